@@ -16,6 +16,14 @@ option(KRIGE_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${KRIGE_WERROR}>:-Werror>)
 
 include(libkrige/numerics.cmake)
+include(libkrige/project.cmake)
+
+find_package(CLI11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS tools/krige/*.cpp)
+add_executable(krige ${sources})
+target_compile_options(krige PRIVATE -O1)
+target_link_libraries(krige PRIVATE krige_project CLI11::CLI11)
+set_property(SOURCE tools/krige/command_line.cpp PROPERTY COMPILE_DEFINITIONS KRIGE_VERSION="${PROJECT_VERSION}")
 
 if(KRIGE_TESTS)
   enable_testing()

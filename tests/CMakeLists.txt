@@ -16,4 +16,17 @@ function(krige_test_program name library)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-krige_test_program(numerics_tests krige_numerics core)
+krige_test_program(numerics_tests krige_numerics core simd kernel model estimate plan)
+krige_test_program(project_tests krige_project io drillhole report project)
+target_link_libraries(project_tests PRIVATE GDAL::GDAL)
+
+# Debian's modules belong to this interpreter, whichever one comes first on the path.
+set(KRIGE_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the tests of the command")
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ cli_ name ${name})
+  add_test(NAME ${name} COMMAND ${KRIGE_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT KRIGE=$<TARGET_FILE:krige>
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()

@@ -1,0 +1,104 @@
+#include "libkrige/io/column_names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "libkrige/io/lab_value.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+struct AxisFamily {
+  std::string_view x, y;
+  bool degrees;
+};
+
+constexpr std::array<AxisFamily, 4> kAxisFamilies{{
+    {"easting eastings east rechtswert ostwert este", "northing northings north hochwert nordwert norte",
+     false},
+    {"x", "y", false},
+    {"longitude long lon lng longitud", "latitude lat latitud", true},
+    {"e", "n", false},
+}};
+
+// What may be written against an axis with no separator: XCOLLAR, midx, decimalLatitude.
+constexpr std::string_view kAxisAffixes =
+    "collar coord coords coordinate location loc pos pt point c centre center mid utm mga gda gps dd decimal "
+    "wgs84 local m";
+
+// What is left of a name without its axis word, if it has one: "MGA Easting" leaves "mga".
+std::optional<std::string> beside_axis(const std::vector<std::string>& words, std::string_view axis) {
+  std::string rest;
+  bool found = false;
+  for (const std::string_view word : words) {
+    std::string_view kept = word;
+    for (std::size_t cut = 0; cut < word.size() && cut <= 12 && !found; ++cut) {
+      const std::string_view left = word.substr(0, cut);
+      const std::string_view right = word.substr(cut);
+      if (is_among(right, axis) && (cut == 0 || is_among(left, kAxisAffixes))) {
+        found = true;
+        kept = left;
+      } else if (is_among(left, axis) && is_among(right, kAxisAffixes)) {
+        found = true;
+        kept = right;
+      }
+    }
+    // Longitude (deg E) goes with Latitude (deg N).
+    if (!is_among(kept, "e n w s \u00b0e \u00b0n \u00b0w \u00b0s")) rest += kept;
+  }
+  return found ? std::optional(rest) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<AxisPair> find_axis_pairs(std::span<const std::string> names) {
+  std::vector<std::vector<std::string>> words;
+  for (const std::string& name : names) words.push_back(words_of(name));
+  std::vector<AxisPair> pairs;
+  int rank = 0;
+  for (const AxisFamily& family : kAxisFamilies) {
+    std::vector<std::optional<std::string>> beside_y;
+    beside_y.reserve(words.size());
+    for (const auto& name : words) beside_y.push_back(beside_axis(name, family.y));
+    for (std::size_t x = 0; x < names.size(); ++x) {
+      const auto rest = beside_axis(words[x], family.x);
+      if (!rest) continue;
+      const auto y = static_cast<std::size_t>(std::ranges::find(beside_y, rest) - beside_y.begin());
+      if (y == names.size() || y == x) continue;
+      const bool plain = rest->empty() || is_among(*rest, kAxisAffixes) || is_unit(*rest);
+      pairs.push_back({x, y, family.degrees, rank + (plain ? 0 : 10)});
+    }
+    ++rank;
+  }
+  std::ranges::stable_sort(pairs, {}, &AxisPair::rank);
+  return pairs;
+}
+
+HeightName height_name(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  const auto rest = beside_axis(words, "z");
+  if (rest && (rest->empty() || is_among(*rest, kAxisAffixes) || is_among(*rest, "ft inmeter"))) {
+    return HeightName::z;
+  }
+  return beside_axis(words, "elevation elev rl altitude alt") ? HeightName::elevation : HeightName::no;
+}
+
+bool is_label_name(std::string_view name) {
+  return !is_grade_name(name) && std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return is_among(word, "id hole holeid bhid dhid drillhole sampleid name code batch label");
+  });
+}
+
+bool is_unit(std::string_view cell) {
+  std::string unit = lower(cell);
+  std::erase_if(unit, [](char c) { return std::string_view("()[]. ").find(c) != std::string_view::npos; });
+  return is_among(
+      unit,
+      "m cm mm km ft feet metre metres meter meters inmeter masl deg degrees dd \u00b0 \u00b0c % wt% "
+      "pct ppm ppb ppt g/t gpt oz/t mg/kg ug/kg \u00b5g/kg ug/g \u00b5g/g mg/l g/cm3 t/m3 kg g nt "
+      "mgal - unit units");
+}
+
+}  // namespace krige

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace krige {
+
+/// Two columns whose names go together as x and y.
+struct AxisPair {
+  std::size_t x = 0, y = 0;
+  bool degrees = false;  ///< Named as longitude and latitude.
+  int rank = 0;          ///< Lower is surer: Easting and Northing come before X and Y, which may be yttrium.
+};
+
+/// Every such pair, the surest first.
+std::vector<AxisPair> find_axis_pairs(std::span<const std::string> names);
+
+enum class HeightName {
+  no,
+  z,         ///< The third coordinate by its name: Z, ZCOLLAR, mid_z.
+  elevation  ///< A coordinate or just an attribute: Elevation, RL.
+};
+HeightName height_name(std::string_view name);
+
+/// Whether a column is named as labels, which stay text even where they look like numbers.
+bool is_label_name(std::string_view name);
+
+/// Whether a cell is a unit, such as m, (ppm) or g/t.
+bool is_unit(std::string_view cell);
+
+}  // namespace krige

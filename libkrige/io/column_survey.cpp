@@ -1,0 +1,71 @@
+#include "libkrige/io/column_survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/column_names.hpp"
+
+namespace krige {
+
+void ColumnSurvey::add(std::string_view cell, std::size_t line) {
+  using Kind = LabValue::Kind;
+  const LabValue value = parse_lab_value(cell);
+  if (value.kind == Kind::blank) return;
+  ++(value.kind == Kind::number  ? column.numbers
+     : value.kind == Kind::below ? column.below
+     : value.kind == Kind::above ? column.above
+     : value.kind == Kind::text  ? column.texts
+                                 : column.missing);
+  const bool all_digits = std::ranges::all_of(cell, [](char c) { return c >= '0' && c <= '9'; });
+  has_non_integer |= !all_digits && !(cell.front() == '-' && value.with_point == value.with_comma);
+  has_padded |= all_digits && ((cell.size() > 1 && cell.front() == '0') || value.with_point > 0x1p53 - 1);
+  if (std::isnan(value.number()) || value.with_point == value.with_comma) return;
+  if (std::isnan(value.with_comma)) {
+    has_point = true;
+  } else if (std::isnan(value.with_point)) {
+    has_comma = true;
+  } else if (ambiguous.empty() ||
+             (cell.find(',') != std::string_view::npos && ambiguous.find(',') == std::string::npos)) {
+    ambiguous = cell;
+    ambiguous_line = line;
+  }
+}
+
+bool ColumnSurvey::is_numeric(std::string_view name) const {
+  const std::size_t values = column.numbers + column.below + column.above;
+  if (is_grade_name(name) && values > 0) return values >= column.texts;
+  if (has_padded && !has_point && !has_comma && ambiguous.empty()) return false;
+  if (has_non_integer && is_label_name(name)) return false;
+  return column.texts == 0 || values > column.texts;
+}
+
+void settle_columns(std::span<ColumnSurvey> surveys, std::span<const std::string> names, char delimiter,
+                    const std::string& decimal) {
+  bool file_has_point = false;
+  bool file_has_comma = false;
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    surveys[i].column.numeric = surveys[i].is_numeric(names[i]);
+    file_has_point |= surveys[i].column.numeric && surveys[i].has_point;
+    file_has_comma |= surveys[i].column.numeric && surveys[i].has_comma;
+  }
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    ColumnSurvey& survey = surveys[i];
+    survey.column.decimal_comma = decimal == "comma";
+    if (!decimal.empty() || survey.ambiguous.empty() || !survey.column.numeric) continue;
+    const bool with_comma = survey.ambiguous.find(',') != std::string::npos;
+    if (delimiter == 0 && !with_comma) continue;  // Workbooks and GIS files give their numbers with a point.
+    const bool own_evidence = survey.has_point || survey.has_comma;
+    const bool point = own_evidence ? survey.has_point : file_has_point;
+    const bool comma = own_evidence ? survey.has_comma : file_has_comma;
+    if (point != comma && (delimiter != 0 || point)) {
+      survey.column.decimal_comma = comma;
+    } else if (point || comma ? with_comma : delimiter == ';' || (with_comma && delimiter != ',')) {
+      const LabValue value = parse_lab_value(survey.ambiguous);
+      throw Error("line {}, column '{}': {} could be {} or {}. Give --decimal point or --decimal comma",
+                  survey.ambiguous_line, names[i], survey.ambiguous, value.with_point, value.with_comma);
+    }
+  }
+}
+
+}  // namespace krige

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "libkrige/io/table.hpp"
+
+namespace krige {
+
+/// Gathers the evidence on one column: numbers or labels, and which decimal mark.
+struct ColumnSurvey {
+  void add(std::string_view cell, std::size_t line);
+  [[nodiscard]] bool is_numeric(std::string_view name) const;
+
+  TableColumn column;
+  bool has_point = false, has_comma = false;  ///< A cell that only this decimal mark explains.
+  bool has_padded = false;                    ///< Such as 007, or more digits than a double holds.
+  bool has_non_integer = false;
+  std::string ambiguous;  ///< A cell such as 1,234: one with a comma, if there is any.
+  std::size_t ambiguous_line = 0;
+};
+
+/// Sets `numeric` and `decimal_comma` of each column. Refuses numbers that can be read in two ways.
+void settle_columns(std::span<ColumnSurvey> surveys, std::span<const std::string> names, char delimiter,
+                    const std::string& decimal);
+
+}  // namespace krige

@@ -1,0 +1,110 @@
+#include "libkrige/io/gdal.hpp"
+
+#include <cpl_http.h>
+#include <gdal_frmts.h>
+#include <ogrsf_frmts.h>
+
+#include <mutex>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/rows.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige::gdal {
+namespace {
+
+constexpr GIntBig kCacheBytes = 64 << 20;
+
+void keep_message(CPLErr level, CPLErrorNum /*number*/, const char* message) {
+  auto& scope = *static_cast<Scope*>(CPLGetErrorHandlerUserData());
+  std::string& kept = level >= CE_Failure ? scope.failure : scope.warning;
+  if (level >= CE_Warning && kept.empty()) kept = message;
+}
+
+CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
+                            void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/,
+                            void* /*data*/) {
+  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+  result->nStatus = 1;
+  result->pszErrBuf = CPLStrdup("the file links to the network, which is never followed");
+  return result;
+}
+
+const char* drivers_for(Content content) {
+  switch (content) {
+    case Content::raster:
+      return "GTiff,AAIGrid,GSAG,GSBG,GS7BG,GPKG,ENVI,EHdr,SAGA,XYZ,netCDF,HFA";
+    case Content::vector:
+      return "GPKG,ESRI Shapefile,GeoJSON,GeoJSONSeq,FlatGeobuf,LIBKML,KML,GPX,DXF";
+    default:
+      return "XLSX,ODS,XLS";
+  }
+}
+
+}  // namespace
+
+Scope::Scope() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
+    OSRSetPROJEnableNetwork(0);
+    GDALSetCacheMax64(kCacheBytes);
+    GDALRegister_GTiff();
+  });
+  CPLPushErrorHandlerEx(keep_message, this);
+}
+
+Scope::~Scope() { CPLPopErrorHandler(); }
+
+void Scope::check(std::string_view doing, bool succeeded) const {
+  if (!failure.empty()) throw Error("{}: {}", doing, failure);
+  if (!succeeded) throw Error("{}", doing);
+}
+
+void register_all_drivers() {
+  static std::once_flag once;
+  const Scope scope;
+  std::call_once(once, GDALAllRegister);
+}
+
+void Close::operator()(GDALDataset* dataset) const {
+  const Scope scope;
+  GDALClose(dataset);
+}
+
+Dataset open(const std::filesystem::path& file, Content content) {
+  kind_of_file(file);
+  if (content != Content::raster || !lower(file.extension().string()).starts_with(".tif")) {
+    register_all_drivers();
+  }
+  const Scope scope;
+  const CPLStringList drivers(CSLTokenizeString2(drivers_for(content), ",", 0));
+  // An absolute path cannot be taken for a URL or a connection string.
+  Dataset dataset(GDALDataset::Open(std::filesystem::absolute(file).c_str(),
+                                    content == Content::raster ? GDAL_OF_RASTER : GDAL_OF_VECTOR,
+                                    drivers.List()));
+  if (!dataset) {
+    throw Error("cannot open {}: {}. Save it again in one of these formats: {}", file.string(),
+                scope.failure.empty() ? "it is damaged or of another kind" : scope.failure,
+                drivers_for(content));
+  }
+  return dataset;
+}
+
+OGRLayer& choose_layer(GDALDataset& dataset, const std::string& name, bool (*wanted)(OGRLayer&)) {
+  std::vector<std::string> names;
+  std::vector<OGRLayer*> layers;
+  for (OGRLayer* layer : dataset.GetLayers()) {
+    if (name.empty() && dataset.GetLayerCount() > 1 && !wanted(*layer)) continue;
+    names.emplace_back(layer->GetName());
+    layers.push_back(layer);
+  }
+  if (layers.empty()) throw Error("it holds no table of points");
+  if (name.empty() && layers.size() == 1) return *layers.front();
+  if (const auto found = find_name(names, name)) return *layers[*found];
+  throw Error("{}. Give --sheet with one of: {}",
+              name.empty() ? "it has several sheets or layers" : "it has no sheet or layer '" + name + "'",
+              listed(names));
+}
+
+}  // namespace krige::gdal

@@ -1,0 +1,105 @@
+#include <ogrsf_frmts.h>
+
+#include <algorithm>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/gdal.hpp"
+#include "libkrige/io/rows.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+std::string field_text(const OGRFeature& feature, int field) {
+  if (!feature.IsFieldSetAndNotNull(field)) return {};
+  const OGRFieldDefn& definition = *feature.GetFieldDefnRef(field);
+  if (definition.GetType() != OFTReal) return feature.GetFieldAsString(field);
+  // GDAL's own text would round to 15 digits.
+  const double number = feature.GetFieldAsDouble(field);
+  return definition.GetSubType() == OFSTFloat32 ? fmt::format("{}", static_cast<float>(number))
+                                                : number_text(number);
+}
+
+const OGRPoint* point_of(const OGRFeature& feature) {
+  const OGRGeometry* geometry = feature.GetGeometryRef();
+  if (geometry == nullptr || geometry->IsEmpty() != 0) return nullptr;
+  const OGRwkbGeometryType type = wkbFlatten(geometry->getGeometryType());
+  if (type == wkbPoint) return geometry->toPoint();
+  if (type == wkbMultiPoint && geometry->toMultiPoint()->getNumGeometries() == 1) {
+    return geometry->toMultiPoint()->getGeometryRef(0);
+  }
+  throw Error("feature {} is a {}, not a point. Convert the layer to single points in a GIS",
+              feature.GetFID(), geometry->getGeometryName());
+}
+
+void scan_layer(OGRLayer& layer, std::size_t geometry_columns, const RowVisitor& visit) {
+  const gdal::Scope scope;
+  std::vector<std::string> texts;
+  std::vector<std::string_view> cells;
+  std::size_t line = 0;
+  for (const auto& feature : layer) {
+    texts.clear();
+    for (int i = 0; i < feature->GetFieldCount(); ++i) texts.push_back(field_text(*feature, i));
+    const std::size_t width = texts.size() + geometry_columns;
+    if (const OGRPoint* point = geometry_columns > 0 ? point_of(*feature) : nullptr) {
+      texts.push_back(number_text(point->getX()));
+      texts.push_back(number_text(point->getY()));
+      if (point->Is3D() != 0) texts.push_back(number_text(point->getZ()));
+    }
+    texts.resize(width);
+    cells.resize(width);
+    std::ranges::transform(texts, cells.begin(), trimmed);
+    ++line;
+    if (!std::ranges::all_of(cells, &std::string_view::empty) && !visit(cells, line)) return;
+  }
+  scope.check("it cannot be read to its end");  // A read error ends the loop as the end of the file does.
+}
+
+}  // namespace
+
+RowSource open_sheet_rows(const std::filesystem::path& file, const TableOptions& options) {
+  // GDAL loads a sheet when it is first used, so these must hold until then.
+  const CPLConfigOptionSetter xlsx_headers("OGR_XLSX_HEADERS", "DISABLE", false);
+  const CPLConfigOptionSetter xlsx_types("OGR_XLSX_FIELD_TYPES", "STRING", false);
+  const CPLConfigOptionSetter ods_headers("OGR_ODS_HEADERS", "DISABLE", false);
+  const CPLConfigOptionSetter ods_types("OGR_ODS_FIELD_TYPES", "STRING", false);
+  const CPLConfigOptionSetter xls_headers("OGR_XLS_HEADERS", "DISABLE", false);
+  const CPLConfigOptionSetter xls_types("OGR_XLS_FIELD_TYPES", "STRING", false);
+  const std::shared_ptr<GDALDataset> dataset = gdal::open(file, gdal::Content::workbook);
+  const gdal::Scope scope;
+  OGRLayer& sheet = gdal::choose_layer(*dataset, options.sheet, [](OGRLayer& layer) {
+    return layer.GetFeatureCount() > 1 && layer.GetLayerDefn()->GetFieldCount() > 1;
+  });
+  scope.check("its sheet cannot be read", sheet.GetFeatureCount() >= 0);
+  RowSource source;
+  source.scan = [dataset, &sheet](const RowVisitor& visit) { scan_layer(sheet, 0, visit); };
+  return source;
+}
+
+RowSource open_feature_rows(const std::filesystem::path& file, const TableOptions& options) {
+  const std::shared_ptr<GDALDataset> dataset = gdal::open(file, gdal::Content::vector);
+  const gdal::Scope scope;
+  OGRLayer& layer = gdal::choose_layer(*dataset, options.sheet, [](OGRLayer& candidate) {
+    const OGRwkbGeometryType type = wkbFlatten(candidate.GetGeomType());
+    return (type == wkbPoint || type == wkbMultiPoint || type == wkbUnknown) &&
+           candidate.GetFeatureCount() > 0;
+  });
+  RowSource source;
+  const OGRFeatureDefn& fields = *layer.GetLayerDefn();
+  for (int i = 0; i < fields.GetFieldCount(); ++i)
+    source.names.emplace_back(fields.GetFieldDefn(i)->GetNameRef());
+  for (const auto& feature : layer) {
+    const OGRPoint* point = point_of(*feature);
+    if (point == nullptr) continue;
+    source.geometry_columns = point->Is3D() != 0 ? 3 : 2;
+    source.crs = gdal::crs_of(layer.GetSpatialRef());
+    break;
+  }
+  for (std::size_t i = 0; i < source.geometry_columns; ++i) source.names.emplace_back(1, "xyz"[i]);
+  source.scan = [dataset, &layer, columns = source.geometry_columns](const RowVisitor& visit) {
+    scan_layer(layer, columns, visit);
+  };
+  return source;
+}
+
+}  // namespace krige

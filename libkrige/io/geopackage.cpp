@@ -1,0 +1,187 @@
+#include "libkrige/io/geopackage.hpp"
+
+#include <ogr_spatialref.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/gdal.hpp"
+#include "libkrige/io/lab_value.hpp"
+#include "libkrige/io/schema.hpp"
+
+namespace krige::geopackage {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+// A geometry is "GP", a version, flags, an SRS id, an optional envelope, then well-known binary.
+constexpr std::size_t kHeaderBytes = 8;
+constexpr std::size_t kWkbHeaderBytes = 5;
+constexpr std::uint32_t kPoint = 1;
+constexpr std::uint32_t kPointZ = 1001;
+
+template <typename T>
+T read_at(std::string_view bytes, std::size_t offset, bool little_endian) {
+  std::array<char, sizeof(T)> raw{};
+  std::memcpy(raw.data(), bytes.data() + offset, sizeof(T));
+  if (!little_endian) std::ranges::reverse(raw);
+  return std::bit_cast<T>(raw);
+}
+
+void sql_is_empty(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+  sqlite3_result_int(context, read_point(SqlValue(values[0]).bytes()) ? 0 : 1);
+}
+
+template <std::size_t Axis>
+void sql_coordinate(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+  if (const auto point = read_point(SqlValue(values[0]).bytes()))
+    sqlite3_result_double(context, (*point)[Axis]);
+}
+
+std::int64_t srs_id_for(const Database& database, const Crs& crs) {
+  if (crs.empty()) return -1;
+  const gdal::Scope scope;
+  char* text = nullptr;
+  // The format asks for WKT1. The few systems that it cannot express are better in WKT2 than undefined.
+  const bool has_wkt1 = gdal::reference_of(crs)->exportToWkt(&text) == OGRERR_NONE;
+  const std::string definition = has_wkt1 ? text : crs.wkt;
+  CPLFree(text);
+  const bool is_epsg = crs.label.starts_with("EPSG:");
+  const std::int64_t code = is_epsg ? std::stoll(crs.label.substr(5)) : -1;
+  Statement known = database.query(
+      "SELECT srs_id FROM gpkg_spatial_ref_sys WHERE definition = ? OR "
+      "(upper(organization) = 'EPSG' AND organization_coordsys_id = ?)",
+      definition, code);
+  if (known.step()) return known[0].integer();
+  Statement unused = database.query(
+      "SELECT iif(?1 > 0 AND NOT sum(srs_id = ?1), ?1, max(max(srs_id) + 1, 100000)) FROM "
+      "gpkg_spatial_ref_sys",
+      code);
+  unused.step();
+  const std::int64_t id = unused[0].integer();
+  database.run(
+      "INSERT INTO gpkg_spatial_ref_sys (srs_name, srs_id, organization, organization_coordsys_id, "
+      "definition) VALUES (?, ?, ?, ?, ?)",
+      crs.label, id, is_epsg ? "EPSG" : "NONE", is_epsg ? code : id, definition);
+  return id;
+}
+
+std::string insert_sql(const std::string& table, std::span<const std::string> columns) {
+  std::string names = "geom";
+  std::string parameters = "?";
+  for (const std::string& column : columns) {
+    names += ", " + sql_name(column);
+    parameters += ", ?";
+  }
+  return fmt::format("INSERT INTO {} ({}) VALUES ({})", sql_name(table), names, parameters);
+}
+
+}  // namespace
+
+void start(const Database& database) { database.run_script(schema::kGeoPackage); }
+
+void register_functions(const Database& database) {
+  for (const auto& [name, function] : {std::pair{"ST_IsEmpty", &sql_is_empty},
+                                       {"ST_MinX", &sql_coordinate<0>},
+                                       {"ST_MaxX", &sql_coordinate<0>},
+                                       {"ST_MinY", &sql_coordinate<1>},
+                                       {"ST_MaxY", &sql_coordinate<1>}}) {
+    sqlite3_create_function(database.handle(), name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+                            nullptr, function, nullptr, nullptr);
+  }
+}
+
+std::optional<std::array<double, 3>> read_point(std::string_view geometry) {
+  constexpr std::array<std::size_t, 8> envelope_bytes{0, 32, 48, 48, 64, 0, 0, 0};
+  if (geometry.size() < kHeaderBytes || !geometry.starts_with("GP")) return std::nullopt;
+  const std::size_t start =
+      kHeaderBytes + envelope_bytes[(static_cast<unsigned char>(geometry[3]) >> 1U) & 7U];
+  const std::size_t first = start + kWkbHeaderBytes;
+  if (geometry.size() < first + 2 * sizeof(double)) return std::nullopt;
+  const bool little = geometry[start] == 1;
+  const auto type = read_at<std::uint32_t>(geometry, start + 1, little);
+  if (type % 1000 != kPoint) return std::nullopt;
+  const bool has_z = (type / 1000) % 2 == 1 && geometry.size() >= first + 3 * sizeof(double);
+  const std::array point{read_at<double>(geometry, first, little),
+                         read_at<double>(geometry, first + 8, little),
+                         has_z ? read_at<double>(geometry, first + 16, little) : kNoNumber};
+  return std::isfinite(point[0] + point[1]) ? std::optional(point) : std::nullopt;
+}
+
+void add_columns(const Database& database, const std::string& table, std::span<const Column> columns) {
+  for (const Column& column : columns) {
+    database.run(
+        fmt::format("ALTER TABLE {} ADD COLUMN {} {}", sql_name(table), sql_name(column.name), column.type));
+  }
+}
+
+void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z) {
+  database.run(fmt::format("CREATE TABLE {} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom POINT)",
+                           sql_name(table)));
+  const std::int64_t srs = srs_id_for(database, crs);
+  database.run(
+      "INSERT INTO gpkg_contents (table_name, data_type, identifier, srs_id) VALUES (?1, 'features', ?1, ?2)",
+      table, srs);
+  database.run("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', 'POINT', ?, ?, 0)", table, srs,
+               std::int64_t{has_z ? 1 : 0});
+}
+
+void drop_points(const Database& database, const std::string& table) {
+  database.run("DROP TABLE IF EXISTS " + sql_name(table));
+  database.run("DROP TABLE IF EXISTS " + sql_name("rtree_" + table + "_geom"));
+  for (const char* registry : {"gpkg_extensions", "gpkg_ogr_contents", "gpkg_data_columns",
+                               "gpkg_metadata_reference", "gpkg_geometry_columns", "gpkg_contents"}) {
+    if (database.has_table(registry)) {
+      database.run(fmt::format("DELETE FROM {} WHERE table_name = ? COLLATE NOCASE", registry), table);
+    }
+  }
+}
+
+Inserter::Inserter(const Database& database, const std::string& table, std::span<const std::string> columns)
+    : database_(database), table_(table), insert_(database.query(insert_sql(table, columns))) {
+  Statement srs =
+      database.query("SELECT srs_id FROM gpkg_contents WHERE table_name = ? COLLATE NOCASE", table);
+  if (srs.step()) srs_ = static_cast<std::int32_t>(srs[0].integer());
+}
+
+void Inserter::set(std::size_t column, double number) { insert_.bind(static_cast<int>(column) + 2, number); }
+
+void Inserter::set(std::size_t column, std::string_view text) {
+  if (text.empty()) {
+    set(column, kNoNumber);
+  } else {
+    insert_.bind(static_cast<int>(column) + 2, text);
+  }
+}
+
+void Inserter::insert(std::span<const double> place) {
+  const std::array point{place[0], place.size() > 1 ? place[1] : 0, place.size() > 2 ? place[2] : 0};
+  if (std::isnan(point[0] + point[1] + point[2])) {
+    insert_.bind(1, kNoNumber);
+  } else {
+    const std::uint32_t type = place.size() > 2 ? kPointZ : kPoint;
+    std::array<char, kHeaderBytes + kWkbHeaderBytes + sizeof(point)> bytes{'G', 'P', 0, 1, 0, 0, 0, 0, 1};
+    std::memcpy(&bytes[4], &srs_, sizeof(srs_));
+    std::memcpy(&bytes[kHeaderBytes + 1], &type, sizeof(type));
+    std::memcpy(&bytes[kHeaderBytes + kWkbHeaderBytes], point.data(), sizeof(point));
+    insert_.bind_blob(1, std::span(bytes).first(bytes.size() - (type == kPoint ? sizeof(double) : 0)));
+    extent_ = {std::min(extent_.xmin, point[0]), std::min(extent_.ymin, point[1]),
+               std::max(extent_.xmax, point[0]), std::max(extent_.ymax, point[1])};
+  }
+  insert_.step();
+}
+
+void Inserter::finish() {
+  if (extent_.width() < 0) return;
+  database_.run(
+      "UPDATE gpkg_contents SET min_x = min(ifnull(min_x, ?1), ?1), min_y = min(ifnull(min_y, ?2), ?2), "
+      "max_x = max(ifnull(max_x, ?3), ?3), max_y = max(ifnull(max_y, ?4), ?4), "
+      "last_change = strftime('%Y-%m-%dT%H:%M:%fZ', 'now') WHERE table_name = ?5 COLLATE NOCASE",
+      extent_.xmin, extent_.ymin, extent_.xmax, extent_.ymax, table_);
+}
+
+}  // namespace krige::geopackage

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libkrige/io/crs.hpp"
+#include "libkrige/io/database.hpp"
+
+/// The GeoPackage format, as far as tables of points need it.
+namespace krige::geopackage {
+
+/// Adds the format's own tables to an empty database.
+void start(const Database& database);
+
+/// The SQL functions that a GIS's spatial index calls from its triggers.
+void register_functions(const Database& database);
+
+/// x, y and z of a geometry; z is NaN if it has none. Nothing unless it is a point.
+std::optional<std::array<double, 3>> read_point(std::string_view geometry);
+
+struct Column {
+  std::string name;
+  std::string type;  ///< REAL, INTEGER or TEXT
+};
+
+/// Makes a table of `fid` and `geom`.
+void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z);
+void add_columns(const Database& database, const std::string& table, std::span<const Column> columns);
+
+/// Removes a table with whatever a GIS has attached to it.
+void drop_points(const Database& database, const std::string& table);
+
+/// Adds rows to a table of points.
+class Inserter {
+ public:
+  Inserter(const Database& database, const std::string& table, std::span<const std::string> columns);
+
+  /// A value holds until it is set again. NaN and empty text are NULL.
+  void set(std::size_t column, double number);
+  void set(std::size_t column, std::string_view text);
+  /// A place with NaN in it gives a row with no geometry.
+  void insert(std::span<const double> place);
+  /// Records the table's new extent.
+  void finish();
+
+ private:
+  const Database& database_;
+  std::string table_;
+  Statement insert_;
+  std::int32_t srs_ = -1;
+  Extent extent_ = extent_of({});
+};
+
+}  // namespace krige::geopackage

@@ -1,0 +1,141 @@
+#include "libkrige/io/lab_value.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kLongestNumber = 64;
+constexpr std::string_view kBelowWords = "bdl bld bd nd dl lod lor loq mdl ldl belowdetection notdetected";
+constexpr std::string_view kMissingWords =
+    "ns na nan null none nil nr is ins insuf nss lnr snr nsr nodata missing notsampled notassayed";
+constexpr std::string_view kElements =
+    "h li be b c n o f na mg al si p s cl k ca sc ti v cr mn fe co ni cu zn ga ge as se br rb sr y zr nb mo "
+    "ru rh pd ag cd in sn sb te i cs ba la ce pr nd sm eu gd tb dy ho er tm yb lu hf ta w re os ir pt au hg "
+    "tl pb bi th u";
+constexpr std::string_view kGradeWords =
+    "ppm ppb ppt pct percent gpt gt opt mgkg ugkg grade assay loi treo reo gold silver copper lead zinc "
+    "nickel "
+    "cobalt iron cadmium arsenic uranium lithium tin tungsten molybdenum platinum palladium chromium "
+    "manganese antimony mercury sulphur sulfur vanadium";
+constexpr std::string_view kSignedWords =
+    "log ln log10 anomaly anom residual resid res diff change delta error score nscore ns clr ilr alr std";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+double plain_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : kNoNumber;
+}
+
+std::size_t group_mark_length(std::string_view text, char group) {
+  if (text.front() == group || text.front() == ' ' || text.front() == '\'') return 1;
+  for (const std::string_view mark : {"\u00a0", "\u202f", "\u2009", "\u2019"}) {
+    if (text.starts_with(mark)) return mark.size();
+  }
+  return 0;
+}
+
+// Thousands come in threes, after one to three digits that do not start with 0.
+double grouped_number(std::string_view text, char decimal, char group) {
+  std::string plain;
+  const auto take_digits = [&] {
+    std::size_t count = 0;
+    while (count < text.size() && is_digit(text[count])) ++count;
+    plain += text.substr(0, count);
+    text.remove_prefix(count);
+    return count;
+  };
+  const std::size_t leading = take_digits();
+  while (!text.empty()) {
+    const std::size_t mark = group_mark_length(text, group);
+    if (mark == 0) break;
+    text.remove_prefix(mark);
+    if (leading == 0 || leading > 3 || plain.front() == '0' || take_digits() != 3) return kNoNumber;
+  }
+  if (text.find(group) != std::string_view::npos) return kNoNumber;
+  plain += text;
+  std::ranges::replace(plain, decimal, '.');
+  return plain_number(plain);
+}
+
+bool read_number(std::string_view text, LabValue& value) {
+  constexpr std::string_view minus = "\u2212";
+  const double sign = text.starts_with('-') || text.starts_with(minus) ? -1 : 1;
+  if (text.starts_with(minus)) {
+    text.remove_prefix(minus.size());
+  } else if (text.starts_with('-') || text.starts_with('+')) {
+    text.remove_prefix(1);
+  }
+  if (text.empty() || !(is_digit(text.front()) || text.front() == '.' || text.front() == ',')) return false;
+  const double plain = plain_number(text);
+  const std::size_t point = text.find('.');
+  if (!std::isnan(plain) && (point == std::string_view::npos || point > 3 || text.size() != point + 4)) {
+    value.with_point = sign * plain;
+    if (point == std::string_view::npos) value.with_comma = value.with_point;
+    return true;
+  }
+  value.with_point = sign * (std::isnan(plain) ? grouped_number(text, '.', ',') : plain);
+  value.with_comma = sign * grouped_number(text, ',', '.');
+  return !std::isnan(value.number());
+}
+
+// Cu, or a formula such as Al2O3, MgO or Fe2O3T.
+bool is_element_or_oxide(std::string_view word) {
+  if (is_among(word, kElements)) return true;
+  if (word.ends_with('t')) word.remove_suffix(1);
+  if (!word.empty() && is_digit(word.back())) word.remove_suffix(1);
+  if (!word.ends_with('o')) return false;
+  word.remove_suffix(1);
+  if (!word.empty() && is_digit(word.back())) word.remove_suffix(1);
+  return is_among(word, kElements);
+}
+
+}  // namespace
+
+double LabValue::number(bool prefer_comma) const {
+  return std::isnan(with_point) || (prefer_comma && !std::isnan(with_comma)) ? with_comma : with_point;
+}
+
+LabValue parse_lab_value(std::string_view text) {
+  using Kind = LabValue::Kind;
+  text = trimmed(text);
+  if (text.empty()) return {};
+  if (text.size() > kLongestNumber) return {Kind::text};
+  LabValue value{Kind::number};
+  if (read_number(text, value)) return value;
+  for (const std::string_view sign : {"<=", "<", "\u2264", ">=", ">", "\u2265"}) {
+    if (!text.starts_with(sign)) continue;
+    value.kind = sign.front() == '<' || sign == "\u2264" ? Kind::below : Kind::above;
+    if (read_number(trimmed(text.substr(sign.size())), value)) return value;
+  }
+  if (std::ranges::any_of(text, is_digit)) return {Kind::text};
+  std::string word = lower(text);
+  std::erase_if(word, [](char c) { return std::string_view(" ./-_#<*?").find(c) != std::string_view::npos; });
+  if (is_among(word, kBelowWords) || text == "<") return {Kind::below};
+  const bool is_dash = word.empty() || word == "\u2013" || word == "\u2014";
+  return {is_dash || is_among(word, kMissingWords) ? Kind::missing : Kind::text};
+}
+
+bool is_grade_name(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  const auto any_among = [&](std::string_view list) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
+  };
+  if (words.empty() || any_among(kSignedWords)) return false;
+  const std::string text = lower(name);
+  for (const std::string_view unit : {"%", "g/t", "g_t", "mg/kg", "g/g", "oz/t", "ppm", "ppb", "pct"}) {
+    if (text.find(unit) != std::string::npos) return true;
+  }
+  // A lone lower-case letter, such as v, is a variable and not vanadium.
+  if (words.front().size() == 1 && (words.size() > 1 || text == name)) return any_among(kGradeWords);
+  return is_element_or_oxide(words.front()) || any_among(kGradeWords);
+}
+
+}  // namespace krige

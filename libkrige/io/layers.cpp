@@ -1,0 +1,212 @@
+#include "libkrige/io/layers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/json.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::array<std::string_view, 4> kLayerKinds{"samples", "composites", "plan", "residuals"};
+
+Json crs_record(const Crs& crs) {
+  return Json::object({{"label", crs.label}, {"unit", crs.unit}, {"metres", crs.metres}, {"wkt", crs.wkt}});
+}
+
+Crs crs_from(const Json& record) {
+  return {record["wkt"].text(), record["label"].text(), record["unit"].text(), record["metres"].number()};
+}
+
+std::vector<LayerColumn> columns_of(const Database& database, const std::string& layer) {
+  std::vector<LayerColumn> columns;
+  Statement rows = database.query(
+      "SELECT t.name, upper(t.type), c.unit, (SELECT name FROM pragma_table_info(?1) WHERE name = "
+      "c.text_column) "
+      "FROM pragma_table_info(?1) t LEFT JOIN krige_columns c ON c.layer = ?1 AND c.name = t.name "
+      "WHERE t.name NOT IN ('fid', 'geom') ORDER BY t.name = 'source', t.cid",
+      layer);
+  while (rows.step()) {
+    const bool numeric =
+        is_among(rows[1].bytes(), "REAL DOUBLE FLOAT INTEGER INT MEDIUMINT SMALLINT TINYINT BOOLEAN");
+    columns.push_back({rows[0].text(), numeric, rows[2].text(), rows[3].text()});
+  }
+  std::vector<std::string> text_columns;
+  for (const LayerColumn& column : columns) {
+    if (!column.text_column.empty()) text_columns.push_back(column.text_column);
+  }
+  std::erase_if(columns, [&](const LayerColumn& column) { return find_name(text_columns, column.name); });
+  return columns;
+}
+
+}  // namespace
+
+bool is_reserved_layer_name(const std::string& name) {
+  const std::string folded = lower(name);
+  const auto starts = [&](std::string_view prefix) { return folded.starts_with(prefix); };
+  return trimmed(name).empty() || starts("gpkg") || starts("sqlite_") || starts("rtree_") || starts("krige_");
+}
+
+std::string_view name_of(LayerKind kind) { return kLayerKinds.at(static_cast<std::size_t>(kind)); }
+
+std::vector<std::string> Layer::column_names() const {
+  std::vector<std::string> names;
+  for (const LayerColumn& each : columns) names.push_back(each.name);
+  return names;
+}
+
+const LayerColumn& Layer::column(std::string_view column_name) const {
+  return columns[require_column(column_names(), column_name, "layer '" + name + "'")];
+}
+
+std::vector<Layer> list_layers(const Store& store) {
+  std::vector<Layer> layers;
+  // A GIS may have removed the table.
+  Statement rows = store.database().query(
+      "SELECT name, kind, frame FROM krige_layers WHERE name IN (SELECT name FROM sqlite_master WHERE type = "
+      "'table') "
+      "ORDER BY sequence");
+  while (rows.step()) {
+    const Json frame = Json::parse(rows[2].bytes());
+    const auto kind = std::ranges::find(kLayerKinds, rows[1].bytes()) - kLayerKinds.begin();
+    Layer& layer = layers.emplace_back();
+    layer.name = rows[0].text();
+    layer.kind = static_cast<LayerKind>(kind);
+    layer.frame.axes = frame["axes"].texts();
+    layer.frame.input = crs_from(frame["input"]);
+    layer.frame.working = crs_from(frame["working"]);
+    layer.columns = columns_of(store.database(), layer.name);
+    if (kind == std::ssize(kLayerKinds) || layer.frame.axes.empty()) {
+      throw Error("{} is damaged at layer '{}'. Restore it from a copy", store.database().name(),
+                  rows[0].text());
+    }
+  }
+  return layers;
+}
+
+Layer find_layer(const Store& store, const std::string& name) {
+  std::vector<Layer> layers = list_layers(store);
+  if (name.empty()) std::erase_if(layers, [](const Layer& layer) { return layer.is_result(); });
+  if (layers.empty())
+    throw Error("{0} has no samples. Add some with: krige import {0} FILE", store.database().name());
+  if (name.empty()) return layers.back();
+  std::vector<std::string> names;
+  for (const Layer& layer : layers) names.push_back(layer.name);
+  if (const auto found = find_name(names, name)) return layers[*found];
+  throw Error("{} has no layer '{}'. Its layers are: {}", store.database().name(), name, listed(names));
+}
+
+std::size_t count_rows(const Store& store, const Layer& layer) {
+  Statement count = store.database().query("SELECT count(*) FROM " + sql_name(layer.name));
+  count.step();
+  return static_cast<std::size_t>(count[0].integer());
+}
+
+Layer create_layer(Store& store, const std::string& name, LayerKind kind, const Frame& frame) {
+  const Database& database = store.database();
+  if (is_reserved_layer_name(name)) {
+    throw Error(
+        "a layer cannot be called '{}': names that start with gpkg, sqlite_, rtree_ or krige_ are "
+        "reserved. Give another name",
+        name);
+  }
+  const bool replaceable =
+      kind != LayerKind::samples &&
+      database.query("SELECT 1 FROM krige_layers WHERE name = ? AND kind = ?", name, name_of(kind)).step();
+  if (database.has_table(name) && !replaceable) {
+    throw Error("{} already has a layer '{}', which is never replaced. Give another name", database.name(),
+                name);
+  }
+  geopackage::drop_points(database, name);
+  for (const char* sql :
+       {"DELETE FROM krige_layers WHERE name = ?", "DELETE FROM krige_columns WHERE layer = ?",
+        "DELETE FROM krige_imports WHERE layer = ?",
+        "DELETE FROM krige_outputs WHERE is_layer AND name = ? COLLATE NOCASE"}) {
+    database.run(sql, name);
+  }
+  geopackage::create_points(database, name, frame.working, frame.dims() > 2);
+  const Json record = Json::object(
+      {{"axes", frame.axes}, {"input", crs_record(frame.input)}, {"working", crs_record(frame.working)}});
+  database.run("INSERT INTO krige_layers VALUES (?, ?, ?, 0)", name, name_of(kind), record.dump());
+  return {name, kind, frame, {}};
+}
+
+Layer write_layer(Store& store, const std::string& name, LayerKind kind, const PointTable& table) {
+  std::vector<std::string> names = kLayerOwnColumns;
+  std::vector<LayerWriter::Column> columns;
+  const std::size_t dims = table.points.dims;
+  for (std::size_t axis = 3; axis < dims; ++axis)
+    columns.push_back({names.emplace_back(table.frame.axes.at(axis))});
+  const std::size_t first_field = columns.size();
+  for (const Field& field : table.fields) {
+    names.push_back(unused_name(names, field.name));
+    columns.push_back({names.back(), !field.numbers.empty() || field.texts.empty(), !field.texts.empty()});
+  }
+  LayerWriter writer(store, create_layer(store, name, kind, table.frame), columns,
+                     std::string(name_of(kind)));
+  for (std::size_t row = 0; row < table.points.size(); ++row) {
+    for (std::size_t axis = 3; axis < dims; ++axis) writer.set(axis - 3, table.points[row][axis]);
+    for (std::size_t i = first_field; const Field& field : table.fields) {
+      writer.set(i++, field.number(row), field.text(row));
+    }
+    writer.insert(table.points[row]);
+  }
+  writer.finish();
+  return find_layer(store, name);
+}
+
+LayerWriter::LayerWriter(Store& store, const Layer& layer, const std::vector<Column>& columns,
+                         const std::string& source)
+    : names_(prepare_columns(store, layer, columns)), inserter_(store.database(), layer.name, names_) {
+  inserter_.set(names_.size() - 1, source);
+  store.database().run(
+      "UPDATE krige_layers SET sequence = (SELECT max(sequence) + 1 FROM krige_layers) WHERE name = ?",
+      layer.name);
+}
+
+std::vector<std::string> LayerWriter::prepare_columns(Store& store, const Layer& layer,
+                                                      const std::vector<Column>& columns) {
+  const std::vector<std::string> present = layer.column_names();
+  std::vector<std::string> taken = present;
+  for (const LayerColumn& column : layer.columns) taken.push_back(column.text_column);
+  for (const Column& column : columns) taken.push_back(column.name);
+  std::vector<geopackage::Column> added;
+  std::vector<std::string> names;
+  for (const Column& given : columns) {
+    const auto found = find_name(present, given.name);
+    LayerColumn column = found ? layer.columns[*found] : LayerColumn{given.name, given.numeric, given.unit};
+    if (!found) added.push_back({column.name, column.numeric ? "REAL" : "TEXT"});
+    Slot slot{column.numeric, names.size(), std::nullopt};
+    names.push_back(column.name);
+    if (column.numeric && (given.has_texts || !given.numeric)) {
+      if (column.text_column.empty()) {
+        column.text_column = taken.emplace_back(unused_name(taken, column.name + "_text"));
+        added.push_back({column.text_column, "TEXT"});
+      }
+      slot.text_position = names.size();
+      names.push_back(column.text_column);
+    }
+    slots_.push_back(slot);
+    store.database().run("INSERT OR REPLACE INTO krige_columns VALUES (?, ?, ?, ?)", layer.name, column.name,
+                         column.unit, column.text_column);
+  }
+  if (!find_name(present, "source")) added.push_back({"source", "TEXT"});
+  names.emplace_back("source");
+  geopackage::add_columns(store.database(), layer.name, added);
+  return names;
+}
+
+void LayerWriter::set(std::size_t column, double number, std::string_view text) {
+  const Slot& slot = slots_[column];
+  if (!slot.numeric) {
+    inserter_.set(slot.position, std::isnan(number) ? text : number_text(number));
+    return;
+  }
+  inserter_.set(slot.position, number);
+  if (slot.text_position) inserter_.set(*slot.text_position, std::isnan(number) ? text : std::string_view());
+}
+
+}  // namespace krige

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libkrige/core/points.hpp"
+#include "libkrige/io/crs.hpp"
+#include "libkrige/io/table.hpp"
+
+namespace krige {
+
+/// The space that a layer lives in.
+struct Frame {
+  std::vector<std::string> axes;  ///< The column that each coordinate came from.
+  Crs input;                      ///< What the samples came in, and so what a bare table is read in.
+  Crs working;                    ///< What distances and outputs are in.
+
+  [[nodiscard]] std::size_t dims() const { return axes.size(); }
+};
+
+/// How to read a table of points. Whatever is left empty is worked out.
+struct PointOptions {
+  TableOptions table;
+  std::string x, y;
+  std::string z;  ///< "none" keeps to two dimensions.
+  std::vector<std::string> coords;
+  std::string crs;  ///< What the table is in, or "none".
+};
+
+/// The rows of a table, placed in a working CRS.
+struct Located {
+  Frame frame;
+  Points points;                     ///< One for each row that has coordinates.
+  std::vector<bool> has_place;       ///< For each row of the table.
+  std::vector<std::size_t> columns;  ///< The table's coordinate columns.
+  Crs crs;                           ///< What those columns are in.
+  std::vector<std::string> warnings;
+};
+
+/// Places a table that starts a new layer, and chooses its frame. `value`, if given, is never taken for z.
+Located locate_new(const Table& table, const PointOptions& options, const std::string& to_crs,
+                   const std::string& value = {});
+
+/// Places a table in an existing frame. A bare table is in the frame's input CRS; one that we wrote, with x
+/// and y that agree with its lon and lat, is in the working CRS.
+Located locate_in(const Table& table, const PointOptions& options, const Frame& frame);
+
+}  // namespace krige

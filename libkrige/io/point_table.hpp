@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libkrige/core/points.hpp"
+#include "libkrige/io/locate.hpp"
+
+namespace krige {
+
+/// A column in memory. A cell is its number unless that is NaN or absent, and then its text, if any.
+struct Field {
+  std::string name;
+  std::vector<double> numbers = {};
+  std::vector<std::string> texts = {};
+  bool is_integer = false;  ///< For a GIS: ranks and counts.
+
+  [[nodiscard]] double number(std::size_t row) const { return numbers.empty() ? kNoNumber : numbers[row]; }
+  [[nodiscard]] std::string_view text(std::size_t row) const {
+    return texts.empty() ? std::string_view() : texts[row];
+  }
+};
+
+/// Points in a frame's working CRS, with a cell of each field for each point.
+struct PointTable {
+  Frame frame;
+  Points points;  ///< NaN for a row that has no place.
+  std::vector<Field> fields = {};
+  /// In a file, x, y and any z come before the field at this position, and lon and lat come last if there is
+  /// a CRS. Nothing is added if this is empty.
+  std::optional<std::size_t> coordinates_at = 0;
+};
+
+/// Refuses, before any work is done, a file name that `write_points` could not write.
+void check_points_format(const std::filesystem::path& file, const Frame& frame);
+
+/// Writes CSV, GeoPackage, GeoJSON or KML, by extension.
+void write_points(const std::filesystem::path& file, const PointTable& table);
+
+/// A user's table of places at which something is wanted.
+class Targets {
+ public:
+  Targets(const std::filesystem::path& file, const PointOptions& options, const Frame& frame);
+
+  /// Adds a field from a value for each of `points`. Rows with no place stay blank. An input column of the
+  /// same name is renamed.
+  void add(const std::string& name, const std::vector<double>& values);
+
+  /// An input column, with a value for each of `points`. If it is missing, the error lists those that exist.
+  [[nodiscard]] Field column(const std::string& name) const;
+
+  Points points;     ///< In the working CRS: one for each row that has coordinates.
+  PointTable table;  ///< Every input row, in order.
+  std::vector<std::string> warnings;
+
+ private:
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  std::string file_name_;
+  std::vector<bool> has_place_;
+};
+
+}  // namespace krige

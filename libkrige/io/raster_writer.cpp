@@ -1,0 +1,233 @@
+#include "libkrige/io/raster_writer.hpp"
+
+#include <gdal_priv.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <mutex>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/io/gdal.hpp"
+#include "libkrige/io/limits.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+// Not NaN, which several formats and GIS tools cannot hold as no-data.
+constexpr float kNoData = std::numeric_limits<float>::lowest();
+constexpr double kLargestCell = 3e38;
+
+struct Moments {
+  double count = 0, mean = 0, squares = 0, minimum = HUGE_VAL, maximum = -HUGE_VAL;
+
+  // Chan, Golub and LeVeque's update.
+  void merge(const Moments& other) {
+    if (other.count == 0) return;
+    const double step = other.mean - mean;
+    const double share = other.count / (count + other.count);
+    *this = {count + other.count, mean + step * share, squares + other.squares + step * step * count * share,
+             std::min(minimum, other.minimum), std::max(maximum, other.maximum)};
+  }
+};
+
+Moments moments_of(const std::vector<float>& cells) {
+  const auto first = std::ranges::find_if(cells, [](float cell) { return cell != kNoData; });
+  if (first == cells.end()) return {};
+  Moments moments;
+  double sum = 0;
+  for (const double cell : cells) {
+    if (cell == kNoData) continue;
+    ++moments.count;
+    sum += cell - *first;
+    moments.squares += (cell - *first) * (cell - *first);
+    moments.minimum = std::min(moments.minimum, cell);
+    moments.maximum = std::max(moments.maximum, cell);
+  }
+  moments.mean = *first + sum / moments.count;
+  moments.squares = std::max(0.0, moments.squares - sum * sum / moments.count);
+  return moments;
+}
+
+bool is_plain_tiff(const RasterFormat& format) { return lower(format.driver) == "gtiff"; }
+
+GDALDriver& raster_driver(const RasterFormat& format) {
+  if (!is_plain_tiff(format)) gdal::register_all_drivers();
+  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(format.driver.c_str());
+  const auto has = [&](const char* item) { return driver->GetMetadataItem(item) != nullptr; };
+  // The formats that are left out write to a server or to memory, or only point at another file.
+  if (driver == nullptr || !has(GDAL_DCAP_RASTER) || !(has(GDAL_DCAP_CREATE) || has(GDAL_DCAP_CREATECOPY)) ||
+      !(has(GDAL_DCAP_VIRTUALIO) || has(GDAL_DMD_EXTENSION)) ||
+      is_among(lower(format.driver), "vrt mem wms wmts")) {
+    throw UsageError(
+        "--of {} is not a raster file format that GDAL writes. Try GTiff, COG, AAIGrid, GS7BG, ENVI "
+        "or netCDF",
+        format.driver);
+  }
+  const char* types = driver->GetMetadataItem(GDAL_DMD_CREATIONDATATYPES);
+  if (types != nullptr && !is_among("Float32", types)) {
+    throw UsageError("--of {} cannot hold decimal values. Try GTiff or COG", format.driver);
+  }
+  return *driver;
+}
+
+CPLStringList creation_options(const RasterFormat& format) {
+  CPLStringList options;
+  for (const std::string& option : format.creation_options) options.AddString(option.c_str());
+  const auto prefer = [&](const char* key, const std::string& value) {
+    if (options.FetchNameValue(key) == nullptr) options.SetNameValue(key, value.c_str());
+  };
+  const bool is_cog = lower(format.driver) == "cog";
+  if (!is_cog && !is_plain_tiff(format)) return options;
+  if (options.FetchNameValue("COMPRESS") == nullptr) {
+    prefer("COMPRESS", "DEFLATE");
+    prefer(is_cog ? "LEVEL" : "ZLEVEL", "1");
+    prefer("PREDICTOR", is_cog ? "FLOATING_POINT" : "3");
+  }
+  prefer("BIGTIFF", "IF_SAFER");
+  prefer("NUM_THREADS", std::to_string(thread_count()));
+  if (is_cog) {
+    prefer("RESAMPLING", "AVERAGE");  // Cubic overviews can make a variance negative.
+  } else {
+    prefer("TILED", "YES");
+    prefer("INTERLEAVE", "BAND");
+  }
+  return options;
+}
+
+}  // namespace
+
+std::string RasterFormat::extension() const {
+  const gdal::Scope scope;
+  GDALDriver& found = raster_driver(*this);
+  for (const std::string& option : creation_options) {
+    const std::array<const char*, 2> one{option.c_str(), nullptr};
+    if (GDALValidateCreationOptions(&found, one.data()) == 0) {
+      throw UsageError("--co {}: {}. For the options, run: gdalinfo --format {}", option, scope.warning,
+                       driver);
+    }
+  }
+  if (lower(driver) == "cog") return ".tif";
+  const char* usual = found.GetMetadataItem(GDAL_DMD_EXTENSION);
+  return '.' + std::string(usual != nullptr && *usual != '\0' ? usual : "dat");
+}
+
+struct RasterWriter::State {
+  std::filesystem::path file;
+  std::filesystem::path tiff;  // The file itself, or a draft that is then copied to another format.
+  RasterFormat format;
+  std::string failure;
+  gdal::Dataset dataset;
+  // By tile, so that the sums do not depend on the order of writing.
+  std::vector<std::map<std::pair<std::size_t, std::size_t>, Moments>> moments;
+};
+
+RasterWriter::RasterWriter(const std::filesystem::path& file, const RasterLayout& layout,
+                           const RasterFormat& format)
+    : state_(std::make_unique<State>()) {
+  if (layout.bands.empty() || layout.bands.size() > limits::kBands) {
+    throw Error("a raster holds 1 to {}, not {}", counted(limits::kBands, "band"), layout.bands.size());
+  }
+  State& state = *state_;
+  state.file = std::filesystem::absolute(file);
+  state.tiff = is_plain_tiff(format) ? state.file.string() : state.file.string() + ".draft.tif";
+  state.format = format;
+  state.failure =
+      fmt::format("cannot write {}; check that the disk has free space", file.filename().string());
+  state.moments.resize(layout.bands.size());
+
+  const gdal::Scope scope;
+  const Grid& grid = layout.grid;
+  const RasterFormat first = is_plain_tiff(format) ? format : RasterFormat();
+  state.dataset.reset(raster_driver(first).Create(
+      state.tiff.c_str(), static_cast<int>(grid.columns), static_cast<int>(grid.rows),
+      static_cast<int>(layout.bands.size()), GDT_Float32, creation_options(first).List()));
+  scope.check(state.failure, state.dataset != nullptr);
+  std::array<double, 6> transform{grid.west, grid.cell_width, 0, grid.north, 0, -grid.cell_height};
+  state.dataset->SetGeoTransform(transform.data());
+  if (!layout.crs.empty()) state.dataset->SetSpatialRef(gdal::reference_of(layout.crs).get());
+  for (const auto& [key, value] : layout.metadata) state.dataset->SetMetadataItem(key.c_str(), value.c_str());
+  for (int number = 1; const std::string& description : layout.bands) {
+    GDALRasterBand& band = *state.dataset->GetRasterBand(number++);
+    band.SetDescription(description.c_str());
+    band.SetNoDataValue(kNoData);
+    if (!layout.unit.empty()) band.SetUnitType(layout.unit.c_str());
+  }
+  scope.check(state.failure);
+}
+
+RasterWriter::RasterWriter(RasterWriter&&) noexcept = default;
+RasterWriter::~RasterWriter() = default;
+
+void RasterWriter::write(const Tile& tile, std::span<const double> values, std::size_t band) {
+  if (values.size() != tile.size()) throw std::logic_error("a tile with the wrong number of values");
+  std::vector<float> cells(values.size());
+  std::ranges::transform(values, cells.begin(), [](double value) {
+    return std::isnan(value) ? kNoData : static_cast<float>(std::clamp(value, -kLargestCell, kLargestCell));
+  });
+  const Moments moments = moments_of(cells);
+
+  // One lock for all writers, since a write may evict another raster's block from GDAL's shared cache.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const gdal::Scope scope;
+  state_->moments.at(band)[{tile.row, tile.column}] = moments;
+  GDALRasterBand& target = *state_->dataset->GetRasterBand(static_cast<int>(band) + 1);
+  const auto column = static_cast<int>(tile.column);
+  const auto row = static_cast<int>(tile.row);
+  const auto columns = static_cast<int>(tile.columns);
+  const auto rows = static_cast<int>(tile.rows);
+  CPLErr status = target.RasterIO(GF_Write, column, row, columns, rows, cells.data(), columns, rows,
+                                  GDT_Float32, 0, 0, nullptr);
+  int width = 0;
+  int height = 0;
+  target.GetBlockSize(&width, &height);
+  const bool is_block = column % width == 0 && row % height == 0 &&
+                        columns == std::min(width, target.GetXSize() - column) &&
+                        rows == std::min(height, target.GetYSize() - row);
+  // A whole block is compressed now, while the next is computed.
+  if (status == CE_None && is_block) status = target.FlushBlock(column / width, row / height);
+  scope.check(state_->failure, status == CE_None);
+}
+
+std::vector<BandStatistics> RasterWriter::finish() {
+  State& state = *state_;
+  const gdal::Scope scope;
+  std::vector<BandStatistics> statistics;
+  for (int number = 1; const auto& tiles : state.moments) {
+    Moments all;
+    for (const auto& [corner, moments] : tiles) all.merge(moments);
+    GDALRasterBand& band = *state.dataset->GetRasterBand(number++);
+    BandStatistics& found = statistics.emplace_back();
+    if (all.count == 0) continue;
+    found = {static_cast<std::size_t>(all.count), all.minimum, all.maximum, all.mean,
+             std::sqrt(all.squares / all.count)};
+    band.SetStatistics(found.minimum, found.maximum, found.mean, found.deviation);
+    band.SetMetadataItem("STATISTICS_VALID_PERCENT",
+                         fmt::format("{:.4g}", 100 * all.count / band.GetXSize() / band.GetYSize()).c_str());
+  }
+  if (state.tiff != state.file) {
+    state.dataset->FlushCache();
+    scope.check(state.failure);
+    GDALDataset* copy = raster_driver(state.format)
+                            .CreateCopy(state.file.c_str(), state.dataset.get(), FALSE,
+                                        creation_options(state.format).List(), nullptr, nullptr);
+    const bool copied = copy != nullptr;
+    GDALClose(copy);
+    scope.check(fmt::format("cannot write {} as {}", state.file.filename().string(), state.format.driver),
+                copied);
+  }
+  GDALClose(state.dataset.release());
+  scope.check(state.failure);
+  if (state.tiff != state.file) {
+    std::filesystem::remove(state.tiff);
+    std::filesystem::remove(state.tiff.string() + ".aux.xml");
+  }
+  return statistics;
+}
+
+}  // namespace krige

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libkrige/io/samples.hpp"
+
+/// What a project remembers besides its layers. The store fills in each `made`, a time in UTC.
+namespace krige {
+
+struct StoredModel {
+  std::string name;
+  SampleQuery query;
+  std::string definition;   ///< JSON that the store does not look into.
+  std::string fingerprint;  ///< Of the samples that it was fitted on.
+  std::string command = {}, made = {};
+};
+
+/// Replaces a model of the same name, and becomes the default.
+void put_model(Store& store, const StoredModel& model);
+/// The one last fitted comes last.
+std::vector<StoredModel> list_models(const Store& store);
+/// By name or, with no name, the one last fitted.
+StoredModel find_model(const Store& store, const std::string& name = {});
+
+/// Changes whenever a model's answers could: with its definition, or with the samples that it is used on.
+std::string basis_of(const StoredModel& model, const LoadedSamples& samples);
+
+struct StoredOutput {
+  bool is_layer = false;
+  std::string name;  ///< A layer, or a stored path.
+  std::string verb;
+  std::string model = {}, basis = {};  ///< Empty if no model was used.
+  std::string content = {};            ///< The fingerprint of a file.
+  std::string command = {}, made = {};
+};
+
+void put_output(Store& store, const StoredOutput& output);
+void forget_output(Store& store, const StoredOutput& output);
+std::vector<StoredOutput> list_outputs(const Store& store);
+
+struct StoredImport {
+  std::string layer, path, fingerprint;
+  std::size_t rows = 0;
+  std::string command = {}, made = {};
+};
+
+void put_import(Store& store, const StoredImport& import);
+std::vector<StoredImport> list_imports(const Store& store);
+
+}  // namespace krige

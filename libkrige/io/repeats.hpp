@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "libkrige/io/samples.hpp"
+
+namespace krige {
+
+/// Applies the rule on samples that share a place, and says what it found in the samples' notes and warnings.
+/// Of equal samples, the one with the least `content` hash stays, so that row order cannot matter.
+void resolve_repeats(LoadedSamples& samples, const std::vector<std::uint64_t>& content,
+                     std::vector<bool>& keep);
+
+/// Warns if over a fifth of the values are the same.
+void warn_of_ties(LoadedSamples& samples);
+
+}  // namespace krige

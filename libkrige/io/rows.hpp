@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libkrige/io/crs.hpp"
+
+namespace krige {
+
+/// What settles an ambiguous table. Whatever is left empty is worked out from the file.
+struct TableOptions {
+  std::string sheet;      ///< Of a workbook, or the layer of a GIS file.
+  std::string delimiter;  ///< comma, semicolon, tab, pipe or space
+  std::string decimal;    ///< point or comma
+  std::string encoding;
+  int header_line = -1;  ///< Counted from 1; 0 if there is no header.
+};
+
+using Cells = std::span<const std::string_view>;
+
+/// Given each row that has anything in it, with its line. Returns false to stop.
+using RowVisitor = std::function<bool(Cells cells, std::size_t line)>;
+
+/// A file as rows of text, before any header logic.
+struct RowSource {
+  std::function<void(const RowVisitor&)> scan;  ///< Starts from the top each time.
+  std::vector<std::string> names;               ///< If the format itself names the columns.
+  char delimiter = 0;                ///< 0 unless it is text; a space stands for any run of blanks.
+  std::size_t geometry_columns = 0;  ///< The last columns hold x, y and perhaps z of a geometry.
+  Crs crs;
+};
+
+/// Delimited, aligned or GeoEAS text, in any encoding.
+RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& options);
+
+/// A sheet of a workbook.
+RowSource open_sheet_rows(const std::filesystem::path& file, const TableOptions& options);
+
+/// A point layer of a GIS file.
+RowSource open_feature_rows(const std::filesystem::path& file, const TableOptions& options);
+
+enum class FileKind { text, workbook, gis };
+
+/// By extension. Refuses a path that is not a readable local file.
+FileKind kind_of_file(const std::filesystem::path& file);
+
+}  // namespace krige

@@ -1,0 +1,196 @@
+#include "libkrige/io/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/column_survey.hpp"
+#include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/header.hpp"
+#include "libkrige/io/limits.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kHeadRows = 200;
+constexpr std::size_t kKeptBytes = 60'000'000;
+
+std::size_t filled_width(Cells cells) {
+  std::size_t width = cells.size();
+  while (width > 0 && cells[width - 1].empty()) --width;
+  return width;
+}
+
+void check_width(std::size_t width) {
+  if (width <= limits::kColumns) return;
+  throw Error("it has {}, past the limit of {}. Keep only those that you need", counted(width, "column"),
+              limits::kColumns);
+}
+
+Header header_of(const RowSource& source, const TableOptions& options) {
+  if (!source.names.empty()) return {source.names, {}, 0};
+  std::vector<HeadRow> head;
+  source.scan([&](Cells cells, std::size_t line) {
+    check_width(filled_width(cells));
+    cells = cells.first(std::min(cells.size(), limits::kColumns));
+    head.push_back({{cells.begin(), cells.end()}, line});
+    return head.size() < kHeadRows + static_cast<std::size_t>(std::max(0, options.header_line));
+  });
+  return find_header(head, options.header_line);
+}
+
+void check_row(Cells cells, std::size_t line, std::size_t width, char delimiter) {
+  if (delimiter != 0 && filled_width(cells) > width) {
+    throw Error(
+        "line {} has {} cells, but the table has {}. Put quotation marks around any cell or name that holds "
+        "the delimiter, or give --delimiter or --header-line",
+        line, filled_width(cells), counted(width, "column"));
+  }
+  const auto is_number = [](std::string_view cell) { return !std::isnan(parse_lab_value(cell).number()); };
+  if (delimiter == ' ' && cells.size() < width && std::ranges::count_if(cells, is_number) > 1) {
+    throw Error(
+        "line {} has {} cells, but the table has {}, and spaces do not show which is blank. Write NA in "
+        "blank cells, or save the table as CSV",
+        line, cells.size(), counted(width, "column"));
+  }
+  if (std::ranges::any_of(cells, [](std::string_view cell) { return cell.size() > limits::kFieldBytes; })) {
+    throw Error("line {} has a cell of over {}. Shorten it", line, counted(limits::kFieldBytes, "byte"));
+  }
+}
+
+std::string tidy_name(std::string name) {
+  std::ranges::replace_if(
+      name, [](char c) { return c >= 0 && c < ' '; }, ' ');
+  return std::string(trimmed(name));
+}
+
+}  // namespace
+
+std::string_view TableRow::text(std::size_t column) const {
+  const std::size_t position = columns_[column].position;
+  return position < cells_.size() ? cells_[position] : std::string_view();
+}
+
+double TableRow::number(std::size_t column) const {
+  const LabValue value = parse_lab_value(text(column));
+  return value.kind == LabValue::Kind::number ? value.number(columns_[column].decimal_comma) : kNoNumber;
+}
+
+std::string TableRow::lab_text(std::size_t column) const {
+  const LabValue value = parse_lab_value(text(column));
+  const double limit = value.number(columns_[column].decimal_comma);
+  const bool has_comma = text(column).find(',') != std::string_view::npos;
+  if (value.kind == LabValue::Kind::number || std::isnan(limit) ||
+      (limit == value.with_point && !has_comma)) {
+    return std::string(text(column));
+  }
+  return (value.kind == LabValue::Kind::below ? '<' : '>') + number_text(limit);
+}
+
+Table::Table(const std::filesystem::path& file, const TableOptions& options) : file_name(file.string()) {
+  const FileKind kind = kind_of_file(file);
+  if (!options.decimal.empty() && !is_among(options.decimal, "point comma")) {
+    throw UsageError("--decimal must be point or comma");
+  }
+  try {
+    if (std::filesystem::is_empty(file)) throw Error("it is empty");
+    source_ = kind == FileKind::text       ? open_text_rows(file, options)
+              : kind == FileKind::workbook ? open_sheet_rows(file, options)
+                                           : open_feature_rows(file, options);
+    crs = source_.crs;
+    survey(options);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find(file_name + ':') != std::string_view::npos) throw;
+    throw Error("{}: {}", file_name, error.what());
+  }
+}
+
+void Table::survey(const TableOptions& options) {
+  Header header = header_of(source_, options);
+  check_width(header.names.size());
+  header_end_ = header.last_line;
+  has_header = !header.names.empty();
+  std::vector<ColumnSurvey> surveys(header.names.size());
+  scan_data([&](Cells cells, std::size_t line) {
+    if (surveys.empty()) surveys.resize(std::min(cells.size(), limits::kColumns));
+    check_row(cells, line, surveys.size(), source_.delimiter);
+    cells = cells.first(std::min(cells.size(), surveys.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      surveys[i].add(cells[i], line);
+      fingerprint = hash_bytes(cells[i].data(), cells[i].size(), fingerprint);
+    }
+    if (++rows > limits::kRows)
+      throw Error("it has over {}. Split it by area", counted(limits::kRows, "row"));
+    if (kept_) remember(cells, line);
+    return true;
+  });
+  if (rows == 0) throw Error("it has no rows of data");
+
+  header.names.resize(surveys.size());
+  header.units.resize(surveys.size());
+  std::vector<ColumnSurvey> used;
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    TableColumn& found = surveys[i].column;
+    std::string name = tidy_name(header.names[i]);
+    if (name.empty()) {
+      if (found.numbers + found.below + found.above + found.missing + found.texts == 0) continue;
+      name = !has_header && names.size() < 3 ? std::string(1, "xyz"[names.size()])
+                                             : fmt::format("column_{}", names.size() + 1);
+    }
+    if (i + source_.geometry_columns >= surveys.size()) geometry.push_back(names.size());
+    names.push_back(unused_name(names, name));
+    fingerprint = hash_bytes(name.data(), name.size(), fingerprint);
+    found.position = i;
+    found.unit = header.units[i];
+    used.push_back(surveys[i]);
+  }
+  settle_columns(used, names, source_.delimiter, options.decimal);
+  for (const ColumnSurvey& survey : used) columns.push_back(survey.column);
+}
+
+void Table::scan_data(const RowVisitor& visit) const {
+  source_.scan([&](Cells cells, std::size_t line) { return line <= header_end_ || visit(cells, line); });
+}
+
+void Table::remember(Cells cells, std::size_t line) {
+  kept_sizes_.push_back(static_cast<std::uint32_t>(line));
+  kept_sizes_.push_back(static_cast<std::uint32_t>(cells.size()));
+  for (const std::string_view cell : cells) {
+    kept_sizes_.push_back(static_cast<std::uint32_t>(cell.size()));
+    kept_text_ += cell;
+  }
+  if (kept_text_.size() + kept_sizes_.size() * sizeof(std::uint32_t) <= kKeptBytes) return;
+  kept_ = false;
+  std::string().swap(kept_text_);
+  kept_sizes_ = std::vector<std::uint32_t>();
+}
+
+void Table::for_each(const std::function<void(const TableRow&)>& visit) const {
+  if (!kept_) {
+    std::size_t seen = 0;
+    scan_data([&](Cells cells, std::size_t line) {
+      if (++seen <= rows) visit(TableRow(columns, cells, line));
+      return seen <= rows;
+    });
+    if (seen != rows) throw Error("{} changed while it was being read. Try again", file_name);
+    return;
+  }
+  std::vector<std::string_view> cells;
+  const char* text = kept_text_.data();
+  for (auto size = kept_sizes_.begin(); size != kept_sizes_.end();) {
+    const std::size_t line = *size++;
+    cells.resize(*size++);
+    for (std::string_view& cell : cells) {
+      cell = {text, *size};
+      text += *size++;
+    }
+    visit(TableRow(columns, cells, line));
+  }
+}
+
+std::size_t Table::column(std::string_view name) const { return require_column(names, name, file_name); }
+
+}  // namespace krige

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libkrige/io/lab_value.hpp"
+#include "libkrige/io/rows.hpp"
+
+namespace krige {
+
+/// What one reading of a table learnt about a column.
+struct TableColumn {
+  std::string unit;     ///< From a row of units.
+  bool numeric = true;  ///< Numbers and laboratory values, as opposed to labels.
+  bool decimal_comma = false;
+  std::size_t numbers = 0, below = 0, above = 0, missing = 0, texts = 0;  ///< Cells of each kind.
+  std::size_t position = 0;                                               ///< In the file's rows.
+};
+
+/// A row of a Table, valid during one call of the visitor.
+class TableRow {
+ public:
+  TableRow(const std::vector<TableColumn>& columns, Cells cells, std::size_t line_number)
+      : line(line_number), columns_(columns), cells_(cells) {}
+
+  /// As in the file.
+  [[nodiscard]] std::string_view text(std::size_t column) const;
+  /// NaN unless the cell is a plain number.
+  [[nodiscard]] double number(std::size_t column) const;
+  /// The text, but a limit such as "< 0,01" is given with a decimal point.
+  [[nodiscard]] std::string lab_text(std::size_t column) const;
+
+  const std::size_t line;  ///< In the file, from 1.
+
+ private:
+  const std::vector<TableColumn>& columns_;
+  Cells cells_;
+};
+
+/// Any table that a user brings: text, a workbook or a GIS layer. Opening reads it through once, to check
+/// it and to learn its columns. Large files are read again for each `for_each`, so memory stays bounded.
+class Table {
+ public:
+  explicit Table(const std::filesystem::path& file, const TableOptions& options = {});
+
+  void for_each(const std::function<void(const TableRow&)>& visit) const;
+
+  /// The position of a column, in any letter case. If it is missing, the error lists those that exist.
+  [[nodiscard]] std::size_t column(std::string_view name) const;
+
+  std::string file_name;
+  std::vector<std::string> names;  ///< Distinct. With no header: x, y, z, column_4, ...
+  std::vector<TableColumn> columns;
+  std::size_t rows = 0;
+  bool has_header = true;
+  std::vector<std::size_t> geometry;  ///< The columns that hold a GIS layer's x, y and perhaps z.
+  Crs crs;                            ///< Of that geometry.
+  std::uint64_t fingerprint = 0;      ///< Of the cells.
+
+ private:
+  void survey(const TableOptions& options);
+  void scan_data(const RowVisitor& visit) const;
+  void remember(Cells cells, std::size_t line);
+
+  RowSource source_;
+  std::size_t header_end_ = 0;
+  // The rows of a small table: for each, its line and width, then each cell's size.
+  std::vector<std::uint32_t> kept_sizes_;
+  std::string kept_text_;
+  bool kept_ = true;
+};
+
+}  // namespace krige

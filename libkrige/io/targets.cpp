@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "libkrige/io/point_table.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+
+Targets::Targets(const std::filesystem::path& file, const PointOptions& options, const Frame& frame)
+    : file_name_(file.string()) {
+  const Table input(file, options.table);
+  Located located = locate_in(input, options, frame);
+  points = std::move(located.points);
+  has_place_ = std::move(located.has_place);
+  warnings = std::move(located.warnings);
+  table = {frame, {points.dims, {}}, {}, std::nullopt};
+  table.points.coordinates.reserve(input.rows * points.dims);
+  for (std::size_t i = 0; i < input.names.size(); ++i) {
+    const TableColumn& column = input.columns[i];
+    const bool has_texts = !column.numeric || column.below + column.above + column.missing + column.texts > 0;
+    table.fields.push_back({input.names[i], std::vector<double>(column.numeric ? input.rows : 0),
+                            std::vector<std::string>(has_texts ? input.rows : 0)});
+  }
+  const std::vector<double> nowhere(points.dims, kNoNumber);
+  std::size_t row = 0;
+  std::size_t placed = 0;
+  input.for_each([&](const TableRow& cells) {
+    table.points.push_back(has_place_[row] ? std::as_const(points)[placed++] : std::span(nowhere));
+    for (std::size_t i = 0; i < table.fields.size(); ++i) {
+      Field& field = table.fields[i];
+      if (!field.numbers.empty()) field.numbers[row] = cells.number(i);
+      if (field.texts.empty() || !std::isnan(field.number(row))) continue;
+      field.texts[row] = field.numbers.empty() ? std::string(cells.text(i)) : cells.lab_text(i);
+    }
+    ++row;
+  });
+}
+
+std::vector<std::string> Targets::names() const {
+  std::vector<std::string> all;
+  for (const Field& field : table.fields) all.push_back(field.name);
+  return all;
+}
+
+void Targets::add(const std::string& name, const std::vector<double>& values) {
+  const std::vector<std::string> taken = names();
+  if (const auto clash = find_name(taken, name)) {
+    table.fields[*clash].name = unused_name(taken, taken[*clash] + "_input");
+    warnings.push_back(fmt::format("Column '{}' of {} is written as '{}'.", taken[*clash], file_name_,
+                                   table.fields[*clash].name));
+  }
+  Field field{name, std::vector<double>(has_place_.size(), kNoNumber)};
+  for (std::size_t row = 0, placed = 0; row < has_place_.size(); ++row) {
+    if (has_place_[row]) field.numbers[row] = values.at(placed++);
+  }
+  table.fields.push_back(std::move(field));
+}
+
+Field Targets::column(const std::string& name) const {
+  const Field& all = table.fields[require_column(names(), name, file_name_)];
+  Field field{all.name};
+  for (std::size_t row = 0; row < has_place_.size(); ++row) {
+    if (has_place_[row] && !all.numbers.empty()) field.numbers.push_back(all.numbers[row]);
+    if (has_place_[row] && !all.texts.empty()) field.texts.push_back(all.texts[row]);
+  }
+  return field;
+}
+
+}  // namespace krige

@@ -1,0 +1,102 @@
+#include "libkrige/io/text.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
+
+#include "libkrige/core/error.hpp"
+
+namespace krige {
+namespace {
+
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+}  // namespace
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), lower_letter);
+  return result;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view no_break = "\u00a0";
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && (is_space(text.front()) || text.starts_with(no_break))) {
+    text.remove_prefix(is_space(text.front()) ? 1 : no_break.size());
+  }
+  while (!text.empty() && (is_space(text.back()) || text.ends_with(no_break))) {
+    text.remove_suffix(is_space(text.back()) ? 1 : no_break.size());
+  }
+  return text;
+}
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words(1);
+  for (const char c : lower(name)) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 128) {
+      words.back() += c;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  while (!list.empty()) {
+    const std::size_t end = std::min(list.find(' '), list.size());
+    if (list.substr(0, end) == word) return true;
+    list.remove_prefix(std::min(end + 1, list.size()));
+  }
+  return false;
+}
+
+std::string listed(std::span<const std::string> items, std::size_t most) {
+  std::string text = fmt::format("{}", fmt::join(items.first(std::min(most, items.size())), ", "));
+  if (items.size() > most) text += fmt::format(" and {} more", items.size() - most);
+  return text;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (std::ranges::equal(names[i], name, {}, lower_letter, lower_letter)) return i;
+  }
+  return std::nullopt;
+}
+
+std::size_t require_column(std::span<const std::string> names, std::string_view name,
+                           std::string_view owner) {
+  if (const auto found = find_name(names, name)) return *found;
+  throw Error("{} has no column '{}'. Its columns are: {}", owner, name, listed(names));
+}
+
+std::string unused_name(std::span<const std::string> taken, const std::string& name) {
+  std::string candidate = name;
+  // Counting on from the number of like names keeps a header of identical names quick to read.
+  auto suffix =
+      std::ranges::count_if(taken, [&](const auto& other) { return other.starts_with(name + '_'); });
+  for (suffix = suffix > 20 ? suffix : 2; find_name(taken, candidate); ++suffix) {
+    candidate = fmt::format("{}_{}", name, suffix);
+  }
+  return candidate;
+}
+
+void append_number(std::string& text, double number) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+}
+
+std::string number_text(double number) {
+  std::string text;
+  append_number(text, number);
+  return text;
+}
+
+}  // namespace krige

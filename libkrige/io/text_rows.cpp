@@ -1,0 +1,108 @@
+#include <uchardet/uchardet.h>
+#include <unicode/ucnv.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/limits.hpp"
+#include "libkrige/io/splitter.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kChunkBytes = 1 << 18;
+using ChunkVisitor = std::function<bool(std::string_view)>;
+
+// The last chunk is empty.
+void read_chunks(const std::filesystem::path& file, const ChunkVisitor& visit) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string chunk(kChunkBytes, '\0');
+  for (bool more = true; more;) {
+    stream.read(chunk.data(), kChunkBytes);
+    if (stream.bad() || !stream.is_open()) throw Error("cannot be read: {}", std::strerror(errno));
+    const auto size = static_cast<std::size_t>(stream.gcount());
+    more = visit({chunk.data(), size}) && size > 0;
+  }
+}
+
+std::string encoding_of(const std::filesystem::path& file) {
+  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+  read_chunks(file, [&](std::string_view bytes) {
+    return bytes.empty() || uchardet_handle_data(detector.get(), bytes.data(), bytes.size()) == 0;
+  });
+  uchardet_data_end(detector.get());
+  return uchardet_get_charset(detector.get());
+}
+
+void read_as_utf8(const std::filesystem::path& file, const std::string& encoding, const ChunkVisitor& visit) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer from(ucnv_open(encoding.c_str(), &status));
+  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
+  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  std::array<UChar, 4096> pivot{};
+  UChar* pivot_source = pivot.data();
+  UChar* pivot_target = pivot.data();
+  std::string decoded(4 * kChunkBytes, '\0');
+  bool first = true;
+  read_chunks(file, [&](std::string_view bytes) {
+    const char* source = bytes.data();
+    char* end = decoded.data();
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &end, end + decoded.size(), &source, source + bytes.size(),
+                   pivot.data(), &pivot_source, &pivot_target, pivot.data() + pivot.size(), 0,
+                   static_cast<UBool>(bytes.empty()), &status);
+    std::string_view text(decoded.data(), end);
+    if (U_FAILURE(status) != 0 || text.find('\0') != std::string_view::npos) {
+      throw Error(
+          "this is not {} text. Save it as CSV in UTF-8, or give --encoding, such as windows-1252 or "
+          "utf-16le",
+          encoding.empty() ? "readable" : encoding);
+    }
+    if (std::exchange(first, false) && text.starts_with("\ufeff")) text.remove_prefix(3);
+    return visit(text);
+  });
+}
+
+}  // namespace
+
+RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& options) {
+  if (std::filesystem::file_size(file) > limits::kTextFileBytes) {
+    throw Error("it is past the limit of {}. Split it by area", counted(limits::kTextFileBytes, "byte"));
+  }
+  const std::string encoding = options.encoding.empty() ? encoding_of(file) : options.encoding;
+  Dialect dialect;
+  read_as_utf8(file, encoding, [&](std::string_view head) {
+    dialect = find_dialect(head, options);
+    return false;
+  });
+  RowSource source;
+  source.names = dialect.names;
+  source.delimiter = dialect.delimiter;
+  source.scan = [=](const RowVisitor& visit) {
+    Splitter splitter(dialect, visit);
+    read_as_utf8(file, encoding, [&](std::string_view text) { return splitter.feed(text); });
+    splitter.finish();
+  };
+  return source;
+}
+
+FileKind kind_of_file(const std::filesystem::path& file) {
+  if (access(file.c_str(), R_OK) != 0) {
+    throw Error("cannot read {}: {}. Give the path of a file on this computer", file.string(),
+                std::strerror(errno));
+  }
+  if (!std::filesystem::is_regular_file(file)) {
+    throw Error("{} is a folder, a pipe or a device. Give the path of a file", file.string());
+  }
+  const std::string extension = lower(file.extension().string());
+  if (is_among(extension, ".xlsx .xlsm .ods .xls")) return FileKind::workbook;
+  const bool is_gis =
+      is_among(extension, ".gpkg .shp .dbf .geojson .json .geojsonl .fgb .kml .kmz .gpx .dxf");
+  return is_gis ? FileKind::gis : FileKind::text;
+}
+
+}  // namespace krige

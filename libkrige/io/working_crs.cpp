@@ -1,0 +1,147 @@
+#include <ogr_spatialref.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/crs.hpp"
+#include "libkrige/io/gdal.hpp"
+
+namespace krige {
+namespace {
+
+constexpr double kMostScaleError = 0.01;
+constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+using Geocentric = std::array<double, 3>;
+
+// On the WGS 84 ellipsoid, in metres. Other datums differ far less than the 1% in question.
+Geocentric geocentric(std::span<const double> degrees) {
+  constexpr double radius = 6378137;
+  constexpr double eccentricity2 = 6.69437999014e-3;
+  const double longitude = degrees[0] * kRadiansPerDegree;
+  const double latitude = degrees[1] * kRadiansPerDegree;
+  const double normal = radius / std::sqrt(1 - eccentricity2 * std::pow(std::sin(latitude), 2));
+  return {normal * std::cos(latitude) * std::cos(longitude),
+          normal * std::cos(latitude) * std::sin(longitude),
+          normal * (1 - eccentricity2) * std::sin(latitude)};
+}
+
+// The points that lie furthest out in eight directions. They do not depend on the order of the rows.
+Points outermost(const Points& points) {
+  Points chosen;
+  for (const auto& [east, north] :
+       {std::pair{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}) {
+    std::array<double, 3> best{-HUGE_VAL, 0, 0};
+    for (std::size_t i = 0, count = points.size(); i < count; ++i) {
+      best = std::max(best, {east * points[i][0] + north * points[i][1], points[i][0], points[i][1]});
+    }
+    chosen.push_back(std::span(best).last(2));
+  }
+  return chosen;
+}
+
+Crs geographic_base(const Crs& crs) {
+  OGRSpatialReference base;
+  base.CopyGeogCSFrom(gdal::reference_of(crs).get());
+  // Some old systems count in grads, or from Paris.
+  const bool usual =
+      base.GetPrimeMeridian() == 0 && std::abs(base.GetAngularUnits() - kRadiansPerDegree) < 1e-9;
+  return usual ? gdal::crs_of(&base) : wgs84();
+}
+
+// The largest relative error of a short distance at any of the places; infinite if one is off the Earth.
+double scale_error(const Points& places, const Crs& crs) {
+  constexpr double step = 10;
+  Points probes;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const double x = places[i][0];
+    const double y = places[i][1];
+    probes.coordinates.insert(probes.coordinates.end(), {x, y, x + step, y, x, y + step});
+  }
+  Reprojection(crs, geographic_base(crs)).apply(probes);
+  double worst = 0;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    if (i % 3 == 0) continue;
+    const Geocentric a = geocentric(probes[i - i % 3]);
+    const Geocentric b = geocentric(probes[i]);
+    const double error = std::abs(step * crs.metres / std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) - 1);
+    worst = std::isnan(error) ? HUGE_VAL : std::max(worst, error);
+  }
+  return worst;
+}
+
+// Lambert's azimuthal projection errs by (r / R)^2 / 8, so under 1% out to 1,800 km. Its centre is found in
+// three dimensions, where the antimeridian and the poles are nothing special.
+Crs local_projection(const Points& points, const Crs& input) {
+  const Crs base = geographic_base(input);
+  Points degrees = input.is_geographic() ? points : outermost(points);
+  Reprojection(input, base).apply(degrees);
+  Geocentric low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Geocentric high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  for (std::size_t i = 0; i < degrees.size(); ++i) {
+    const Geocentric place = geocentric(degrees[i]);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], place[axis]);
+      high[axis] = std::max(high[axis], place[axis]);
+    }
+  }
+  const Geocentric centre{low[0] + high[0], low[1] + high[1], low[2] + high[2]};
+  const auto rounded = [](double radians) { return std::round(radians / kRadiansPerDegree * 100) / 100; };
+  const double longitude = rounded(std::atan2(centre[1], centre[0]));
+  const double latitude = rounded(std::atan2(centre[2], 0.9933 * std::hypot(centre[0], centre[1])));
+  OGRSpatialReference local;
+  local.SetProjCS(fmt::format("Local azimuthal projection at lon {} lat {}", longitude, latitude).c_str());
+  local.CopyGeogCSFrom(gdal::reference_of(base).get());
+  local.SetLAEA(latitude, longitude, 0, 0);
+  local.SetLinearUnits(SRS_UL_METER, 1);
+  return gdal::crs_of(&local);
+}
+
+}  // namespace
+
+Crs choose_working_crs(const Points& points, const Crs& input, const Crs& requested,
+                       std::vector<std::string>& warnings) {
+  if (requested.is_geographic()) {
+    throw Error(
+        "--to-crs {} is in degrees, and distances need a projected CRS. Leave --to-crs out to get a "
+        "local one",
+        requested.label);
+  }
+  if (input.empty()) {
+    if (!requested.empty()) throw Error("--to-crs needs to know what the input is in. Give --crs too");
+    return {};
+  }
+  const gdal::Scope scope;
+  if (!input.is_geographic()) {
+    const double error = scale_error(outermost(points), input);
+    if (error > 100) {
+      const Extent box = extent_of(points);
+      throw Error(
+          "coordinates within {},{},{},{} are impossible in {}. Check --crs, and whether x and y are "
+          "swapped",
+          box.xmin, box.ymin, box.xmax, box.ymax, input.label);
+    }
+    if (requested.empty() && error < kMostScaleError) return input;
+    if (requested.empty()) {
+      warnings.push_back(
+          fmt::format("{} distorts distances here by {:.1f}%, so a local projection is used. If "
+                      "that is a surprise, check --crs, and whether x and y are swapped.",
+                      input.label, 100 * error));
+    }
+  }
+  Crs working = requested.empty() ? local_projection(points, input) : requested;
+  Points edge = outermost(points);
+  Reprojection(input, working).apply(edge);
+  const double error = scale_error(edge, working);
+  if (error >= kMostScaleError && std::isfinite(error)) {
+    warnings.push_back(
+        fmt::format("{} distorts distances by up to {:.1f}% over these samples. Choose another "
+                    "with --to-crs, or work on a smaller area.",
+                    working.label, 100 * error));
+  }
+  return working;
+}
+
+}  // namespace krige

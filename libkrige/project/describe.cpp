@@ -1,0 +1,25 @@
+#include "libkrige/project/describe.hpp"
+
+#include <fmt/core.h>
+
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+
+void describe_frame(const Frame& frame, Json& json) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  json.set("coordinates", frame.axes)
+      .set("input_crs", or_null(frame.input.label))
+      .set("crs", or_null(frame.working.label))
+      .set("unit", or_null(frame.working.unit));
+}
+
+std::string frame_text(const Frame& frame) {
+  const std::string axes = listed(frame.axes, 6);
+  if (frame.working.empty()) return axes + ", with no CRS";
+  const std::string working = fmt::format("{} ({})", frame.working.label, frame.working.unit);
+  if (frame.input.wkt == frame.working.wkt) return fmt::format("{} in {}", axes, working);
+  return fmt::format("{} in {}, worked in {}", axes, frame.input.label, working);
+}
+
+}  // namespace krige

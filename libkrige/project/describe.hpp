@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "libkrige/io/json.hpp"
+#include "libkrige/io/locate.hpp"
+
+namespace krige {
+
+/// Adds `coordinates`, `input_crs`, `crs` (the working one) and `unit` to a JSON object.
+void describe_frame(const Frame& frame, Json& json);
+
+/// "x, y in EPSG:28992 (metre)"
+std::string frame_text(const Frame& frame);
+
+}  // namespace krige

@@ -1,0 +1,125 @@
+#include "libkrige/project/info.hpp"
+
+#include <map>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
+
+namespace krige {
+namespace {
+
+// The basis that each model would have if it were used now, by its name in lower case.
+using Bases = std::map<std::string, std::string>;
+
+void describe_layers(const Store& store, Result& result) {
+  const std::vector<Layer> layers = list_layers(store);
+  const std::vector<StoredImport> imports = list_imports(store);
+  std::string default_layer;
+  for (const Layer& layer : layers) default_layer = layer.is_result() ? default_layer : layer.name;
+  Json all = Json::array();
+  result.say("Layers:{}", layers.empty() ? " none" : "");
+  for (const Layer& layer : layers) {
+    const std::size_t rows = count_rows(store, layer);
+    result.say("  {}: {}, {}{}", layer.name, name_of(layer.kind), counted(rows, "row"),
+               layer.name == default_layer ? " (default)" : "");
+    result.say("    coordinates: {}", frame_text(layer.frame));
+    result.say("    columns: {}", listed(layer.column_names(), 30));
+    Json sources = Json::array();
+    for (const StoredImport& import : imports) {
+      if (import.layer != layer.name) continue;
+      sources.push(Json::object({{"path", import.path},
+                                 {"rows", import.rows},
+                                 {"command", import.command},
+                                 {"made", import.made}}));
+      result.say("    {} from {}, {}", counted(import.rows, "row"), import.path, import.made);
+    }
+    Json entry = Json::object({{"name", layer.name},
+                               {"kind", name_of(layer.kind)},
+                               {"rows", rows},
+                               {"default", layer.name == default_layer},
+                               {"columns", layer.column_names()},
+                               {"sources", sources}});
+    describe_frame(layer.frame, entry);
+    all.push(entry);
+  }
+  result.json.set("layers", all);
+}
+
+Bases describe_models(const Store& store, Result& result) {
+  const std::vector<StoredModel> models = list_models(store);
+  Bases bases;
+  Json all = Json::array();
+  result.say("Models:{}", models.empty() ? " none" : "");
+  for (const StoredModel& model : models) {
+    std::string trouble;
+    try {
+      const LoadedSamples samples = load_samples(store, model.query);
+      bases[lower(model.name)] = basis_of(model, samples);
+      if (samples.fingerprint != model.fingerprint) trouble = "its samples have changed, so a refit is due";
+    } catch (const Error& error) {
+      trouble = error.what();
+    }
+    const Json definition = Json::parse(model.definition);
+    const bool is_default = &model == &models.back();
+    result.say("  {}: column '{}' of layer '{}'{}", model.name, model.query.value, model.query.layer,
+               is_default ? " (default)" : "");
+    if (!definition["kernel"].is_null()) result.say("    kernel: {}", definition["kernel"].dump());
+    result.say("    made {} by: {}", model.made, model.command);
+    if (!trouble.empty()) result.say("    stale: {}", trouble);
+    all.push(Json::object({{"name", model.name},
+                           {"layer", model.query.layer},
+                           {"value", model.query.value},
+                           {"where", model.query.where},
+                           {"default", is_default},
+                           {"stale", !trouble.empty()},
+                           {"definition", definition},
+                           {"command", model.command},
+                           {"made", model.made}}));
+  }
+  result.json.set("models", all);
+  return bases;
+}
+
+std::string_view file_state(const Store& store, const StoredOutput& output) {
+  if (output.is_layer) return store.database().has_table(output.name) ? "present" : "missing";
+  const std::string content = fingerprint_of_file(store.real_path(output.name));
+  return content.empty() ? "missing" : content == output.content ? "present" : "changed";
+}
+
+void describe_outputs(const Store& store, Bases bases, Result& result) {
+  const std::vector<StoredOutput> outputs = list_outputs(store);
+  Json all = Json::array();
+  result.say("Outputs:{}", outputs.empty() ? " none" : "");
+  for (const StoredOutput& output : outputs) {
+    const bool stale = !output.model.empty() && bases[lower(output.model)] != output.basis;
+    const std::string_view state = file_state(store, output);
+    result.say("  {}{}{}", output.is_layer ? "layer " : "", output.name,
+               output.model.empty() ? "" : ", from model '" + output.model + "'");
+    result.say("    made {} by: {}", output.made, output.command);
+    if (state != "present") result.say("    {} since then", state);
+    if (stale) result.say("    stale: the model or its samples have changed");
+    all.push(Json::object({{output.is_layer ? "layer" : "path", output.name},
+                           {"verb", output.verb},
+                           {"model", output.model.empty() ? Json() : Json(output.model)},
+                           {"stale", stale},
+                           {"state", state},
+                           {"command", output.command},
+                           {"made", output.made}}));
+  }
+  result.json.set("outputs", all);
+}
+
+}  // namespace
+
+Result project_info(Job& job) {
+  const Store& store = job.store();
+  Result result;
+  result.json.set("project", store.database().name()).set("format", Store::format());
+  describe_layers(store, result);
+  describe_outputs(store, describe_models(store, result), result);
+  return result;
+}
+
+}  // namespace krige

@@ -1,0 +1,142 @@
+#include "libkrige/project/job.hpp"
+
+#include <algorithm>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+
+Result Job::run(const std::filesystem::path& project, Access access, const Context& context,
+                const std::function<Result(Job&)>& work) {
+  Job job(project, access, context);
+  Result result = work(job);
+  job.commit(result);
+  return result;
+}
+
+Job::Job(const std::filesystem::path& project, Access access, const Context& context)
+    : context_(context), outputs_(context.overwrite) {
+  std::error_code unreachable;
+  if (access == Access::create && !std::filesystem::exists(project, unreachable)) {
+    if (lower(project.extension().string()) != ".gpkg") {
+      throw UsageError("the project comes first after the verb, and its name ends in .gpkg, unlike {}",
+                       project.string());
+    }
+    store_.emplace(project, access, outputs_.stage(project, Outputs::Kind::new_project));
+    return;
+  }
+  store_.emplace(project, access);
+  outputs_.protect(project);
+  for (const StoredImport& import : list_imports(*store_)) outputs_.protect(store_->real_path(import.path));
+}
+
+const std::filesystem::path& Job::input(const std::filesystem::path& file) {
+  outputs_.protect(file);
+  return file;
+}
+
+std::filesystem::path Job::output(const std::filesystem::path& target, const std::string& verb) {
+  const std::string name = store_->stored_path(target);
+  for (const Pending& pending : pending_) {
+    if (!pending.record.is_layer && pending.record.name == name && pending.record.verb == verb)
+      return pending.draft;
+  }
+  // Not inside the braces below: g++ 12 destroys a nested aggregate twice if a later member throws.
+  std::filesystem::path draft = outputs_.stage(target);
+  pending_.push_back({{false, name, verb}, draft});
+  return draft;
+}
+
+Layer Job::output_layer(const std::string& name, LayerKind kind, const PointTable& table,
+                        const std::string& verb) {
+  pending_.push_back({{true, name, verb}, {}});
+  return write_layer(*store_, name, kind, table);
+}
+
+void Job::replace_earlier(const std::filesystem::path& folder, const std::string& verb) {
+  if (context_.overwrite) replaced_.emplace_back(folder, verb);
+}
+
+void Job::save_model(const std::string& name, const LoadedSamples& samples, const std::string& definition) {
+  const StoredModel model{name, samples.query, definition, samples.fingerprint, context_.command};
+  put_model(*store_, model);
+  model_ = name;
+  basis_ = basis_of(model, samples);
+}
+
+ModelInUse Job::use_model(const std::string& name, Result& result) {
+  ModelInUse used{find_model(*store_, name), {}};
+  used.samples = load_samples(*store_, used.model.query);
+  model_ = used.model.name;
+  basis_ = basis_of(used.model, used.samples);
+  result.json.set("model", model_);
+  result.say("Model '{}' of column '{}' in layer '{}', with {}.", model_, used.samples.query.value,
+             used.samples.layer.name, counted(used.samples.ids.size(), "sample"));
+  describe_samples(used.samples, result);
+  if (used.is_stale()) {
+    result.warn(
+        {fmt::format("Layer '{}' has changed since model '{}' was fitted. Its current rows are used with "
+                     "the stored parameters; a refit is due.",
+                     used.samples.layer.name, model_)});
+  }
+  return used;
+}
+
+void Job::remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result) {
+  for (const StoredOutput& earlier : list_outputs(*store_)) {
+    const std::filesystem::path file = store_->real_path(earlier.name);
+    const auto is_rewritten = [&](const Pending& pending) {
+      return pending.record.name == earlier.name && std::filesystem::exists(pending.draft);
+    };
+    std::error_code absent;
+    if (earlier.is_layer || earlier.verb != verb || earlier.basis == basis_ ||
+        !std::filesystem::equivalent(file.parent_path(), folder, absent) ||
+        std::ranges::any_of(pending_, is_rewritten) || fingerprint_of_file(file) != earlier.content) {
+      continue;
+    }
+    outputs_.discard(file);
+    if (store_->is_writable()) forget_output(*store_, earlier);
+    result.say("Removed {}, which came from an earlier model.", (folder / file.filename()).string());
+  }
+}
+
+void Job::commit(Result& result) {
+  for (const auto& [folder, verb] : replaced_) remove_superseded(folder, verb, result);
+  for (auto& [record, draft] : pending_) {
+    if (!store_->is_writable()) {
+      result.warn({"The project is read-only, so it keeps no record of these outputs."});
+    } else if (record.is_layer || std::filesystem::exists(draft)) {
+      put_output(*store_, {record.is_layer, record.name, record.verb, model_, basis_,
+                           record.is_layer ? "" : fingerprint_of_file(draft), context_.command});
+    }
+  }
+  report(context_.progress, "Saving", 1);  // The last chance to cancel.
+  outputs_.publish([&] {
+    store_->commit();
+    store_.reset();
+  });
+}
+
+void describe_samples(const LoadedSamples& samples, Result& result) {
+  const RuleCounts& counts = samples.counts;
+  result.json.set("layer", samples.layer.name).set("value", samples.query.value);
+  result.json.set("rules", Json::object({{"rows", samples.rows},
+                                         {"missing", counts.missing},
+                                         {"nodata", counts.nodata},
+                                         {"unreadable", counts.unreadable},
+                                         {"below_detection", counts.below_detection},
+                                         {"negative_limits", counts.negative_limits},
+                                         {"below_omitted", counts.below_omitted},
+                                         {"above_limit", counts.above_limit},
+                                         {"negatives_kept", counts.negatives_kept},
+                                         {"incomplete", samples.incomplete},
+                                         {"duplicates", samples.duplicates},
+                                         {"replicates", samples.replicates},
+                                         {"notes", samples.notes}}));
+  result.say_each(samples.notes);
+  result.warn(samples.warnings);
+}
+
+}  // namespace krige

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libkrige/core/progress.hpp"
+#include "libkrige/io/outputs.hpp"
+#include "libkrige/io/records.hpp"
+#include "libkrige/project/result.hpp"
+
+namespace krige {
+
+/// What every verb is told besides its own options.
+struct Context {
+  std::string command;  ///< Stored with whatever is made, so that the work can be repeated.
+  bool overwrite = false;
+  std::uint64_t seed = 1;
+  Progress progress = {};
+};
+
+/// A stored model with its layer's current rows.
+struct ModelInUse {
+  StoredModel model;
+  LoadedSamples samples;
+
+  [[nodiscard]] bool is_stale() const { return model.fingerprint != samples.fingerprint; }
+};
+
+/// One command's work on one project: a transaction and the files that go with it. Verbs take a Job, so
+/// several can share one. Each output is recorded with the model last saved or used.
+class Job {
+ public:
+  /// Calls `work`, then commits and publishes. If anything throws, the project and all files stay as they
+  /// were.
+  static Result run(const std::filesystem::path& project, Access access, const Context& context,
+                    const std::function<Result(Job&)>& work);
+
+  Store& store() { return *store_; }
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Declares a file that is read, so that no output can replace it, and returns it.
+  const std::filesystem::path& input(const std::filesystem::path& file);
+
+  /// Declares a file that `verb` makes, and returns the path to write it to. Call it before the work, since
+  /// it refuses an existing file or an unwritable folder. A second call for the same target gives the same
+  /// path, so `run` can claim its steps' files at the start.
+  std::filesystem::path output(const std::filesystem::path& target, const std::string& verb);
+
+  /// Writes a result layer, such as a plan, replacing an earlier one of that name and kind.
+  Layer output_layer(const std::string& name, LayerKind kind, const PointTable& table,
+                     const std::string& verb);
+
+  /// With --overwrite: removes what `verb` wrote in `folder` from another model or other samples, unless this
+  /// job writes it anew or the user has changed it.
+  void replace_earlier(const std::filesystem::path& folder, const std::string& verb);
+
+  /// Stores a model as the default. `definition` is JSON.
+  void save_model(const std::string& name, const LoadedSamples& samples, const std::string& definition);
+
+  /// Loads a model, by default the last fitted, and its samples. Puts `model`, `layer` and `value` in the
+  /// result's JSON, says which they are and which rules applied, and warns if a refit is due.
+  ModelInUse use_model(const std::string& name, Result& result);
+
+ private:
+  Job(const std::filesystem::path& project, Access access, const Context& context);
+  void remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result);
+  void commit(Result& result);
+
+  struct Pending {
+    StoredOutput record;
+    std::filesystem::path draft;
+  };
+  const Context& context_;
+  Outputs outputs_;  // Before the store, which may live in one of its folders.
+  std::optional<Store> store_;
+  std::vector<Pending> pending_;
+  std::vector<std::pair<std::filesystem::path, std::string>> replaced_;
+  std::string model_, basis_;
+};
+
+/// Puts `layer`, `value` and the `rules` counts in the JSON, and passes on the samples' notes and warnings.
+void describe_samples(const LoadedSamples& samples, Result& result);
+
+}  // namespace krige

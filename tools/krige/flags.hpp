@@ -1,0 +1,28 @@
+#pragma once
+
+#include "libkrige/io/raster_writer.hpp"
+#include "libkrige/project/import.hpp"
+#include "tools/krige/verb.hpp"
+
+/// Groups of flags that several verbs take.
+namespace krige::cli {
+
+/// --sheet, --delimiter, --decimal, --encoding, --header-line
+void add_table_flags(Verb& verb, TableOptions& options);
+
+/// --x, --y, --z, --coords, --crs, and the table flags
+void add_point_flags(Verb& verb, PointOptions& options);
+
+/// --layer, --to-crs, --append, --rename, and the point flags
+void add_import_flags(Verb& verb, ImportOptions& options);
+
+/// --layer, --where, --below-detection, --negatives, --nodata, --duplicates. The verb adds --value itself.
+void add_sample_flags(Verb& verb, SampleQuery& query);
+
+/// --model
+void add_model_flag(Verb& verb, std::string& name);
+
+/// --of, --co
+void add_raster_format_flags(Verb& verb, RasterFormat& format);
+
+}  // namespace krige::cli

@@ -1,0 +1,106 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "tools/krige/command_line.hpp"
+#include "tools/krige/progress_line.hpp"
+
+namespace krige::cli {
+namespace {
+
+constexpr int kMostThreads = 1024;
+volatile std::sig_atomic_t interrupted = 0;
+
+// The work stops at its next report of progress, and tidies up. If none comes, the alarm ends it as a kill
+// would, which is safe too.
+void note_interruption(int /*signal*/) {
+  if (interrupted == 0) alarm(2);
+  interrupted = 1;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-+=:,./%@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+struct CommonFlags {
+  Context context;
+  bool json = false;
+  bool quiet = false;
+  std::optional<int> threads;
+
+  void add_to(Verb& verb) {
+    verb.group("For every verb");
+    verb.toggle("--overwrite", context.overwrite,
+                "Replace existing output files. Samples are never replaced");
+    verb.toggle("--json", json, "Print one JSON object");
+    verb.toggle("-q,--quiet", quiet, "Show no progress");
+    verb.option("--threads N", threads, "Default: one for each core");
+    verb.option("--seed N", context.seed, "For whatever uses chance. Default: 1");
+  }
+};
+
+void run_command(const std::vector<std::string>& arguments) {
+  CommonFlags common;
+  std::vector<Verb> verbs = all_verbs();
+  for (Verb& verb : verbs) common.add_to(verb);
+  const Verb* verb = parse_command_line(verbs, arguments);
+  if (verb == nullptr) return;
+  if (common.threads) {
+    if (*common.threads < 1 || *common.threads > kMostThreads)
+      throw UsageError("--threads must be 1 to {}", kMostThreads);
+    set_thread_count(*common.threads);
+  }
+  common.context.command = "krige";
+  for (const std::string& argument : arguments) common.context.command += ' ' + shell_word(argument);
+  const Result result = [&] {
+    ProgressLine line;
+    common.context.progress = [&](std::string_view stage, double done) {
+      if (interrupted != 0) throw Error("interrupted; nothing was changed");
+      if (!common.quiet) line.show(stage, done);
+    };
+    return verb->action(common.context);
+  }();
+  alarm(0);
+  fmt::print("{}", common.json ? result.full_json().dump(2) + '\n' : result.text);
+  if (std::fflush(stdout) != 0) throw Error("the work is saved, but its summary could not be printed");
+  for (const std::string& warning : result.warnings) fmt::print(stderr, "warning: {}\n", warning);
+}
+
+int report_failure(const std::vector<std::string>& arguments, const std::string& message, int status) {
+  std::fputs(("error: " + message + '\n').c_str(), stderr);
+  if (std::ranges::find(arguments, "--json") != arguments.end()) {
+    std::puts(Json::object({{"error", message}, {"warnings", Json::array()}}).dump(2).c_str());
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace krige::cli
+
+int main(int count, char** words) {
+  using namespace krige::cli;
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, note_interruption);
+  std::signal(SIGXFSZ, SIG_IGN);  // A file-size quota then shows as a write error, as a full disk does.
+  const std::vector<std::string> arguments(words + 1, words + count);
+  try {
+    run_command(arguments);
+    return 0;
+  } catch (const krige::UsageError& error) {
+    return report_failure(arguments, error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return report_failure(arguments, "out of memory. Use fewer samples or cells, or a larger computer", 1);
+  } catch (const std::exception& error) {
+    return report_failure(arguments, error.what(), 1);
+  }
+}

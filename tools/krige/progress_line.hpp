@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace krige::cli {
+
+/// Shows long work on stderr, with the time left: as one changing line on a terminal, and now and then in a
+/// log.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(std::string_view stage, double done);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  bool is_terminal_;
+  bool needs_clearing_ = false;
+  std::string stage_;
+  Clock::time_point stage_start_, next_showing_;
+  double done_at_start_ = 0;
+};
+
+}  // namespace krige::cli
