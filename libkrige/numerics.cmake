@@ -17,3 +17,9 @@ target_compile_options(krige_numerics PRIVATE -fno-math-errno -fno-semantic-inte
 target_compile_definitions(krige_numerics PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(krige_numerics PUBLIC fmt::fmt
   PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Boost::headers hwy::hwy nanoflann::nanoflann)
+
+# The vector loops rely on full unrolling. Their types are struct members, which SVE's and RISC-V's cannot be.
+list(FILTER sources INCLUDE REGEX /simd/)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+target_compile_definitions(krige_numerics PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,0 +1,67 @@
+#include "libkrige/core/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "libkrige/core/error.hpp"
+
+namespace krige {
+
+bool Sites::is_gradient(std::size_t i) const {
+  if (directions.empty()) return false;
+  const std::span direction(directions.data() + i * dims(), dims());
+  return std::any_of(direction.begin(), direction.end(), [](double part) { return part != 0; });
+}
+
+Sites Sites::subset(std::span<const Index> rows) const {
+  Sites chosen{pick(places, rows), pick(directions, rows, dims()), stencil, {}, pick(batches, rows)};
+  for (const auto& drift : drifts) chosen.drifts.push_back(pick(drift, rows));
+  return chosen;
+}
+
+Samples Samples::subset(std::span<const Index> rows) const {
+  Samples chosen{sites.subset(rows), pick(values, rows), pick(errors, rows), pick(groups, rows)};
+  chosen.ids.reserve(rows.size());
+  for (const Index row : rows) chosen.ids.push_back(id(row));
+  return chosen;
+}
+
+void Samples::check() const {
+  const auto check_length = [&](const char* what, std::size_t length, std::size_t width) {
+    if (length != size() * width) {
+      throw Error("The {} hold {} numbers, but {} samples need {}.", what, length, size(), size() * width);
+    }
+  };
+  const auto check_numbers = [&](const char* what, const std::vector<double>& list, std::size_t width) {
+    check_length(what, list.size(), width);
+    const auto bad = std::find_if(list.begin(), list.end(), [](double x) { return !std::isfinite(x); });
+    if (bad != list.end()) {
+      throw Error("Row {} has {} among its {}. Correct it or leave it out.",
+                  id(static_cast<std::size_t>(bad - list.begin()) / width), *bad, what);
+    }
+  };
+  if (sites.dims() == 0) throw Error("Samples need at least one coordinate.");
+  check_numbers("coordinates", sites.places.coordinates, sites.dims());
+  check_numbers("values", values, 1);
+  for (const auto& drift : sites.drifts) check_numbers("drift values", drift, 1);
+  if (!sites.directions.empty()) check_numbers("directions", sites.directions, sites.dims());
+  if (!errors.empty()) check_numbers("errors", errors, 1);
+  if (!sites.batches.empty()) check_length("batches", sites.batches.size(), 1);
+  if (!groups.empty()) check_length("groups", groups.size(), 1);
+  if (!ids.empty()) check_length("ids", ids.size(), 1);
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    if (errors[i] < 0) {
+      throw Error("Row {} has an error of {}. An error is a standard deviation, so it cannot be negative.",
+                  id(i), errors[i]);
+    }
+  }
+}
+
+std::vector<Index> all_rows(std::size_t count) {
+  std::vector<Index> rows(count);
+  std::iota(rows.begin(), rows.end(), Index{0});
+  return rows;
+}
+
+}  // namespace krige

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace krige {
+
+inline double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// About the mean, dividing by the count.
+inline double variance_of(std::span<const double> values) {
+  const double mean = mean_of(values);
+  double sum = 0;
+  for (const double value : values) sum += (value - mean) * (value - mean);
+  return sum / static_cast<double>(values.size());
+}
+
+/// Linear between the values: 0 or less gives the first, and 1 or more the last.
+inline double quantile_of_sorted(std::span<const double> sorted, double share) {
+  const double position = std::clamp(share, 0.0, 1.0) * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  const double above = sorted[std::min(below + 1, sorted.size() - 1)];
+  return sorted[below] + (above - sorted[below]) * (position - static_cast<double>(below));
+}
+
+}  // namespace krige

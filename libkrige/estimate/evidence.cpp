@@ -1,0 +1,67 @@
+#include "libkrige/estimate/evidence.hpp"
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/anchors.hpp"
+#include "libkrige/estimate/cell.hpp"
+#include "libkrige/kernel/axes.hpp"
+#include "libkrige/kernel/expression.hpp"
+#include "libkrige/kernel/unknowns.hpp"
+
+namespace krige {
+namespace {
+
+/// Of the samples' mean variance.
+constexpr double kAnchorNoise = 1e-6;
+
+Model checked(Model model, const Sites& sites) {
+  model.kernel = complete(model.kernel, sites.dims());
+  for (const Unknown& unknown : unknowns(model.kernel)) {
+    if (!unknown.in(model.kernel).value) {
+      throw Error("The kernel {} still has parameters to fit. Fit it first, or give every number.",
+                  to_string(model.kernel));
+    }
+  }
+  if (!sites.directions.empty()) require_slopes(model.kernel);
+  return model;
+}
+
+/// How far beyond the samples they still tell of the ground.
+double margin_of(const Kernel& kernel, const Points& places) {
+  const double most = Box::around(places).diagonal() * knob("A_MARGIN", 0.15);
+  double longest = 0;
+  for (const Factor* factor : kernel.factors()) {
+    for (const double range : factor->ranges()) longest = std::max(longest, range);
+  }
+  return longest > 0 ? std::min(longest / 2, most) : most;
+}
+
+}  // namespace
+
+Evidence::Evidence(Model given_model, const Samples& samples, bool exact)
+    : model(checked(std::move(given_model), samples.sites)),
+      ordered(samples),
+      observations(ordered, model),
+      covariance(model.kernel, ordered.dims()),
+      sites{ordered.samples.sites.places, ordered.samples.sites.directions},
+      variances(covariance.variances(sites, true)),
+      metric(neighbour_metric(model.kernel, ordered.dims(), ordered.spacing)),
+      jitter_used(model.jitter) {
+  anchor_noise = kAnchorNoise * mean_of(variances);
+  for (std::size_t i = 0; i < variances.size(); ++i) variances[i] += observations.noise_of(i);
+  if (exact) return;
+
+  sample_search.emplace(metric.apply(sites.places));
+  const bool has_anchors = sites.dims() <= kMostTiledDims && !model.kernel.is_noise() &&
+                           ordered.place_count() > 1 && knob("A_MAX", 1) > 0;
+  anchor_search.emplace(has_anchors
+                            ? place_anchors(*sample_search, margin_of(model.kernel, sample_search->points()))
+                            : Points{sites.dims(), {}});
+  const Sites anchors{metric.undo(anchor_search->points())};
+  sites.places.push_back(anchors.places.coordinates);
+  if (!sites.directions.empty()) sites.directions.resize(sites.places.coordinates.size());
+  for (const double variance : covariance.variances(anchors, false))
+    variances.push_back(variance + anchor_noise);
+}
+
+}  // namespace krige

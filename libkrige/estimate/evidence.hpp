@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "libkrige/core/metric.hpp"
+#include "libkrige/kernel/covariance.hpp"
+#include "libkrige/model/observations.hpp"
+
+namespace krige {
+double knob(const char* name, double usual);
+
+/// A model laid over the samples' places: all that a posterior needs but the values.
+struct Evidence {
+  Evidence(Model given_model, const Samples& samples, bool exact);
+
+  Model model;
+  OrderedSamples ordered;
+  Observations observations;
+  Covariance covariance;
+  /// The ordered samples, then the anchors.
+  Sites sites;
+  /// Of each of `sites`, with its nugget and error.
+  std::vector<double> variances;
+  /// Anchors are the ground plus this much independent noise, which keeps close ones from being singular.
+  double anchor_noise = 0;
+
+  Metric metric;
+  /// In `metric`. Both are empty for an exact solve.
+  std::optional<NeighbourSearch> sample_search;
+  std::optional<NeighbourSearch> anchor_search;
+
+  /// The largest jitter that any system has needed.
+  mutable std::atomic<double> jitter_used;
+
+  [[nodiscard]] std::size_t anchor_count() const { return sites.size() - ordered.size(); }
+  /// Calls `attempt(jitter)` with the model's jitter, then with larger ones, until it says that it succeeded.
+  template <typename Attempt>
+  void with_least_jitter(const Attempt& attempt) const {
+    if (attempt(model.jitter)) return;
+    for (const double jitter : kJitters) {
+      if (jitter <= model.jitter || !attempt(jitter)) continue;
+      for (double seen = jitter_used; seen < jitter && !jitter_used.compare_exchange_weak(seen, jitter);) {
+      }
+      return;
+    }
+    fail_as_singular();
+  }
+};
+
+}  // namespace krige

@@ -1,0 +1,105 @@
+#include "libkrige/estimate/kriging_system.hpp"
+
+namespace krige {
+
+void KrigingSystem::factor(std::span<const Index> members) {
+  members_.assign(members.begin(), members.end());
+  samples_ = static_cast<std::size_t>(std::count_if(
+      members.begin(), members.end(), [&](Index member) { return member < observations_->size(); }));
+  evidence_->covariance.lay_out(evidence_->sites, members, layout_);
+  evidence_->with_least_jitter([&](double jitter) {
+    std::vector<double> diagonal = pick(evidence_->variances, members);
+    for (std::size_t i = 0; i < members.size() && jitter > 0; ++i) {
+      diagonal[i] += jitter * (diagonal[i] - (i < samples_ ? observations_->noise_of(members[i]) : 0));
+    }
+    evidence_->covariance.among(layout_, diagonal.data(), factor_);
+    return cholesky(factor_);
+  });
+}
+
+GlobalPart KrigingSystem::own_trend() const {
+  const std::size_t terms = observations_->basis.size();
+  Matrix basis(members_.size(), terms);
+  Matrix values(members_.size(), observations_->responses);
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    const double* row = observations_->row(members_[i]);
+    for (std::size_t j = 0; j < observations_->width(); ++j)
+      (j < terms ? basis(i, j) : values(i, j - terms)) = row[j];
+  }
+  whiten(factor_, basis);
+  whiten(factor_, values);
+  GlobalPart global;
+  if (!global.solve(product(basis, basis), product(basis, values))) fail_as_singular();
+  return global;
+}
+
+void KrigingSystem::condition_on(const GlobalPart& global) {
+  const std::size_t terms = observations_->basis.size();
+  const std::size_t responses = observations_->responses;
+  const std::size_t size = members_.size();
+  const std::size_t anchors = size - samples_;
+  const auto unknown = [&](std::size_t k) {
+    return k < terms ? k : terms + members_[samples_ + k - terms] - observations_->size();
+  };
+  root_.zero(terms + anchors, terms + anchors);
+  evidence_->with_least_jitter([&](double jitter) {
+    for (std::size_t j = 0; j < terms + anchors; ++j) {
+      const std::size_t column = unknown(j);
+      for (std::size_t i = 0; i <= j; ++i) root_(i, j) = global.covariance(unknown(i), column);
+      root_(j, j) *= 1 + jitter;
+    }
+    return cholesky(root_);
+  });
+
+  coefficients_.zero(terms, responses);
+  coefficient_loadings_.zero(terms, terms);
+  residuals_.zero(size, responses);
+  trend_loadings_.zero(size, terms);
+  anchor_loadings_.zero(size, anchors);
+  for (std::size_t k = 0; k < terms; ++k) {
+    for (std::size_t j = 0; j < responses; ++j) coefficients_(k, j) = global.mean(k, j);
+    for (std::size_t j = 0; j <= k; ++j) coefficient_loadings_(k, j) = root_(j, k);
+  }
+  for (std::size_t i = 0; i < samples_; ++i) {
+    const double* row = observations_->row(members_[i]);
+    for (std::size_t j = 0; j < responses; ++j) residuals_(i, j) = row[terms + j];
+    for (std::size_t k = 0; k < terms; ++k) {
+      if (row[k] == 0) continue;
+      for (std::size_t j = 0; j < responses; ++j) residuals_(i, j) -= row[k] * coefficients_(k, j);
+      for (std::size_t j = 0; j <= k; ++j) trend_loadings_(i, j) -= row[k] * coefficient_loadings_(k, j);
+    }
+  }
+  for (std::size_t a = 0; a < anchors; ++a) {
+    for (std::size_t j = 0; j < responses; ++j)
+      residuals_(samples_ + a, j) = global.mean(unknown(terms + a), j);
+    for (std::size_t j = 0; j < terms; ++j) trend_loadings_(samples_ + a, j) = root_(j, terms + a);
+    for (std::size_t j = 0; j <= a; ++j) anchor_loadings_(samples_ + a, j) = root_(terms + j, terms + a);
+  }
+  whiten(factor_, residuals_);
+  whiten(factor_, trend_loadings_);
+  whiten(factor_, anchor_loadings_, samples_ / Matrix::kPanel * Matrix::kPanel);
+}
+
+void KrigingSystem::project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
+                            Projection& out) const {
+  const std::size_t count = observations_->basis.size();
+  thread_local Matrix basis;
+  basis.zero(count, rows.size());
+  for (std::size_t k = 0; k < count; ++k) {
+    for (std::size_t j = 0; j < rows.size(); ++j) basis(k, j) = terms[rows[j] * count + k];
+  }
+  evidence_->covariance.lay_out(targets, rows, out.layout);
+  evidence_->covariance.between(layout_, out.layout, out.explained);
+  whiten(factor_, out.explained);
+
+  out.means.zero(residuals_.columns(), rows.size());
+  add_product(1, coefficients_, basis, out.means);
+  add_product(1, residuals_, out.explained, out.means);
+  out.trend_doubt.zero(count, rows.size());
+  add_product(1, coefficient_loadings_, basis, out.trend_doubt);
+  add_product(1, trend_loadings_, out.explained, out.trend_doubt);
+  out.anchor_doubt.zero(anchor_loadings_.columns(), rows.size());
+  add_product(1, anchor_loadings_, out.explained, out.anchor_doubt, samples_);
+}
+
+}  // namespace krige

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "libkrige/estimate/global_part.hpp"
+
+namespace krige {
+
+/// Targets as one system sees them, a column each. The posterior covariance of two is their prior covariance,
+/// less the dot product of their `explained`, plus those of their `trend_doubt` and `anchor_doubt`.
+struct Projection {
+  Layout layout;
+  Matrix means;  ///< A row for each response, without the observations' `level`.
+  Matrix explained;
+  Matrix trend_doubt;
+  Matrix anchor_doubt;
+};
+
+/// Kriging from some samples and anchors. The global part supplies the trend and the anchors' values, and
+/// their uncertainty is added back. With all samples and no anchors, this is exact kriging.
+class KrigingSystem {
+ public:
+  KrigingSystem(const Evidence& evidence, const Observations& observations)
+      : evidence_(&evidence), observations_(&observations) {}
+
+  /// `members` index the evidence's sites, anchors last. Memory is reused from the last call.
+  void factor(std::span<const Index> members);
+  /// The trend by generalised least squares from the members alone.
+  [[nodiscard]] GlobalPart own_trend() const;
+  /// Follows `factor`.
+  void condition_on(const GlobalPart& global);
+
+  /// `terms` holds the trend's terms at all of `targets`, row by row.
+  void project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
+               Projection& out) const;
+
+ private:
+  const Evidence* evidence_;
+  const Observations* observations_;
+  std::vector<Index> members_;
+  std::size_t samples_ = 0;  ///< Members that are not anchors.
+  Layout layout_;
+  Matrix factor_;
+  Matrix root_;  ///< R, with RᵀR the covariance of the trend's coefficients and these anchors.
+  // Whitened, with a row for each member: the data less the trend; and how they move with each row of R.
+  Matrix residuals_;
+  Matrix trend_loadings_;
+  Matrix anchor_loadings_;
+  // With a row for each trend term: the same for the coefficients.
+  Matrix coefficients_;
+  Matrix coefficient_loadings_;
+};
+
+}  // namespace krige

@@ -1,0 +1,190 @@
+#include "libkrige/estimate/patches.hpp"
+
+#include <algorithm>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/cell.hpp"
+
+namespace krige {
+namespace {
+
+/// A cell's weight fades over this share of its half side, on either side of its edge.
+const double kOverlap = knob("P_OVER", 0.3);
+const double kReach = knob("P_REACH", 2), kAnchorReach = knob("P_AREACH", 2);
+const std::size_t kSamples = knob("P_S", 48), kAnchors = knob("P_A", 16);
+
+std::size_t samples_in_system(std::size_t dims) {
+  return dims <= 2 ? kSamples : dims == 3 ? knob("P_S3", 64) : 128;
+}
+std::size_t anchors_in_system(std::size_t dims) { return dims <= 2 ? kAnchors : knob("P_A3", 24); }
+
+/// A cell and the targets within its overlap.
+struct Branch {
+  Cell cell;
+  std::vector<Index> targets;
+  bool is_leaf = false;
+};
+
+class Tiling {
+ public:
+  Tiling(const Evidence& evidence, Points targets)
+      : evidence_(evidence), targets_(std::move(targets)), root_{targets_.dims} {
+    // The root reaches far past the samples, where only the trend is left, and is off centre so that a flat
+    // or regular layout does not lie along the overlaps. Targets beyond it count as on its edge.
+    const Box box = Box::around(evidence.sample_search->points());
+    const double extent = box.diagonal() > 0 ? box.diagonal() : 1;
+    smallest_radius_ = extent * 1e-6;
+    for (std::size_t k = 0; k < root_.dims; ++k) {
+      root_.middle[k] = box.middle(k) + extent * 32 / 3;
+      root_.half[k] = extent * 32;
+    }
+    for (std::size_t i = 0, count = targets_.size(); i < count; ++i) {
+      for (std::size_t k = 0; k < root_.dims; ++k) {
+        targets_[i][k] =
+            std::clamp(targets_[i][k], root_.middle[k] - root_.half[k], root_.middle[k] + root_.half[k]);
+      }
+    }
+    around_targets_ = Box::around(targets_);
+  }
+
+  [[nodiscard]] Branch root() const { return {root_, all_rows(targets_.size())}; }
+
+  /// Replaces a branch by those of its halves that hold targets, or marks it as a leaf.
+  void grow(Branch branch, std::vector<Branch>& out) const {
+    branch.is_leaf = branch.is_leaf || is_small_enough(branch.cell);
+    if (branch.is_leaf) return out.push_back(std::move(branch));
+    const std::size_t axis = branch.cell.longest_axis();
+    for (const double side : {-1, 1}) {
+      Branch child{branch.cell.part(side), {}};
+      const double middle = child.cell.middle[axis];
+      const double reach = child.cell.half[axis] * (1 + kOverlap);
+      if (around_targets_.high[axis] < middle - reach || around_targets_.low[axis] > middle + reach) continue;
+      child.targets.resize(branch.targets.size());
+      const double* coordinates = targets_.coordinates.data() + axis;
+      std::size_t kept = 0;
+      for (const Index target : branch.targets) {
+        child.targets[kept] = target;
+        kept += std::abs(coordinates[target * targets_.dims] - middle) < reach ? 1 : 0;
+      }
+      child.targets.resize(kept);
+      if (kept > 0) out.push_back(std::move(child));
+    }
+  }
+
+  [[nodiscard]] Patch patch_of(const Branch& leaf) const {
+    Patch patch{leaf.targets, std::vector<double>(leaf.targets.size(), 1)};
+    for (std::size_t k = 0; k < leaf.cell.dims; ++k) {
+      const double rate = 1 / (2 * kOverlap * leaf.cell.half[k]);
+      for (std::size_t i = 0; i < patch.targets.size(); ++i) {
+        const double inside =
+            leaf.cell.half[k] - std::abs(targets_[patch.targets[i]][k] - leaf.cell.middle[k]);
+        const double t = std::min(0.5 + inside * rate, 1.0);
+        patch.weights[i] *= t * t * (3 - 2 * t);
+      }
+    }
+    return patch;
+  }
+
+ private:
+  /// Whether the system's samples, and its anchors, reach well beyond the cell.
+  [[nodiscard]] bool is_small_enough(const Cell& cell) const {
+    return cell.radius() < smallest_radius_ ||
+           !(evidence_.sample_search->more_within(cell.centre(), kReach * cell.radius(),
+                                                  samples_in_system(cell.dims)) ||
+             evidence_.anchor_search->more_within(cell.centre(), kAnchorReach * cell.radius(),
+                                                  anchors_in_system(cell.dims)));
+  }
+
+  const Evidence& evidence_;
+  Points targets_;
+  Box around_targets_;
+  Cell root_;
+  double smallest_radius_;
+};
+
+template <typename Item>
+std::vector<Item> joined(std::vector<std::vector<Item>> lists) {
+  std::vector<Item> all;
+  for (auto& list : lists) std::move(list.begin(), list.end(), std::back_inserter(all));
+  return all;
+}
+
+/// Enough branches to keep the threads evenly busy.
+std::vector<Branch> share_out(const Tiling& tiling) {
+  std::vector<Branch> branches{tiling.root()};
+  const auto is_leaf = [](const Branch& branch) { return branch.is_leaf; };
+  while (std::ssize(branches) < 32L * thread_count() &&
+         !std::all_of(branches.begin(), branches.end(), is_leaf)) {
+    std::vector<std::vector<Branch>> grown(branches.size());
+    parallel_for(branches.size(), [&](std::size_t i) { tiling.grow(std::move(branches[i]), grown[i]); });
+    branches = joined(std::move(grown));
+  }
+  return branches;
+}
+
+std::vector<Patch> work_on_single_targets(const Evidence& evidence, const Points& targets,
+                                          const std::function<PatchWorker()>& make_worker) {
+  std::vector<Patch> patches(targets.size());
+  parallel_chunks(targets.size(), 32, [&](std::size_t begin, std::size_t end) {
+    const PatchWorker work = make_worker();
+    Neighbourhoods neighbourhoods(evidence);
+    for (std::size_t i = begin; i < end; ++i) {
+      patches[i] = {{static_cast<Index>(i)}, {1}};
+      work(patches[i], neighbourhoods.around(targets[i]));
+    }
+  });
+  return patches;
+}
+
+}  // namespace
+
+Neighbourhoods::Neighbourhoods(const Evidence& evidence)
+    : evidence_(evidence),
+      samples_{.count = samples_in_system(evidence.sites.dims()), .groups = evidence.ordered.crowding_groups},
+      anchors_{.count = anchors_in_system(evidence.sites.dims())} {
+  samples_.uncapped = samples_.count / 2;
+  samples_.per_group = samples_.count / 8;
+}
+
+std::span<const Index> Neighbourhoods::around(std::span<const double> place) {
+  evidence_.sample_search->find(place, samples_);
+  evidence_.anchor_search->find(place, anchors_);
+  members_.clear();
+  for (const Neighbour& sample : samples_.found) members_.push_back(sample.index);
+  for (const Neighbour& anchor : anchors_.found)
+    members_.push_back(static_cast<Index>(evidence_.ordered.size()) + anchor.index);
+  // The search's own order depends on earlier searches, and rounding must not.
+  std::sort(members_.begin(), members_.end());
+  return members_;
+}
+
+std::vector<Patch> work_on_patches(const Evidence& evidence, const Points& targets,
+                                   const std::function<PatchWorker()>& make_worker) {
+  if (targets.dims > kMostTiledDims)
+    return work_on_single_targets(evidence, evidence.metric.apply(targets), make_worker);
+  const Tiling tiling(evidence, evidence.metric.apply(targets));
+  std::vector<Branch> branches = share_out(tiling);
+  std::vector<std::vector<Patch>> patches(branches.size());
+  parallel_for(branches.size(), [&](std::size_t i) {
+    const PatchWorker work = make_worker();
+    Neighbourhoods neighbourhoods(evidence);
+    std::vector<Branch> pending;
+    pending.push_back(std::move(branches[i]));
+    while (!pending.empty()) {
+      Branch branch = std::move(pending.back());
+      pending.pop_back();
+      if (branch.is_leaf) {
+        patches[i].push_back(tiling.patch_of(branch));
+        work(patches[i].back(), neighbourhoods.around(branch.cell.centre()));
+      } else {
+        const auto before = std::ssize(pending);
+        tiling.grow(std::move(branch), pending);
+        std::reverse(pending.begin() + before, pending.end());
+      }
+    }
+  });
+  return joined(std::move(patches));
+}
+
+}  // namespace krige

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "libkrige/estimate/evidence.hpp"
+
+namespace krige {
+
+/// Targets that share one kriging system, and the weight that each gives its answer.
+struct Patch {
+  std::vector<Index> targets;
+  std::vector<double> weights;
+  std::vector<double> answers{};  ///< For the caller.
+};
+
+/// Finds the samples and anchors that a system about some place should hold.
+class Neighbourhoods {
+ public:
+  explicit Neighbourhoods(const Evidence& evidence);
+
+  /// Indices of the evidence's sites, anchors last. The place is in its metric.
+  std::span<const Index> around(std::span<const double> place);
+
+ private:
+  const Evidence& evidence_;
+  NeighbourQuery samples_;
+  NeighbourQuery anchors_;
+  std::vector<Index> members_;
+};
+
+/// Is given each patch and its members. A worker is used by one thread.
+using PatchWorker = std::function<void(Patch&, std::span<const Index> members)>;
+
+/// Tiles space into cells that are small against the distance to their neighbours, and overlaps them with
+/// weights that fade smoothly. The cells depend on the samples alone, so a place gets the same answer
+/// whatever else is asked, with no seams. Works on those that hold targets, in parallel, and gives them in a
+/// fixed order.
+std::vector<Patch> work_on_patches(const Evidence& evidence, const Points& targets,
+                                   const std::function<PatchWorker()>& make_worker);
+
+}  // namespace krige

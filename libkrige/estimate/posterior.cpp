@@ -1,0 +1,247 @@
+#include "libkrige/estimate/posterior.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/kriging_system.hpp"
+#include "libkrige/estimate/patches.hpp"
+#include "libkrige/model/exact_solver.hpp"
+#include "libkrige/simd/panels.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kPanel = Matrix::kPanel;
+
+/// The most samples in the system for a joint covariance: about a tenth of a second to factor.
+constexpr std::size_t kMostJointSamples = 3000;
+
+/// For each of `rows`: a mean for each response, then the change from the prior variance.
+void answer(const KrigingSystem& system, const Sites& targets, std::span<const double> terms,
+            std::span<const Index> rows, double* out) {
+  thread_local Projection projection;
+  for (std::size_t first = 0; first < rows.size(); first += kPanel) {
+    const std::size_t count = std::min(kPanel, rows.size() - first);
+    system.project(targets, terms, rows.subspan(first, count), projection);
+    std::array<double, kPanel> change{};
+    simd::add_column_squares(-1, projection.explained.panel(0), projection.explained.rows(), change.data());
+    for (const Matrix* doubt : {&projection.trend_doubt, &projection.anchor_doubt}) {
+      simd::add_column_squares(1, doubt->panel(0), doubt->rows(), change.data());
+    }
+    for (std::size_t j = 0; j < count; ++j) {
+      for (std::size_t response = 0; response < projection.means.rows(); ++response)
+        *out++ = projection.means(response, j);
+      *out++ = change[j];
+    }
+  }
+}
+
+/// The samples and anchors near any of the places. Where the samples are too many, an even share is kept.
+std::vector<Index> members_around(const Evidence& evidence, const Points& places) {
+  std::vector<Index> members;
+  const auto make_worker = [] {
+    return [](Patch& patch, std::span<const Index> own) { patch.targets.assign(own.begin(), own.end()); };
+  };
+  for (const Patch& patch : work_on_patches(evidence, places, make_worker)) {
+    members.insert(members.end(), patch.targets.begin(), patch.targets.end());
+  }
+  std::sort(members.begin(), members.end());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  const auto anchors = std::lower_bound(members.begin(), members.end(), evidence.ordered.size());
+  const auto samples = static_cast<std::size_t>(anchors - members.begin());
+  if (samples <= kMostJointSamples) return members;
+  for (std::size_t i = 0; i < kMostJointSamples; ++i) members[i] = members[i * samples / kMostJointSamples];
+  members.erase(members.begin() + kMostJointSamples, anchors);
+  return members;
+}
+
+std::vector<Index> rows_with_a_place(const Points& places) {
+  const auto is_finite = [](double x) { return std::isfinite(x); };
+  std::vector<Index> rows;
+  for (Index i = 0; i < places.size(); ++i) {
+    if (std::all_of(places[i].begin(), places[i].end(), is_finite)) rows.push_back(i);
+  }
+  return rows;
+}
+
+}  // namespace
+
+struct Posterior::State {
+  State(std::shared_ptr<const Evidence> shared, std::optional<Observations> other_values,
+        const Progress& progress)
+      : evidence(std::move(shared)),
+        replaced(std::move(other_values)),
+        observations(replaced ? *replaced : evidence->observations) {
+    if (evidence->sample_search) {
+      global = solve_global_part(*evidence, observations, progress);
+      return;
+    }
+    whole.emplace(*evidence, observations);
+    whole->factor(all_rows(observations.size()));
+    global = whole->own_trend();
+    whole->condition_on(global);
+  }
+
+  [[nodiscard]] std::vector<double> terms_at(const Sites& targets) const {
+    const TrendBasis& basis = observations.basis;
+    basis.check(targets);
+    if (!targets.directions.empty()) require_slopes(evidence->model.kernel);
+    std::vector<double> terms(targets.size() * basis.size());
+    parallel_chunks(targets.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) basis.evaluate(targets, i, terms.data() + i * basis.size());
+    });
+    return terms;
+  }
+
+  /// As `answer` gives them, for all targets.
+  [[nodiscard]] std::vector<double> answers(const Sites& targets) const {
+    const std::size_t width = observations.responses + 1;
+    const auto& coordinates = targets.places.coordinates;
+    if (!std::all_of(coordinates.begin(), coordinates.end(), [](double x) { return std::isfinite(x); })) {
+      const std::vector<Index> rows = rows_with_a_place(targets.places);
+      const std::vector<double> known = answers(targets.subset(rows));
+      std::vector<double> all(targets.size() * width, NAN);
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        std::copy_n(&known[i * width], width, &all[rows[i] * width]);
+      return all;
+    }
+    const std::vector<double> terms = terms_at(targets);
+    std::vector<double> all(targets.size() * width);
+    if (whole) {
+      const std::vector<Index> rows = all_rows(targets.size());
+      parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
+        answer(*whole, targets, terms, std::span(rows).subspan(begin, end - begin), &all[begin * width]);
+      });
+    } else if (targets.size() > 0) {
+      blend_patches(targets, terms, all);
+    }
+    return all;
+  }
+
+  void blend_patches(const Sites& targets, const std::vector<double>& terms, std::vector<double>& all) const {
+    const std::size_t width = observations.responses + 1;
+    const auto make_worker = [&] {
+      return [&, system = KrigingSystem(*evidence, observations)](Patch& patch,
+                                                                  std::span<const Index> members) mutable {
+        system.factor(members);
+        system.condition_on(global);
+        patch.answers.resize(patch.targets.size() * width);
+        answer(system, targets, terms, patch.targets, patch.answers.data());
+      };
+    };
+    std::vector<double> totals(targets.size());
+    for (const Patch& patch : work_on_patches(*evidence, targets.places, make_worker)) {
+      for (std::size_t i = 0; i < patch.targets.size(); ++i) {
+        totals[patch.targets[i]] += patch.weights[i];
+        for (std::size_t j = 0; j < width; ++j)
+          all[patch.targets[i] * width + j] += patch.weights[i] * patch.answers[i * width + j];
+      }
+    }
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      for (std::size_t j = 0; j < width; ++j) all[i * width + j] /= totals[i];
+    }
+  }
+
+  std::shared_ptr<const Evidence> evidence;
+  std::optional<Observations> replaced;
+  const Observations& observations;
+  GlobalPart global;
+  std::optional<KrigingSystem> whole;  ///< For an exact solve.
+};
+
+Posterior::Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options) {
+  if (options.exact) require_exact_is_feasible(samples.size());
+  const bool exact =
+      options.exact || samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
+  state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact), std::nullopt,
+                                   options.progress);
+}
+
+Gaussians Posterior::predict(const Sites& targets) const {
+  const std::vector<double> answers = state_->answers(targets);
+  const std::size_t width = state_->observations.responses + 1;
+  const Covariance& covariance = state_->evidence->covariance;
+  Gaussians result{std::vector<double>(targets.size()), covariance.variances(targets, false),
+                   covariance.variances(targets, true)};
+  for (std::size_t i = 0; i < result.mean.size(); ++i) {
+    result.mean[i] = answers[i * width] + (targets.is_gradient(i) ? 0 : state_->observations.level);
+    result.nugget[i] -= result.variance[i];
+    result.variance[i] = std::max(result.variance[i] + answers[i * width + width - 1], 0.0);
+  }
+  return result;
+}
+
+Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
+  const Evidence& evidence = *state_->evidence;
+  const std::vector<double> a_terms = state_->terms_at(a);
+  const std::vector<double> b_terms = state_->terms_at(b);
+  if (a.size() == 0 || b.size() == 0) return {a.size(), b.size()};
+  Points places = a.places;
+  places.push_back(b.places.coordinates);
+  if (rows_with_a_place(places).size() != places.size())
+    throw Error("A target of a covariance has no finite place.");
+  KrigingSystem local(evidence, state_->observations);
+  if (!state_->whole) {
+    local.factor(members_around(evidence, places));
+    local.condition_on(state_->global);
+  }
+  const KrigingSystem& system = state_->whole ? *state_->whole : local;
+  Projection left;
+  Projection other;
+  system.project(a, a_terms, all_rows(a.size()), left);
+  if (&a != &b) system.project(b, b_terms, all_rows(b.size()), other);
+  const Projection& right = &a == &b ? left : other;
+  Matrix joint;
+  evidence.covariance.between(left.layout, right.layout, joint);
+  add_product(-1, left.explained, right.explained, joint);
+  add_product(1, left.trend_doubt, right.trend_doubt, joint);
+  add_product(1, left.anchor_doubt, right.anchor_doubt, joint);
+  return joint;
+}
+
+Posterior Posterior::with_values(const Matrix& values) const {
+  const Observations& own = state_->evidence->observations;
+  if (values.rows() != own.size() || values.columns() == 0) {
+    throw Error("Other values need a row for each of the {} samples, and at least one column.", own.size());
+  }
+  Observations other = own;
+  other.level = 0;
+  other.responses = values.columns();
+  other.table.clear();
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    other.table.insert(other.table.end(), own.row(i), own.row(i) + own.basis.size());
+    for (std::size_t j = 0; j < values.columns(); ++j) other.table.push_back(values(own.source->rows[i], j));
+  }
+  return Posterior(std::make_shared<State>(state_->evidence, std::move(other), Progress()));
+}
+
+Matrix Posterior::means(const Sites& targets) const {
+  const std::vector<double> answers = state_->answers(targets);
+  const std::size_t responses = state_->observations.responses;
+  Matrix result(responses, targets.size());
+  parallel_chunks(targets.size(), 32 * kPanel, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const double level = targets.is_gradient(i) ? 0 : state_->observations.level;
+      for (std::size_t j = 0; j < responses; ++j) result(j, i) = level + answers[i * (responses + 1) + j];
+    }
+  });
+  return result;
+}
+
+const Model& Posterior::model() const { return state_->evidence->model; }
+
+bool Posterior::is_exact() const { return state_->whole.has_value(); }
+
+std::vector<double> Posterior::sample_noise() const {
+  const Evidence& evidence = *state_->evidence;
+  const std::vector<double> ground = evidence.covariance.variances(evidence.observations.sites(), false);
+  std::vector<double> noise(ground.size());
+  for (std::size_t i = 0; i < noise.size(); ++i) {
+    noise[evidence.ordered.rows[i]] = evidence.variances[i] - ground[i] + evidence.model.jitter * ground[i];
+  }
+  return noise;
+}
+
+double Posterior::jitter() const { return state_->evidence->jitter_used; }
+
+}  // namespace krige

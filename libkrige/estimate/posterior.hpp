@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libkrige/core/progress.hpp"
+#include "libkrige/core/samples.hpp"
+#include "libkrige/model/model.hpp"
+#include "libkrige/simd/matrix.hpp"
+
+namespace krige {
+
+/// Up to this many samples the exact solve is about as quick as any other, and is always used.
+constexpr std::size_t kMostAlwaysExact = 400;
+
+struct PosteriorOptions {
+  /// Solve with all samples. Otherwise a global part is corrected locally, in time that grows in step with
+  /// the job.
+  bool exact = false;
+  Progress progress{};
+};
+
+/// For each target, in the transform's units.
+struct Gaussians {
+  std::vector<double> mean;
+  std::vector<double> variance;  ///< Of the ground: with the trend's uncertainty, without the nugget.
+  std::vector<double> nugget;    ///< What a new sample there would add. Zero for blocks and gradients.
+};
+
+/// A model conditioned on samples, in the transform's units. It is immutable and cheap to copy, and threads
+/// may share it. Each call is threaded within and holds its answers in memory, so pass up to a million
+/// targets or so. A target whose place or drift is NaN gets NaN.
+class Posterior {
+ public:
+  Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options = {});
+
+  /// A target's answer does not depend on the other targets, or on the threads.
+  [[nodiscard]] Gaussians predict(const Sites& targets) const;
+
+  /// The ground's covariance between targets, without the nugget. One system serves them all, so that of any
+  /// targets with themselves is positive semi-definite. It holds the samples near them, a few thousand at
+  /// most, so this is quickest and closest to `predict` for targets that lie together.
+  [[nodiscard]] Matrix covariance(const Sites& a, const Sites& b) const;
+
+  /// The same kriging of other values, with a known mean taken as zero: a row for each sample, in the order
+  /// given, and a column for each set of values. Ask the answer for its `means`.
+  [[nodiscard]] Posterior with_values(const Matrix& values) const;
+  /// A row for each set of values, and a column for each target.
+  [[nodiscard]] Matrix means(const Sites& targets) const;
+
+  [[nodiscard]] const Model& model() const;
+  [[nodiscard]] bool is_exact() const;
+  /// Each sample's nugget and error variance, in the order given.
+  [[nodiscard]] std::vector<double> sample_noise() const;
+  /// The largest jitter that any solve has needed so far. Tell the user if it is above the model's.
+  [[nodiscard]] double jitter() const;
+
+ private:
+  struct State;
+  explicit Posterior(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace krige

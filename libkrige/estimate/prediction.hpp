@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "libkrige/estimate/posterior.hpp"
+
+namespace krige {
+
+/// A posterior at points, read in the data's own units. All but `model_sd` describe a new sample at each
+/// point, so they include the nugget. Gradients are given as they are, and only for a model with no
+/// transform.
+class Prediction {
+ public:
+  Prediction(const Posterior& posterior, const Sites& targets);
+
+  std::vector<double> mean;
+  std::vector<double> variance;
+
+  /// `probability` is strictly between 0 and 1: 0.025 and 0.975 bound the 95% interval.
+  [[nodiscard]] std::vector<double> quantile(double probability) const;
+  [[nodiscard]] std::vector<double> chance_above(double cutoff) const;
+  /// The ground's standard deviation in the model's own units, without the nugget: where we know least.
+  [[nodiscard]] std::vector<double> model_sd() const;
+  [[nodiscard]] const Gaussians& gaussians() const { return gaussians_; }
+
+ private:
+  template <typename Function>
+  std::vector<double> for_each_target(const Function& function) const;
+
+  Transform transform_;
+  Gaussians gaussians_;
+};
+
+}  // namespace krige

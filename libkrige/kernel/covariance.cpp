@@ -1,0 +1,216 @@
+#include "libkrige/kernel/covariance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/kernel/axes.hpp"
+#include "libkrige/simd/arrays.hpp"
+#include "libkrige/simd/lanes.hpp"
+
+namespace krige {
+namespace {
+
+using simd::kLanes;
+using simd::kPanel;
+
+/// Pairs evaluated together: their few working arrays fit the first cache.
+constexpr std::size_t kRun = 512;
+
+/// A slope is a central difference over this share of the shortest length, which balances truncation against
+/// rounding. Being an exact weighted sum of values, it keeps every covariance matrix valid.
+constexpr double kSlopeStep = 1e-4;
+
+}  // namespace
+
+Covariance::Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives)
+    : kernel_(kernel, dims, with_derivatives), shortest_lengths_(dims, 0) {
+  for (const Factor* factor : kernel.factors()) {
+    if (!factor->is_stationary()) continue;
+    const std::vector<double> lengths = factor->lengths();
+    for (std::size_t k = 0; k < dims; ++k) {
+      const double length =
+          dims > 3 && lengths.size() > 1 ? lengths[k] : *std::min_element(lengths.begin(), lengths.end());
+      if (shortest_lengths_[k] == 0 || length < shortest_lengths_[k]) shortest_lengths_[k] = length;
+    }
+  }
+  std::replace(shortest_lengths_.begin(), shortest_lengths_.end(), 0.0, 1 / kSlopeStep);
+}
+
+void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout& layout) const {
+  const std::size_t dims = sites.dims();
+  const bool has_slopes = !sites.directions.empty();
+  if (has_slopes && !sites.stencil.empty()) throw Error("Gradients are given at points, not over blocks.");
+  const std::size_t stride = simd::round_up(rows.size(), kPanel);
+  layout.size = rows.size();
+  layout.stride = stride;
+  layout.dims = dims;
+  layout.points = has_slopes ? 2 : std::max<std::size_t>(1, sites.stencil.size());
+  layout.coordinates.resize(layout.points * dims * stride);
+  layout.noisy.assign(stride, sites.stencil.empty() ? 1 : 0);
+  layout.weights.clear();
+  if (rows.empty()) return;
+
+  bool has_blanks = false;
+  for (std::size_t k = 0; k < dims; ++k) {
+    double* centres = &layout.coordinates[k * stride];
+    const double* given = sites.places.coordinates.data() + k;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      has_blanks |= rows[i] == kNoIndex;
+      centres[i] = given[rows[i] == kNoIndex ? 0 : rows[i] * dims];
+    }
+    std::fill(centres + rows.size(), centres + stride, centres[rows.size() - 1]);
+    for (std::size_t point = layout.points; point-- > 0 && layout.points + sites.stencil.size() > 1;) {
+      const double offset = has_slopes ? 0 : sites.stencil[point][k];
+      std::transform(centres, centres + stride, centres + point * dims * stride,
+                     [&](double x) { return x + offset; });
+    }
+  }
+  if (!has_slopes && !has_blanks) return;
+
+  layout.weights.assign(layout.points * stride, 1 / static_cast<double>(layout.points));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i] == kNoIndex) {
+      layout.noisy[i] = 0;
+      for (std::size_t point = 0; point < layout.points; ++point) layout.weights[point * stride + i] = 0;
+    } else if (sites.is_gradient(rows[i])) {
+      const double* direction = &sites.directions[rows[i] * dims];
+      double speed = 0;
+      for (std::size_t k = 0; k < dims; ++k) speed = std::hypot(speed, direction[k] / shortest_lengths_[k]);
+      const double step = kSlopeStep / speed;
+      for (std::size_t k = 0; k < dims; ++k) {
+        layout.coordinates[k * stride + i] += step * direction[k];
+        layout.coordinates[(dims + k) * stride + i] -= step * direction[k];
+      }
+      layout.noisy[i] = 0;
+      layout.weights[i] = 0.5 / step;
+      layout.weights[stride + i] = -0.5 / step;
+    }
+  }
+}
+
+Layout Covariance::lay_out(const Sites& sites) const {
+  Layout layout;
+  lay_out(sites, all_rows(sites.size()), layout);
+  return layout;
+}
+
+/// `subtract(x, y, out)` writes x - y for each pair, from one array that runs along `a` and one along `b`.
+template <typename Subtract>
+void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t count,
+                                 const Subtract& subtract, const double* same,
+                                 const KernelOutput& out) const {
+  const std::size_t dims = a.dims;
+  const std::size_t derivatives = out.derivatives ? kernel_.derivative_count() : 0;
+  const bool weighted = !a.weights.empty() || !b.weights.empty();
+  const bool plain = a.points * b.points == 1 && !weighted;
+  thread_local Scratch scratch;
+  thread_local simd::Buffer zeros;
+  if (zeros.size() < std::max(a.stride, b.stride)) zeros.assign(std::max(a.stride, b.stride), 0);
+  const Arrays work = scratch.arrays(2 * dims + 3 + derivatives, count);
+  const Pairs pairs{count, work, {work[dims], work.stride}, same};
+  double* weights = work[2 * dims];
+  double* values = work[2 * dims + 1];
+  const KernelOutput part{values, derivatives > 0 ? Arrays{work[2 * dims + 2], work.stride} : Arrays{}};
+
+  for (std::size_t pair = 0; pair < a.points * b.points; ++pair) {
+    const std::size_t p = pair / b.points;
+    const std::size_t q = pair % b.points;
+    for (std::size_t k = 0; k < dims; ++k) {
+      subtract(a.coordinate(p, k), b.coordinate(q, k), pairs.lags[k]);
+      if (!kernel_.is_stationary()) subtract(a.coordinate(p, k), zeros.data(), pairs.starts[k]);
+    }
+    if (plain) return kernel_.evaluate(pairs, out);
+
+    const double share =
+        1 / static_cast<double>((a.weights.empty() ? a.points : 1) * (b.weights.empty() ? b.points : 1));
+    if (!a.weights.empty()) subtract(&a.weights[p * a.stride], zeros.data(), weights);
+    if (!b.weights.empty()) {
+      subtract(zeros.data(), &b.weights[q * b.stride], values);
+      simd::sum_products({{-1, values, a.weights.empty() ? nullptr : weights}}, count, weights);
+    }
+    kernel_.evaluate(pairs, part);
+    const auto accumulate = [&](const double* term, double* sum) {
+      const std::array<simd::Product, 2> terms{{{share, term, weighted ? weights : nullptr}, {1, sum}}};
+      simd::sum_products(std::span(terms).first(pair == 0 ? 1 : 2), count, sum);
+    };
+    accumulate(values, out.values);
+    for (std::size_t k = 0; k < derivatives; ++k) {
+      if (same != nullptr || !kernel_.moves_only_noise(k))
+        accumulate(part.derivatives[k], out.derivatives[k]);
+    }
+  }
+}
+
+void Covariance::panel(const Layout& a, std::size_t begin, std::size_t end, const Layout& b,
+                       std::size_t panel, const KernelOutput& out) const {
+  for (std::size_t row = begin; row < end; row += kRun / kPanel) {
+    const std::size_t rows = std::min(kRun / kPanel, end - row);
+    const auto subtract = [&](const double* x, const double* y, double* to) {
+      simd::panel_differences(x + row, rows, y + panel * kPanel, to);
+    };
+    sum_over_points(a, b, rows * kPanel, subtract, nullptr, out.after((row - begin) * kPanel));
+  }
+}
+
+void Covariance::triangle(const Layout& sites, const KernelOutput& out) const {
+  const std::size_t size = sites.size / kLanes;
+  for (std::size_t begin = 1, end = 2; begin < size; begin = end++) {
+    const auto count = [&] { return (simd::items_below(end) - simd::items_below(begin)) * kLanes; };
+    while (end < size && count() < kRun) ++end;
+    const auto subtract = [&](const double* x, const double* y, double* to) {
+      simd::triangle_differences(x, y, begin, end, to);
+    };
+    sum_over_points(sites, sites, count(), subtract, nullptr, out.after(simd::items_below(begin) * kLanes));
+  }
+}
+
+void Covariance::diagonal(const Layout& sites, bool with_nugget, const KernelOutput& out) const {
+  for (std::size_t begin = 0; begin < sites.stride; begin += kRun) {
+    const std::size_t count = std::min(kRun, sites.stride - begin);
+    const auto subtract = [&](const double* x, const double* y, double* to) {
+      simd::sum_products({{1, x + begin}, {-1, y + begin}}, count, to);
+    };
+    sum_over_points(sites, sites, count, subtract, with_nugget ? &sites.noisy[begin] : nullptr,
+                    out.after(begin));
+  }
+}
+
+void Covariance::between(const Layout& a, const Layout& b, Matrix& out) const {
+  out.reshape(a.size, b.size);
+  parallel_for(out.panels(), [&](std::size_t p) { panel(a, 0, a.size, b, p, {out.panel(p)}); });
+}
+
+Matrix Covariance::between(const Sites& a, const Sites& b) const {
+  Matrix out;
+  between(lay_out(a), lay_out(b), out);
+  return out;
+}
+
+void Covariance::among(const Layout& sites, const double* diagonal, Matrix& out) const {
+  out.reshape(sites.size, sites.size);
+  parallel_for(out.panels(), [&](std::size_t p) {
+    const std::size_t end = p * kPanel + out.width(p);
+    panel(sites, 0, end, sites, p, {out.panel(p)});
+    for (std::size_t i = p * kPanel; i < end; ++i) out(i, i) = diagonal[i];
+  });
+}
+
+std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
+  std::vector<double> found(sites.size());
+  // A stationary kernel gives every point, or every block, the same.
+  const bool all_alike = kernel_.is_stationary() && sites.directions.empty() && !found.empty();
+  const std::vector<Index> rows = all_rows(all_alike ? 1 : sites.size());
+  parallel_chunks(rows.size(), kRun, [&](std::size_t begin, std::size_t end) {
+    Layout layout;
+    lay_out(sites, std::span(rows).subspan(begin, end - begin), layout);
+    simd::Buffer values(layout.stride);
+    diagonal(layout, with_nugget, {values.data()});
+    std::copy_n(values.begin(), end - begin, &found[begin]);
+  });
+  if (all_alike) std::fill(found.begin() + 1, found.end(), found[0]);
+  return found;
+}
+
+}  // namespace krige

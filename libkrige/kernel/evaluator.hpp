@@ -1,0 +1,38 @@
+#pragma once
+
+#include "libkrige/kernel/factor_evaluator.hpp"
+
+namespace krige {
+
+/// A complete kernel, ready to evaluate on many pairs of points from any thread.
+class KernelEvaluator {
+ public:
+  KernelEvaluator(const Kernel& kernel, std::size_t dims, bool with_derivatives);
+
+  [[nodiscard]] std::size_t derivative_count() const { return noise_only_.size(); }
+  /// Whether an unknown moves only the nugget. Its derivative is then written only for `Pairs::same`.
+  [[nodiscard]] bool moves_only_noise(std::size_t unknown) const { return noise_only_[unknown]; }
+  [[nodiscard]] bool is_stationary() const { return stationary_; }
+
+  void evaluate(const Pairs& pairs, const KernelOutput& out) const;
+
+ private:
+  struct Node {
+    Kernel::Kind kind;
+    bool is_noise;
+    std::size_t first_unknown;
+    std::size_t end_unknown = 0;
+    std::size_t factor = 0;
+    std::vector<Node> parts{};
+  };
+
+  Node compile(const Kernel& kernel, std::size_t dims, std::span<const Unknown> unknowns, bool within_noise);
+  void evaluate(const Node& node, const Pairs& pairs, const KernelOutput& out, Arrays spare) const;
+
+  std::vector<FactorEvaluator> factors_;
+  std::vector<bool> noise_only_;
+  bool stationary_ = true;
+  Node root_;
+};
+
+}  // namespace krige

@@ -1,0 +1,150 @@
+#include "libkrige/kernel/factor_evaluator.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libkrige/kernel/axes.hpp"
+#include "libkrige/kernel/matern.hpp"
+#include "libkrige/simd/arrays.hpp"
+
+namespace krige {
+namespace {
+
+/// The relative step for the two derivatives that have no closed form: a Bessel function's by its order, and
+/// the range's by the exponent. Their error is about 1e-10.
+constexpr double kExponentStep = 1e-5;
+
+}  // namespace
+
+FactorEvaluator::FactorEvaluator(const Factor& factor, std::size_t dims, std::span<const Unknown> unknowns)
+    : factor_(factor), dims_(dims), curve_(info(factor.shape).curve) {
+  for (const Unknown& unknown : unknowns) derivatives_.push_back({unknown.role});
+  if (info(factor.shape).argument == Argument::kNone) return;
+
+  const std::vector<double> scaled = length_metric(factor, dims).matrix;
+  const std::vector<double> lengths = factor.lengths();
+  const double exponent = factor.exponent.number();
+  const double above = exponent * std::exp(kExponentStep);
+  const double below = exponent * std::exp(-kExponentStep);
+  form_ = form_of(scaled, scaled);
+  for (std::size_t p = 0; p < unknowns.size(); ++p) {
+    const auto [unused, role, axis] = unknowns[p];
+    std::vector<double> twice_change(dims * dims);
+    if (role == Role::kScale && lengths.size() == 1) {
+      derivatives_[p].multiple = -2;
+    } else if (role == Role::kScale) {
+      for (std::size_t k = axis * dims; k < (axis + 1) * dims; ++k) twice_change[k] = -2 * scaled[k];
+    } else if (role == Role::kAngle) {
+      twice_change = axes_derivative(factor, dims, axis);
+      for (std::size_t k = 0; k < dims * dims; ++k) twice_change[k] *= 2 / lengths[k / dims];
+    } else if (role == Role::kExponent && factor.by_range) {
+      derivatives_[p].multiple =
+          std::log(range_per_length(factor.shape, above) / range_per_length(factor.shape, below)) /
+          kExponentStep;
+    }
+    derivatives_[p].form = form_of(scaled, twice_change);
+  }
+
+  if (factor.shape != Shape::kMatern) return;
+  if (!unknowns.empty() && unknowns.back().role == Role::kExponent) {
+    table_by_exponent_.emplace([&, smoother = Matern(above), rougher = Matern(below)](double s) {
+      return (smoother(s) - rougher(s)) / (above - below);
+    });
+  }
+  if (table_by_exponent_ || (exponent != 0.5 && exponent != 1.5 && exponent != 2.5)) {
+    table_.emplace(Matern(exponent));
+  } else if (exponent != 1.5) {
+    curve_ = exponent == 0.5 ? simd::Curve::kExponential : simd::Curve::kMatern52;
+  }
+}
+
+/// The symmetric part of leftᵀ right. Where u and v are the same, its two halves are taken together.
+FactorEvaluator::Form FactorEvaluator::form_of(const std::vector<double>& left,
+                                               const std::vector<double>& right) const {
+  const bool folded = info(factor_.shape).argument != Argument::kDot;
+  Form form;
+  for (std::size_t row = 0; row < dims_; ++row) {
+    // Past three dimensions there is no rotation, so only the diagonal is filled.
+    const std::size_t end = dims_ > 3 ? row + 1 : dims_;
+    for (std::size_t column = folded || dims_ > 3 ? row : 0; column < end; ++column) {
+      double weight = 0;
+      for (std::size_t k = 0; k < dims_ * dims_; k += dims_) {
+        weight += left[k + row] * right[k + column] + left[k + column] * right[k + row];
+      }
+      if (weight != 0) form.push_back({folded && row != column ? weight : weight / 2, row, column});
+    }
+  }
+  return form;
+}
+
+void FactorEvaluator::apply(const Form& form, Arrays u, Arrays v, std::size_t count, double* out) {
+  thread_local std::vector<simd::Product> products;
+  products.resize(form.size());
+  std::transform(form.begin(), form.end(), products.begin(), [&](const Entry& entry) {
+    return simd::Product{entry.weight, u[entry.row], v[entry.column]};
+  });
+  simd::sum_products(products, count, out);
+}
+
+void FactorEvaluator::curve(double scale, const double* s, std::size_t count,
+                            const simd::CurveOutput& out) const {
+  if (!table_) return simd::evaluate(curve_, factor_.exponent.number(), scale, s, count, out);
+  table_->evaluate(scale, s, count, out);
+  if (table_by_exponent_ && out.by_p != nullptr) table_by_exponent_->evaluate(scale, s, count, {out.by_p});
+}
+
+void FactorEvaluator::add_curve(double weight, Arrays u, Arrays v, std::size_t count, bool add,
+                                const KernelOutput& out) const {
+  thread_local Scratch scratch;
+  const Arrays work = scratch.arrays(5, count);
+  const bool differentiate = out.derivatives && !derivatives_.empty();
+  double* s = work[0];
+  double* change = work[1];
+  const simd::CurveOutput result{
+      add ? work[2] : out.values, differentiate ? work[3] : nullptr,
+      differentiate && derivatives_.back().role == Role::kExponent ? work[4] : nullptr};
+  apply(form_, u, v, count, s);
+  curve(weight * factor_.sill.number(), s, count, result);
+  if (add) simd::sum_products({{1, out.values}, {1, result.value}}, count, out.values);
+
+  for (std::size_t p = 0; differentiate && p < derivatives_.size(); ++p) {
+    const Derivative& derivative = derivatives_[p];
+    std::array<simd::Product, 3> terms{};
+    std::size_t used = 0;
+    if (add) terms[used++] = {1, out.derivatives[p]};
+    if (derivative.role == Role::kSill) terms[used++] = {1, result.value};
+    if (derivative.role == Role::kExponent) terms[used++] = {factor_.exponent.number(), result.by_p};
+    if (derivative.multiple != 0) terms[used++] = {derivative.multiple, result.by_s, s};
+    if (!derivative.form.empty()) {
+      apply(derivative.form, u, v, count, change);
+      terms[used++] = {1, result.by_s, change};
+    }
+    simd::sum_products(std::span(terms).first(used), count, out.derivatives[p]);
+  }
+}
+
+void FactorEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) const {
+  const std::size_t count = pairs.count;
+  const Argument argument = info(factor_.shape).argument;
+  if (argument == Argument::kLag) return add_curve(1, pairs.lags, pairs.lags, count, false, out);
+  if (argument == Argument::kNone) {
+    std::fill_n(out.values, count, factor_.sill.number());
+    if (factor_.shape == Shape::kNugget) simd::sum_products({{1, out.values, pairs.same}}, count, out.values);
+    if (out.derivatives && !derivatives_.empty()) std::copy_n(out.values, count, out.derivatives[0]);
+    return;
+  }
+  thread_local Scratch scratch;
+  const Arrays from = scratch.arrays(2 * dims_, count);
+  const Arrays to{from[dims_], from.stride};
+  for (std::size_t k = 0; k < dims_; ++k) {
+    std::fill_n(from[k], count, factor_.origin.empty() ? 0 : factor_.origin[k]);
+    simd::sum_products({{1, pairs.starts[k]}, {-1, from[k]}}, count, from[k]);
+    simd::sum_products({{1, from[k]}, {-1, pairs.lags[k]}}, count, to[k]);
+  }
+  if (argument == Argument::kDot) return add_curve(1, from, to, count, false, out);
+  add_curve(0.5, from, from, count, false, out);
+  add_curve(0.5, to, to, count, true, out);
+  add_curve(-0.5, pairs.lags, pairs.lags, count, true, out);
+}
+
+}  // namespace krige

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "libkrige/simd/curves.hpp"
+
+namespace krige {
+
+enum class Shape {
+  kSquaredExponential,
+  kMatern,
+  kExponential,
+  kSpherical,
+  kCubic,
+  kGammaExponential,
+  kRationalQuadratic,
+  kLinear,
+  kPolynomial,
+  kBrownian,
+  kConstant,
+  kNugget,
+};
+
+/// What a shape's curve is a function of.
+enum class Argument {
+  kLag,       ///< |x - x'|²: the stationary shapes.
+  kDot,       ///< x · x', about an origin.
+  kTriangle,  ///< (f(|x|²) + f(|x'|²) - f(|x - x'|²)) / 2, about an origin.
+  kNone,
+};
+
+/// A shape's own parameter, such as the Matérn smoothness.
+struct ExponentRule {
+  std::string_view name{};  ///< Empty if there is none.
+  double usual = 0;         ///< The default, and where fitting starts.
+  bool fitted_by_default = false;
+  double least = 0;
+  double most = 0;
+};
+
+struct ShapeInfo {
+  Shape shape;
+  std::string_view name;   ///< In expressions.
+  std::string_view title;  ///< In sentences.
+  Argument argument;
+  simd::Curve curve = simd::Curve::kIdentity;
+  /// The ground has slopes if the exponent is above this: never if infinite, always if negative.
+  double smooth_above = -1;
+  bool compact = false;  ///< Reaches zero at its length, and is valid in three dimensions at most.
+  ExponentRule exponent{};
+};
+
+std::span<const ShapeInfo> all_shapes();
+const ShapeInfo& info(Shape shape);
+/// By its name or a usual alias, in lower case.
+std::optional<Shape> shape_named(std::string_view name);
+
+/// The correlation of a stationary shape at a distance in units of its length.
+double correlation(Shape shape, double exponent, double distance);
+
+/// Range over length: where a stationary shape's correlation falls to e⁻³, or to 0 if it is compact.
+double range_per_length(Shape shape, double exponent);
+
+}  // namespace krige

@@ -1,0 +1,121 @@
+#include "libkrige/model/fit.hpp"
+
+#include <cmath>
+
+#include "libkrige/model/exact_solver.hpp"
+#include "libkrige/model/fit_summary.hpp"
+#include "libkrige/model/leave_out.hpp"
+#include "libkrige/model/selection.hpp"
+#include "libkrige/model/transform_choice.hpp"
+#include "libkrige/model/vecchia_solver.hpp"
+
+namespace krige {
+namespace {
+
+/// Rows of the cheap likelihood: enough to find the right top, or to tell models apart.
+constexpr std::size_t kRowsToStart = 2500;
+constexpr std::size_t kRowsToChoose = 6000;
+constexpr std::size_t kFewestToChoose = 5;
+
+void check_options(const FitOptions& options) {
+  if (options.neighbours < 1 || options.neighbours > kMostNeighbours) {
+    throw UsageError("--neighbours must be from 1 to {}.", kMostNeighbours);
+  }
+  if (options.trend_degree.value_or(0) < 0 || options.trend_degree > 2) {
+    throw UsageError("--trend must be constant, linear or quadratic.");
+  }
+  if (options.lambda &&
+      (options.transform != Transform::Kind::kBoxCox || !(*options.lambda >= 0 && *options.lambda <= 1))) {
+    throw UsageError("--lambda goes with --transform boxcox, and must be from 0 to 1.");
+  }
+  if (options.shift && options.transform != Transform::Kind::kBoxCox &&
+      options.transform != Transform::Kind::kLog) {
+    throw UsageError("--shift goes with --transform log or boxcox.");
+  }
+  for (const auto& number : {options.mean, options.shift, options.floor}) {
+    if (!std::isfinite(number.value_or(0)))
+      throw UsageError("--mean, --shift and --floor must be finite numbers.");
+  }
+}
+
+void check_variation(const OrderedSamples& ordered, const std::string& name) {
+  const std::vector<double>& values = ordered.samples.values;
+  if (ordered.size() == 1)
+    throw Error("Only one sample has {}. Kriging needs several: add samples, or widen --where.", name);
+  if (ordered.place_count() == 1) {
+    throw Error("All {} samples of {} are at one place. Check the coordinate columns (--x and --y).",
+                ordered.size(), name);
+  }
+  if (std::all_of(values.begin(), values.end(), [&](double value) { return value == values[0]; })) {
+    throw Error(
+        "All {} samples of {} have the constant value {}, so there is nothing to model. Choose another "
+        "--value.",
+        ordered.size(), name, values[0]);
+  }
+}
+
+void check_count(const OrderedSamples& ordered, std::size_t needed, const std::string& name) {
+  if (ordered.size() < needed) {
+    throw Error(
+        "There are only {} samples of {}, too few for this model, which needs {}. Add samples, or fix the "
+        "numbers in --kernel, as in \"matern(sill=1, range=500) + nugget(sill=0.1)\".",
+        ordered.size(), name, needed);
+  }
+}
+
+Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::string>& notes) {
+  const OrderedSamples& ordered = trials.ordered;
+  const FitOptions& options = trials.options;
+  Model model{
+      adapt_kernel(kernel, ordered, options.has_mixed_units(ordered.dims()), notes), screening_trend(options),
+      make_transform(options.transform.value_or(Transform::Kind::kNone), ordered.samples.values, options)};
+  const std::size_t free = unknowns(model.kernel).size();
+  const std::size_t terms = TrendBasis(model.trend, ordered.samples.sites).size();
+  check_count(ordered, terms + (options.uses_priors() ? std::min<std::size_t>(free, 2) : free) + 1,
+              options.names.value);
+  if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
+    return choose_lambda(trials, model).model;
+  return free > 0 ? trials.add(model).model : model;
+}
+
+}  // namespace
+
+Fit fit(const Samples& samples, const FitOptions& given) {
+  check_options(given);
+  if (samples.size() == 0)
+    throw Error("No sample has a number for {}. Choose another --value, or widen --where.",
+                given.names.value);
+  Fit result;
+  result.method = given.method.value_or(default_method(samples.size()));
+  result.likelihood =
+      given.likelihood.value_or(given.kernel ? Likelihood::kMaximum : Likelihood::kRestricted);
+  if (result.method == Method::kExact) require_exact_is_feasible(samples.size());
+  const OrderedSamples ordered(samples);
+  check_variation(ordered, given.names.value);
+
+  FitOptions options = given;
+  const bool is_never_negative = *std::min_element(samples.values.begin(), samples.values.end()) >= 0;
+  if (!options.kernel && !options.floor && is_never_negative && samples.sites.directions.empty())
+    options.floor = 0;
+  KernelFitter fitter(ordered, options, options.kernel ? kRowsToStart : kRowsToChoose);
+  Trials trials(ordered, options, fitter);
+  Model model;
+  if (options.kernel) {
+    model = start_from_kernel(*options.kernel, trials, result.notes);
+  } else {
+    check_count(ordered, kFewestToChoose, options.names.value);
+    const std::vector<Trial> ranked = choose_model(trials, result.notes);
+    model = ranked[0].model;
+    for (std::size_t k = 1; k < ranked.size(); ++k) {
+      result.runners_up.push_back({ranked[k].model, ranked[0].score - ranked[k].score});
+      result.runners_up.back().model.kernel = freeze(ranked[k].model.kernel);
+    }
+  }
+  model.trend.mean = options.mean;
+  model.jitter = 0;
+  summarise(fitter.finish(model, result.method, result.likelihood), ordered, options, result);
+  report(options.progress, "Fitting", 1);
+  return result;
+}
+
+}  // namespace krige

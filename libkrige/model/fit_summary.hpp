@@ -1,0 +1,11 @@
+#pragma once
+
+#include "libkrige/model/fit.hpp"
+#include "libkrige/model/kernel_fitter.hpp"
+
+namespace krige {
+
+/// Fills in the model, its standard errors, and all that the user should be told of it.
+void summarise(const KernelFit& found, const OrderedSamples& ordered, const FitOptions& options, Fit& fit);
+
+}  // namespace krige

@@ -1,0 +1,202 @@
+#include "libkrige/model/kernel_fitter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/random.hpp"
+#include "libkrige/kernel/axes.hpp"
+#include "libkrige/kernel/unknowns.hpp"
+#include "libkrige/model/exact_solver.hpp"
+#include "libkrige/model/vecchia_solver.hpp"
+
+namespace krige {
+namespace {
+
+/// Up to here the exact likelihood costs no more than Vecchia's.
+constexpr std::size_t kMostScreenedExactly = 256;
+constexpr std::size_t kScreeningNeighbours = 30;
+
+/// Neighbours are sought again once the metric has stretched by this much.
+constexpr double kMostDistortion = 1.5;
+
+/// Log-likelihood left ungained. A gain of g is a distance of √(2g) standard errors.
+constexpr double kScreeningTolerance = 0.02;
+constexpr double kLargeDataTolerance = 2e-3;
+constexpr double kSmallDataTolerance = 1e-6;
+
+bool needs_direction(const Factor& factor) {
+  return std::any_of(factor.angles.begin(), factor.angles.end(),
+                     [](const Parameter& angle) { return angle.stated && !angle.value; });
+}
+
+/// The same in all directions, where nothing is yet known of any.
+Kernel without_direction(Kernel kernel) {
+  for (Factor* factor : kernel.factors()) {
+    const auto is_like_first = [&](const Parameter& scale) {
+      return !scale.fixed && scale == factor->scales[0];
+    };
+    if (needs_direction(*factor) &&
+        std::all_of(factor->scales.begin(), factor->scales.end(), is_like_first)) {
+      factor->scales.resize(1);
+      factor->angles = {};
+    }
+  }
+  return kernel;
+}
+
+}  // namespace
+
+KernelFitter::KernelFitter(const OrderedSamples& ordered, const FitOptions& options,
+                           std::size_t screening_size)
+    : ordered_(ordered), options_(options), screening_size_(screening_size), metric_{ordered.dims()} {}
+
+bool KernelFitter::search_in(const Metric& metric) {
+  if (search_ && metric.distortion(metric_) < kMostDistortion) return false;
+  metric_ = metric;
+  search_.emplace(metric.apply(ordered_.samples.sites.places), ordered_.crowding_groups);
+  return true;
+}
+
+void KernelFitter::prepare_screening() {
+  if (screening_solver_) return;
+  const std::size_t count = ordered_.size();
+  if (count <= kMostScreenedExactly) {
+    screening_rows_ = all_rows(count);
+    screening_solver_ = std::make_unique<ExactSolver>();
+    return;
+  }
+  const std::size_t dims = ordered_.dims();
+  Metric metric{dims};
+  if (options_.has_mixed_units(dims)) {
+    const Box box = Box::around(ordered_.samples.sites.places);
+    metric.matrix.resize(dims * dims);
+    for (std::size_t k = 0; k < dims; ++k)
+      metric.matrix[k * dims + k] = box.side(k) > 0 ? 1 / box.side(k) : 1;
+  }
+  search_in(metric);
+  // The coarsest rows tell of long ranges, and a share of the rest tells of short ones.
+  const std::size_t coarse = screening_size_ / 4;
+  for (Index i = 0; i < count; ++i) {
+    const Index rank = search_->ranks()[i];
+    if (rank < coarse || Random(rank).below(count - coarse) < screening_size_ - coarse)
+      screening_rows_.push_back(i);
+  }
+  screening_solver_ = std::make_unique<VecchiaSolver>(*search_, screening_rows_, kScreeningNeighbours);
+}
+
+KernelFit KernelFitter::climb(const Problem& problem, Model model) {
+  const Bounds bounds = search_bounds(model.kernel, problem.scales);
+  const std::vector<Prior> priors = priors_of(model.kernel, problem.scales, options_.uses_priors());
+  const std::size_t terms = problem.observations.basis.size();
+  std::vector<std::pair<std::vector<double>, Sums>> visited;
+  const Objective objective = [&](const std::vector<double>& point) -> std::optional<Evaluation> {
+    // Few fits take over six passes, and each further one brings the end nearer.
+    if (passes_ >= 0) report(options_.progress, "Fitting", passes_ / std::max(6.0, passes_ + 2.0));
+    passes_ += passes_ >= 0 ? 1 : 0;
+    const Covariance covariance(at_coordinates(model.kernel, point), ordered_.dims(), true);
+    std::optional<Sums> sums = problem.solver.sums(problem.observations, covariance, model.jitter);
+    if (!sums) return std::nullopt;
+    Evaluation evaluation = log_likelihood(*sums, terms, problem.likelihood);
+    for (const Prior& prior : priors) prior.add_to(evaluation, point);
+    visited.emplace_back(point, std::move(*sums));
+    return evaluation;
+  };
+
+  std::vector<double> start = search_coordinates(model.kernel);
+  std::optional<KernelFit> best;
+  // Where rounding stops the climb, each jitter is tried and the likelihood chooses among them.
+  const double first_jitter = model.jitter;
+  for (const double jitter : jitters_from(first_jitter)) {
+    model.jitter = jitter;
+    visited.clear();
+    const std::optional<Optimum> optimum = maximise(objective, start, bounds, problem.tolerance);
+    if (!optimum) continue;
+    if (best && !best->optimum.blocked && optimum->evaluation.value < best->optimum.evaluation.value) break;
+    const auto top = std::find_if(visited.begin(), visited.end(),
+                                  [&](const auto& seen) { return seen.first == optimum->point; });
+    best = {model, *optimum, top->second, bounds,
+            log_likelihood(top->second, terms, problem.likelihood).value};
+    best->model.kernel = at_coordinates(model.kernel, optimum->point);
+    start = optimum->point;
+    if (jitter == first_jitter && !optimum->blocked) break;
+  }
+  if (!best) fail_as_singular();
+  return *best;
+}
+
+KernelFit KernelFitter::climb_best(const Problem& problem, Model model, std::vector<Kernel> starts,
+                                   std::size_t climbs) {
+  const std::size_t terms = problem.observations.basis.size();
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const std::optional<Sums> sums =
+        problem.solver.sums(problem.observations, Covariance(starts[i], ordered_.dims()), kJitters[0]);
+    double value = sums ? log_likelihood(*sums, terms, problem.likelihood).value : -HUGE_VAL;
+    // The total sill has a closed form where every variance scales with it.
+    const double ratio = sums ? fit_trend(sums->gram, terms).residual / static_cast<double>(sums->count) : 0;
+    if (ratio > 0 && problem.observations.noise.empty() && scale_sills(starts[i], ratio)) {
+      value += static_cast<double>(sums->count) * (ratio - 1 - std::log(ratio)) / 2;
+    }
+    ranked.emplace_back(-value, i);
+  }
+  std::sort(ranked.begin(), ranked.end());
+  std::optional<KernelFit> best;
+  for (std::size_t k = 0; k < std::min(climbs, ranked.size()); ++k) {
+    model.kernel = starts[ranked[k].second];
+    KernelFit fit = climb(problem, model);
+    // The margin keeps rounding from choosing between two climbs to one top.
+    if (!best || fit.optimum.evaluation.value > best->optimum.evaluation.value + 1e-6) best = std::move(fit);
+  }
+  return *best;
+}
+
+KernelFit KernelFitter::screen(const Model& model) {
+  prepare_screening();
+  passes_ = -1;
+  const Observations observations(ordered_, model);
+  const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
+  const Problem problem{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance};
+  const std::vector<const Factor*> wanted = model.kernel.factors();
+  // Few samples, or several structures, make several tops likely.
+  const std::size_t climbs = (ordered_.size() <= kMostScreenedExactly ? 3 : 1) + (wanted.size() > 2 ? 2 : 1) -
+                             (options_.kernel ? 0 : 1);
+  KernelFit fit =
+      climb_best(problem, model, spread_of_starts(without_direction(model.kernel), scales), climbs);
+
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (!needs_direction(*wanted[i])) continue;
+    Factor& factor = *fit.model.kernel.factors()[i];
+    factor.scales.resize(ordered_.dims(), Parameter(factor.scales[0]));
+    factor.angles = wanted[i]->angles;
+    fit = climb_best(problem, fit.model, stretched_starts(fit.model.kernel, i, ordered_.dims()),
+                     std::min<std::size_t>(climbs, 2));
+  }
+  return fit;
+}
+
+KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood) {
+  passes_ = 0;
+  const double tolerance = ordered_.size() <= 1000 ? kSmallDataTolerance : kLargeDataTolerance;
+  std::unique_ptr<Solver> solver;
+  if (method == Method::kExact) solver = std::make_unique<ExactSolver>();
+  std::optional<KernelFit> fit;
+  // A known mean's place under a transform depends on the sill, and the neighbours on the anisotropy.
+  const bool level_moves = model.trend.mean && model.transform.kind != Transform::Kind::kNone;
+  for (int round = 0; round < 3; ++round) {
+    const bool new_search = method != Method::kExact &&
+                            search_in(neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing));
+    if (fit && !new_search && !level_moves) break;
+    if (new_search || !solver) {
+      solver.reset();
+      solver = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours);
+    }
+    const Observations observations(ordered_, model);
+    const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
+    fit = climb({observations, scales, *solver, likelihood, tolerance}, model);
+    model = fit->model;
+  }
+  return *fit;
+}
+
+}  // namespace krige

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "libkrige/core/metric.hpp"
+#include "libkrige/core/ordering.hpp"
+#include "libkrige/model/fit_options.hpp"
+#include "libkrige/model/search_space.hpp"
+
+namespace krige {
+
+/// A model whose unknowns have their best values, though they are still marked as unknowns.
+struct KernelFit {
+  Model model;
+  Optimum optimum;  ///< Its value includes the priors.
+  Sums sums;
+  Bounds bounds;
+  double log_likelihood = 0;  ///< In the transform's units.
+};
+
+/// Finds a kernel's parameters, first by a wide search of a cheap likelihood, then by a climb of the full
+/// one.
+class KernelFitter {
+ public:
+  /// The cheap likelihood has about `screening_size` rows.
+  KernelFitter(const OrderedSamples& ordered, const FitOptions& options, std::size_t screening_size);
+
+  /// Maximum likelihood on the screening rows, which are the same for every model. Unknowns with no start
+  /// are tried from several.
+  KernelFit screen(const Model& model);
+  [[nodiscard]] const std::vector<Index>& screening_rows() const { return screening_rows_; }
+
+  /// Climbs from the model's values, with all samples.
+  KernelFit finish(Model model, Method method, Likelihood likelihood);
+
+ private:
+  struct Problem {
+    const Observations& observations;
+    const DataScales& scales;
+    Solver& solver;
+    Likelihood likelihood;
+    double tolerance;
+  };
+
+  /// Whether the metric differs enough from the last one that the search was rebuilt.
+  bool search_in(const Metric& metric);
+  void prepare_screening();
+  KernelFit climb(const Problem& problem, Model model);
+  /// Climbs from the few most likely starts, and gives the highest top.
+  KernelFit climb_best(const Problem& problem, Model model, std::vector<Kernel> starts, std::size_t climbs);
+
+  const OrderedSamples& ordered_;
+  const FitOptions& options_;
+  std::size_t screening_size_;
+  Metric metric_;
+  std::optional<OrderedSearch> search_;
+  std::vector<Index> screening_rows_;
+  std::unique_ptr<Solver> screening_solver_;
+  int passes_ = 0;  ///< Of the full likelihood, or negative while screening.
+};
+
+}  // namespace krige

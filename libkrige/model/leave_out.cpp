@@ -1,0 +1,96 @@
+#include "libkrige/model/leave_out.hpp"
+
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/kernel/axes.hpp"
+#include "libkrige/model/exact_solver.hpp"
+#include "libkrige/model/vecchia_solver.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kNeighbours = 40;
+
+Precision precision_of(const Model& model, const Observations& observations, Method method) {
+  const OrderedSamples& ordered = *observations.source;
+  std::unique_ptr<Solver> solver;
+  if (method == Method::kExact) {
+    solver = std::make_unique<ExactSolver>();
+  } else {
+    const Metric metric = neighbour_metric(model.kernel, ordered.dims(), ordered.spacing);
+    const OrderedSearch search(metric.apply(observations.sites().places), ordered.crowding_groups);
+    solver = std::make_unique<VecchiaSolver>(search, all_rows(ordered.size()), kNeighbours);
+  }
+  Precision precision;
+  for (Index i = 0; i < ordered.size(); ++i) {
+    const auto group = static_cast<std::size_t>(ordered.samples.groups[i]);
+    precision.members.resize(std::max(precision.members.size(), group + 1));
+    precision.members[group].push_back(i);
+  }
+  const Covariance covariance(model.kernel, ordered.dims());
+  for (const double jitter : jitters_from(model.jitter)) {
+    precision.solved.assign(observations.table.size(), 0);
+    precision.blocks.clear();
+    for (const auto& members : precision.members) {
+      require_exact_is_feasible(members.size());
+      precision.blocks.emplace_back(members.size() * members.size());
+    }
+    if (solver->precision(observations, covariance, jitter, precision)) return precision;
+  }
+  fail_as_singular();
+}
+
+}  // namespace
+
+Method default_method(std::size_t samples) {
+  return samples <= kMostFittedExactly ? Method::kExact : Method::kVecchia;
+}
+
+/// With P the precision after the trend is taken out, a group's errors are P_gg⁻¹ (Py)_g and their covariance
+/// P_gg⁻¹.
+LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method method) {
+  const Observations observations(ordered, model);
+  const Precision precision = precision_of(model, observations, method);
+  const std::size_t terms = observations.basis.size();
+  const TrendFit trend = fit_trend(precision.gram, terms);
+  const std::vector<double> weights = trend.residual_weights();
+  const auto solved = [&](Index i) { return &precision.solved[i * (terms + 1)]; };
+
+  LeftOut result{std::vector<double>(ordered.size(), NAN), std::vector<double>(ordered.size(), NAN)};
+  parallel_for(precision.members.size(), [&](std::size_t group) {
+    thread_local Matrix block;
+    thread_local Matrix scratch;
+    const std::vector<Index>& members = precision.members[group];
+    const std::size_t size = members.size();
+    block.zero(size, size);
+    std::vector<double> pulls(size);
+    std::vector<double> spread(terms);
+    for (std::size_t i = 0; i < size; ++i) {
+      const double* row = solved(members[i]);
+      pulls[i] = std::inner_product(weights.begin(), weights.end(), row, 0.0);
+      for (std::size_t k = 0; k < terms; ++k)
+        spread[k] = std::inner_product(row, row + terms, &trend.covariance[k * terms], 0.0);
+      for (std::size_t j = i; j < size; ++j) {
+        block(i, j) = precision.blocks[group][i * size + j] -
+                      std::inner_product(spread.begin(), spread.end(), solved(members[j]), 0.0);
+      }
+      if (!(block(i, i) > 1e-8 * precision.blocks[group][i * size + i])) return;
+    }
+    if (!cholesky(block)) return;
+    invert(block, scratch);
+    for (std::size_t i = 0; i < size; ++i) {
+      double error = 0;
+      for (std::size_t j = 0; j < size; ++j) error += block(i, j) * pulls[j];
+      const double level = observations.sites().is_gradient(members[i]) ? 0 : observations.level;
+      result.mean[ordered.rows[members[i]]] = level + observations.response(members[i]) - error;
+      result.variance[ordered.rows[members[i]]] = block(i, i);
+    }
+  });
+  return result;
+}
+
+}  // namespace krige

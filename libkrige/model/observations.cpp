@@ -1,0 +1,124 @@
+#include "libkrige/model/observations.hpp"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/ordering.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/kernel/covariance.hpp"
+
+namespace krige {
+namespace {
+
+constexpr int kCrowd = 10;
+
+/// Distances to the next place, from up to 32 runs of places along the content order. Each run is compact, so
+/// a place's nearest neighbour is nearly always in it.
+std::vector<double> sampled_spacings(const OrderedSamples& ordered) {
+  constexpr std::size_t kRuns = 32;
+  constexpr std::size_t kRunLength = 128;
+  const std::size_t places = ordered.place_count();
+  std::vector<Index> chosen;
+  for (Index i = 0; i < ordered.size(); ++i) {
+    const bool in_run =
+        static_cast<std::size_t>(ordered.places[i]) % std::max(places / kRuns, kRunLength) < kRunLength;
+    if (in_run && (i == 0 || ordered.places[i] != ordered.places[i - 1])) chosen.push_back(i);
+  }
+  const NeighbourSearch search(pick(ordered.samples.sites.places, chosen));
+  NeighbourQuery query{.count = 2};
+  std::vector<double> spacings;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    search.find(search.points()[i], query);
+    spacings.push_back(std::sqrt(query.squared_reach));
+  }
+  std::sort(spacings.begin(), spacings.end());
+  return spacings;
+}
+
+/// A kernel with no nugget says that values at one place are equal. Where they are not, their scatter is
+/// taken as their error. Says whether there were any such.
+bool give_replicates_errors(Observations& observations) {
+  const OrderedSamples& ordered = *observations.source;
+  bool any = false;
+  for (std::size_t begin = 0, end = 0; begin < ordered.size(); begin = end) {
+    while (end < ordered.size() && ordered.places[end] == ordered.places[begin]) ++end;
+    if (end - begin < 2) continue;
+    std::vector<std::size_t> members;
+    std::vector<double> values;
+    for (std::size_t i = begin; i < end; ++i) {
+      if (observations.noise_of(i) > 0 || observations.sites().is_gradient(i)) continue;
+      members.push_back(i);
+      values.push_back(observations.response(i));
+    }
+    if (members.size() < 2 || variance_of(values) == 0) continue;
+    any = true;
+    observations.noise.resize(ordered.size());
+    const auto count = static_cast<double>(values.size());
+    for (const std::size_t i : members) observations.noise[i] = variance_of(values) * count / (count - 1);
+  }
+  return any;
+}
+
+}  // namespace
+
+OrderedSamples::OrderedSamples(const Samples& given) {
+  given.check();
+  if (given.size() == 0) throw Error("There are no samples with a value.");
+  ContentOrder order = order_by_content(given);
+  samples = given.subset(order.rows);
+  rows = std::move(order.rows);
+  places = std::move(order.places);
+  std::unordered_map<int, int> numbers;
+  for (int& group : samples.groups) group = numbers.try_emplace(group, numbers.size()).first->second;
+  if (samples.groups.empty()) samples.groups = places;
+  std::vector<int> members(size());
+  for (const int group : samples.groups) {
+    if (++members[static_cast<std::size_t>(group)] > kCrowd && crowding_groups.empty())
+      crowding_groups = samples.groups;
+  }
+  const std::vector<double> spacings = sampled_spacings(*this);
+  spacing = quantile_of_sorted(spacings, 0.5);
+  close_spacing = quantile_of_sorted(spacings, 0.05);
+}
+
+Observations::Observations(const OrderedSamples& ordered, const Model& model)
+    : source(&ordered),
+      basis(model.trend, ordered.samples.sites),
+      table(size() * width()),
+      noise(ordered.samples.errors) {
+  const Samples& samples = ordered.samples;
+  const Transform& transform = model.transform;
+  transform.check(samples);
+  parallel_chunks(size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      basis.evaluate(samples.sites, i, &table[i * width()]);
+      const double value = transform.forward(samples.values[i]);
+      table[i * width() + basis.size()] = value;
+      if (noise.empty()) continue;
+      // The secant stays finite where the error is as large as the value, which the tangent of a log does
+      // not.
+      const bool is_plain = transform.kind == Transform::Kind::kNone;
+      noise[i] = std::pow(is_plain ? noise[i] : transform.forward(samples.values[i] + noise[i]) - value, 2);
+    }
+  });
+
+  if (model.trend.mean) {
+    const bool needs_variance = transform.kind != Transform::Kind::kNone;
+    level = transform.gaussian_mean(
+        *model.trend.mean,
+        needs_variance ? mean_of(Covariance(model.kernel, ordered.dims()).variances(samples.sites, true))
+                       : 0);
+  } else {
+    double count = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+      if (!samples.sites.is_gradient(i)) level += (response(i) - level) / ++count;
+    }
+  }
+  for (std::size_t i = 0; i < size(); ++i)
+    table[i * width() + basis.size()] -= samples.sites.is_gradient(i) ? 0 : level;
+  replicates_have_errors = !model.kernel.has_noise() && give_replicates_errors(*this);
+}
+
+}  // namespace krige

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "libkrige/core/samples.hpp"
+#include "libkrige/model/model.hpp"
+
+namespace krige {
+
+/// Checked samples in an order that depends only on their content, so that the order of rows cannot matter.
+struct OrderedSamples {
+  explicit OrderedSamples(const Samples& given);
+
+  Samples samples;          ///< With a group for each: its hole, or else its place, numbered from 0.
+  std::vector<Index> rows;  ///< Where each was among those given.
+  std::vector<int> places;  ///< Numbered from 0, rising.
+  /// The groups, if any is large enough to crowd out other neighbours. Otherwise empty.
+  std::vector<int> crowding_groups;
+  /// The median distance from a place to the next, and a small one: the fifth percentile.
+  double spacing = 0;
+  double close_spacing = 0;
+
+  [[nodiscard]] std::size_t size() const { return samples.size(); }
+  [[nodiscard]] std::size_t dims() const { return samples.sites.dims(); }
+  [[nodiscard]] std::size_t place_count() const { return static_cast<std::size_t>(places.back()) + 1; }
+};
+
+/// Ordered samples as a model sees them: the numbers that every solver whitens.
+struct Observations {
+  /// The kernel's numbers are used only to place a known mean under a transform.
+  Observations(const OrderedSamples& ordered, const Model& model);
+
+  const OrderedSamples* source;
+  TrendBasis basis;
+  double level = 0;  ///< Taken off the values: the known mean, or their average to keep sums accurate.
+  std::size_t responses = 1;
+  /// A row for each sample: the trend's terms, then the transformed value less `level`.
+  std::vector<double> table;
+  /// The known variance of each measurement, in the transform's units. May be empty.
+  std::vector<double> noise;
+  /// Whether replicates that disagree under a kernel with no nugget were given their own scatter as an error.
+  bool replicates_have_errors = false;
+
+  [[nodiscard]] const Sites& sites() const { return source->samples.sites; }
+  [[nodiscard]] std::size_t size() const { return source->size(); }
+  [[nodiscard]] std::size_t width() const { return basis.size() + responses; }
+  [[nodiscard]] const double* row(std::size_t i) const { return table.data() + i * width(); }
+  [[nodiscard]] double response(std::size_t i) const { return row(i)[basis.size()]; }
+  [[nodiscard]] double noise_of(std::size_t i) const { return noise.empty() ? 0 : noise[i]; }
+};
+
+}  // namespace krige

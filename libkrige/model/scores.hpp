@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "libkrige/model/transform.hpp"
+
+namespace krige {
+
+/// A 95% interval runs this many standard deviations either side of a Gaussian mean.
+constexpr double kZ95 = 1.959963984540054;
+
+/// How predictions met the values that they did not see: a number for each, in the data's units.
+struct Outcomes {
+  /// From Gaussian means and variances.
+  Outcomes(const Transform& transform, std::span<const double> observed_values,
+           std::vector<double> gaussian_mean, std::vector<double> gaussian_variance);
+  Outcomes() = default;
+
+  std::vector<double> observed;
+  std::vector<double> mean;  ///< NaN where there is no prediction.
+  std::vector<double> variance;
+  std::vector<double> lower;  ///< Of the 95% interval.
+  std::vector<double> upper;
+  std::vector<double> crps;          ///< The continuous ranked probability score.
+  std::vector<double> standardised;  ///< The error in standard deviations, in the transform's units.
+};
+
+/// Averages over the outcomes that have a prediction. The scores are from Gneiting and Raftery 2007.
+struct Scores {
+  std::size_t count = 0;
+  double rmse = 0;
+  double mae = 0;
+  double crps = 0;
+  double interval_score = 0;  ///< The 95% interval's width, plus 40 times any distance outside it.
+  double coverage = 0;        ///< The share within the 95% interval.
+  double bias = 0;            ///< Predicted less observed.
+};
+
+/// Over the given rows, or over all.
+Scores score(const Outcomes& outcomes, std::span<const Index> rows);
+Scores score(const Outcomes& outcomes);
+
+}  // namespace krige

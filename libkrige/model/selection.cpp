@@ -1,0 +1,136 @@
+#include "libkrige/model/selection.hpp"
+
+#include <cmath>
+
+#include "libkrige/model/transform_choice.hpp"
+
+namespace krige {
+namespace {
+
+/// With fewer samples for each of its parameters than this, a richer model is not tried.
+constexpr std::size_t kSamplesPerParameter = 5;
+
+class Chooser {
+ public:
+  explicit Chooser(Trials& trials)
+      : trials_(trials), dims_(trials.ordered.dims()), mixed_units_(trials.options.has_mixed_units(dims_)) {
+    if (trials.ordered.samples.sites.directions.empty()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
+  }
+
+  const Trial& choose(std::vector<std::string>& notes) {
+    best_ = &first_trial(notes);
+    for (const double nu : smoothnesses_) {
+      if (nu != kFirstSmoothness) consider(structure(nu) + nugget());
+    }
+    const bool is_anisotropic = try_anisotropy(*best_);
+    if (is_anisotropic) try_other_smoothnesses();
+    if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
+    try_trend();
+    consider(nugget());
+    return *best_;
+  }
+
+ private:
+  static constexpr double kFirstSmoothness = 1.5;
+
+  [[nodiscard]] Kernel structure(double nu) const { return matern({.nu = nu, .anisotropic = mixed_units_}); }
+  [[nodiscard]] bool can_afford(std::size_t parameters) const {
+    return trials_.ordered.place_count() >= kSamplesPerParameter * parameters;
+  }
+  [[nodiscard]] Kernel adapted(const Kernel& kernel) const {
+    std::vector<std::string> unused;
+    return adapt_kernel(kernel, trials_.ordered, mixed_units_, unused);
+  }
+
+  const Trial& first_trial(std::vector<std::string>& notes) {
+    const FitOptions& options = trials_.options;
+    const Samples& samples = trials_.ordered.samples;
+    const Model model{
+        adapted(structure(kFirstSmoothness) + nugget()), screening_trend(options),
+        make_transform(options.transform.value_or(Transform::Kind::kNone), samples.values, options)};
+    if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
+      return choose_lambda(trials_, model);
+    if (options.transform || !samples.sites.directions.empty()) return trials_.add(model);
+    return choose_transform(trials_, model, notes);
+  }
+
+  const Trial& consider(Model model) {
+    model.jitter = 0;
+    const Trial& trial = trials_.add(model);
+    if (trial.score > best_->score) best_ = &trial;
+    return trial;
+  }
+
+  const Trial& consider(const Kernel& kernel) {
+    return consider(Model{adapted(kernel), best_->model.trend, best_->model.transform});
+  }
+
+  /// Frees the axes of a trial's structures. Says whether that made a new best.
+  bool try_anisotropy(const Trial& from) {
+    Kernel kernel = from.model.kernel;
+    const std::vector<Factor*> factors = kernel.factors();
+    const std::size_t each = dims_ == 2 ? 4 : 7;
+    if (mixed_units_ || dims_ == 1 || !can_afford((factors.size() - 1) * each + 2)) return false;
+    for (std::size_t i = 0; i + 1 < factors.size(); ++i) factors[i]->anisotropic = true;
+    const Trial& trial = consider(kernel);
+    return &trial == best_;
+  }
+
+  void try_other_smoothnesses() {
+    const Model from = best_->model;
+    const double current = from.kernel.factors()[0]->exponent.number();
+    for (const double nu : smoothnesses_) {
+      if (std::abs(nu - current) != 1) continue;
+      Model model = from;
+      model.kernel.factors()[0]->exponent = nu;
+      consider(model);
+    }
+  }
+
+  /// A second structure is often needed by, or stands in for, anisotropy; so the best pair is also tried with
+  /// it.
+  void try_two_structures(bool is_anisotropic) {
+    const Trial* pair = nullptr;
+    for (const auto& [first, second] : {std::pair{0.5, 1.5}, std::pair{1.5, 1.5}, std::pair{0.5, 0.5}}) {
+      if (first < smoothnesses_.front()) continue;
+      const Trial& trial = consider(structure(first) + structure(second) + nugget());
+      if (pair == nullptr || trial.score > pair->score) pair = &trial;
+    }
+    if (is_anisotropic || pair == best_) try_anisotropy(*pair);
+  }
+
+  /// A quadratic trend is never chosen, since it runs away beyond the samples.
+  void try_trend() {
+    if (trials_.options.trend_degree || trials_.options.mean || mixed_units_ || !can_afford(dims_ + 4))
+      return;
+    Model model = best_->model;
+    model.trend.degree = 1;
+    consider(model);
+  }
+
+  Trials& trials_;
+  std::size_t dims_;
+  bool mixed_units_;
+  std::vector<double> smoothnesses_{1.5, 2.5};
+  const Trial* best_ = nullptr;
+};
+
+}  // namespace
+
+std::vector<Trial> choose_model(Trials& trials, std::vector<std::string>& notes) {
+  const Trial& best = Chooser(trials).choose(notes);
+  const auto is_scores = [](const Trial& trial) {
+    return trial.model.transform.kind == Transform::Kind::kNormalScore;
+  };
+  std::vector<Trial> ranked{best};
+  for (const Trial& trial : trials.all()) {
+    // One that scored higher was overruled by cross-validation.
+    if (&trial != &best && is_scores(trial) == is_scores(best) && trial.score <= best.score)
+      ranked.push_back(trial);
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const Trial& a, const Trial& b) { return a.score > b.score; });
+  return ranked;
+}
+
+}  // namespace krige

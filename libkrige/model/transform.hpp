@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "libkrige/core/samples.hpp"
+
+namespace krige {
+
+/// The rising map from the data's units to those in which the ground is taken to be Gaussian.
+struct Transform {
+  enum class Kind { kNone, kLog, kBoxCox, kNormalScore };
+
+  Kind kind = Kind::kNone;
+  double lambda = 0;  ///< Of Box-Cox: ((y + shift)^lambda - 1) / lambda, which at 0 is the log.
+  double shift = 0;
+  /// Of normal scores: the data's values at evenly spaced scores from -5 to 5.
+  std::vector<double> quantiles{};
+  /// No mean, quantile or realisation is reported below this.
+  std::optional<double> floor{};
+
+  bool operator==(const Transform&) const = default;
+
+  /// Minus infinity below the transform's domain.
+  [[nodiscard]] double forward(double value) const;
+  [[nodiscard]] double backward(double gaussian) const;
+  /// The log of the slope of `forward`, for likelihoods in the data's units. Normal scores have none, and
+  /// give 0.
+  [[nodiscard]] double log_slope(double value) const;
+
+  /// Turns Gaussian means and variances into the mean and variance in the data's units.
+  void to_data_moments(std::span<double> mean, std::span<double> variance) const;
+  /// The chance that a value with this Gaussian mean and variance is above `cutoff`, in the data's units.
+  [[nodiscard]] double chance_above(double cutoff, double mean, double variance) const;
+  /// The Gaussian mean that, with this variance, gives the wanted mean in the data's units.
+  [[nodiscard]] double gaussian_mean(double data_mean, double variance) const;
+
+  /// Throws, naming the row, if a sample has no finite transform.
+  void check(const Samples& samples) const;
+};
+
+/// "none", "log", "boxcox" or "nscore".
+std::string_view name_of(Transform::Kind kind);
+
+/// 0 for positive values. With zeros, Q1² / Q3 of the positive ones, which leaves well-measured values alone
+/// and keeps zeros from becoming outliers. It is a rule since the likelihood is unbounded in the shift.
+double shift_for(std::span<const double> values);
+
+/// Tied values share one score.
+Transform normal_scores(std::span<const double> values);
+
+}  // namespace krige

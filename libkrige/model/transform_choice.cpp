@@ -1,0 +1,174 @@
+#include "libkrige/model/transform_choice.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/model/leave_out.hpp"
+#include "libkrige/model/scores.hpp"
+
+namespace krige {
+namespace {
+
+using Kind = Transform::Kind;
+
+/// Cross-validation uses about this many samples at most.
+constexpr std::size_t kMostValidated = 5000;
+/// Beyond this share of samples at one value, a density says little and the likelihood is set aside.
+constexpr double kMostTied = 0.05;
+/// A mean that is off by more than this share, and by two standard errors, is wrong for tonnes and metal.
+constexpr double kMostBias = 0.05;
+/// Normal scores cannot reach past the data, so they must lower the CRPS by this share, and by two standard
+/// errors.
+constexpr double kLeastScoreGain = 0.02;
+
+double largest_tied_share(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  std::ptrdiff_t longest = 0;
+  for (auto run = values.begin(); run != values.end();) {
+    const auto end = std::upper_bound(run, values.end(), *run);
+    longest = std::max(longest, end - run);
+    run = end;
+  }
+  return longest < 3 ? 0 : static_cast<double>(longest) / static_cast<double>(values.size());
+}
+
+Samples some_groups(const OrderedSamples& ordered) {
+  // Few large groups are thinned within, so that enough of them are left.
+  const bool whole_groups = ordered.crowding_groups.empty();
+  std::vector<Index> rows;
+  for (Index i = 0; i < ordered.size(); ++i) {
+    const auto key = whole_groups ? static_cast<std::uint64_t>(ordered.samples.groups[i]) : i;
+    if (Random(key).below(ordered.size()) < kMostValidated) rows.push_back(i);
+  }
+  return ordered.samples.subset(rows);
+}
+
+/// Judges trials in the data's units, by leaving out each group.
+class Judge {
+ public:
+  explicit Judge(const OrderedSamples& ordered) : samples_(some_groups(ordered)), ordered_(samples_) {}
+
+  double crps(const Trial& trial) { return score(outcomes(trial)).crps; }
+
+  /// As a share of the mean; zero if too small or too unsure to matter.
+  double bias(const Trial& trial) {
+    const Outcomes& seen = outcomes(trial);
+    const double size = std::max(std::abs(mean_of(seen.observed)), std::sqrt(variance_of(seen.observed)) / 2);
+    const double share = sure_difference(seen.mean, seen.observed) / size;
+    return trial.model.transform.kind != Kind::kNone && std::abs(share) > kMostBias ? share : 0;
+  }
+
+  bool is_clearly_better(const Trial& trial, const Trial& other) {
+    return sure_difference(outcomes(other).crps, outcomes(trial).crps) > kLeastScoreGain * crps(other);
+  }
+
+ private:
+  const Outcomes& outcomes(const Trial& trial) {
+    if (!outcomes_.contains(&trial)) {
+      LeftOut left =
+          leave_out(trial.model, ordered_, ordered_.size() <= 600 ? Method::kExact : Method::kVecchia);
+      outcomes_[&trial] = {trial.model.transform, samples_.values, std::move(left.mean),
+                           std::move(left.variance)};
+    }
+    return outcomes_[&trial];
+  }
+
+  /// The mean of a - b, or zero if that is within two standard errors of zero. Groups are the independent
+  /// units.
+  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b) const {
+    std::map<int, double> by_group;
+    for (std::size_t i = 0; i < a.size(); ++i)
+      by_group[samples_.groups[i]] += std::isnan(a[i] - b[i]) ? 0 : a[i] - b[i];
+    std::vector<double> sums;
+    sums.reserve(by_group.size());
+    for (const auto& [group, sum] : by_group) sums.push_back(sum);
+    const auto groups = static_cast<double>(sums.size());
+    const bool is_sure = std::abs(mean_of(sums)) > 2 * std::sqrt(variance_of(sums) / groups);
+    return is_sure ? mean_of(sums) * groups / static_cast<double>(a.size()) : 0;
+  }
+
+  Samples samples_;
+  OrderedSamples ordered_;
+  std::map<const Trial*, Outcomes> outcomes_;
+};
+
+/// Tries 1, 1/2 and 0, then halves the step about the best by `is_better`. Gives all that were tried, best
+/// first.
+template <typename IsBetter>
+std::vector<const Trial*> search_lambda(Trials& trials, Model model, double finest_step, bool name_ends,
+                                        const IsBetter& is_better) {
+  const Transform box_cox = make_transform(Kind::kBoxCox, trials.ordered.samples.values, trials.options);
+  std::vector<const Trial*> tried;
+  const auto consider = [&](double lambda) {
+    if (lambda < 0 || lambda > 1) return;
+    model.transform = box_cox;
+    model.transform.lambda = lambda;
+    if (name_ends && lambda == 0) model.transform.kind = Kind::kLog;
+    if (name_ends && lambda == 1) model.transform = {.lambda = 1, .floor = box_cox.floor};
+    tried.push_back(&trials.add(model));
+    std::stable_sort(tried.begin(), tried.end(),
+                     [&](const Trial* a, const Trial* b) { return is_better(*a, *b); });
+  };
+  for (const double lambda : {1.0, 0.5, 0.0}) consider(lambda);
+  for (int parts = 4; parts * finest_step <= 1; parts *= 2) {
+    const double best = tried.front()->model.transform.lambda;
+    consider(best + 1.0 / parts);
+    consider(best - 1.0 / parts);
+  }
+  return tried;
+}
+
+bool is_more_likely(const Trial& a, const Trial& b) { return a.score > b.score; }
+
+}  // namespace
+
+Transform make_transform(Kind kind, const std::vector<double>& values, const FitOptions& options) {
+  Transform transform = kind == Kind::kNormalScore ? normal_scores(values) : Transform{kind};
+  if (kind == Kind::kLog || kind == Kind::kBoxCox)
+    transform.shift = options.shift ? *options.shift : shift_for(values);
+  if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
+  transform.floor = options.floor;
+  return transform;
+}
+
+const Trial& choose_lambda(Trials& trials, Model model) {
+  return *search_lambda(trials, std::move(model), 1.0 / 32, false, is_more_likely).front();
+}
+
+const Trial& choose_transform(Trials& trials, Model model, std::vector<std::string>& notes) {
+  const std::vector<double>& values = trials.ordered.samples.values;
+  Judge judge(trials.ordered);
+  const double tied = largest_tied_share(values);
+  std::vector<const Trial*> ranked;
+  if (*std::min_element(values.begin(), values.end()) < 0) {
+    ranked.push_back(&trials.add(model));
+  } else if (tied > kMostTied) {
+    notes.push_back(
+        fmt::format("{:.0f}% of the values are tied, so cross-validation chose the transform.", 100 * tied));
+    ranked = search_lambda(trials, model, 0.25, true,
+                           [&](const Trial& a, const Trial& b) { return judge.crps(a) < judge.crps(b); });
+  } else {
+    ranked = search_lambda(trials, model, 0.25, true, is_more_likely);
+  }
+
+  model.transform = make_transform(Kind::kNormalScore, values, trials.options);
+  const Trial& scores = trials.add(model);
+  const auto is_unbiased = [&](const Trial* trial) { return judge.bias(*trial) == 0; };
+  const Trial* chosen = *std::find_if(ranked.begin(), ranked.end(), is_unbiased);
+  if (chosen != ranked.front()) {
+    notes.push_back(
+        fmt::format("The {} transform fitted best, but its mean was off by {:+.0f}% in cross-validation, so "
+                    "it was not used.",
+                    name_of(ranked.front()->model.transform.kind), 100 * judge.bias(*ranked.front())));
+  }
+  if (!is_unbiased(&scores) || !judge.is_clearly_better(scores, *chosen)) return *chosen;
+  notes.push_back(
+      fmt::format("Normal scores were chosen: their cross-validated error (CRPS) was {:.0f}% lower than the "
+                  "next transform's.",
+                  100 * (1 - judge.crps(scores) / judge.crps(*chosen))));
+  return scores;
+}
+
+}  // namespace krige

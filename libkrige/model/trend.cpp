@@ -1,0 +1,159 @@
+#include "libkrige/model/trend.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/statistics.hpp"
+
+namespace krige {
+namespace {
+
+/// A term is dropped if earlier ones explain all but this share of its sum of squares.
+constexpr double kLeastNewShare = 1e-8;
+
+double reciprocal_or_zero(double size) { return size > 0 ? 1 / size : 0; }
+
+}  // namespace
+
+TrendBasis::TrendBasis(const Trend& trend, const Sites& samples) : drifts_(samples.drifts.size()) {
+  if (trend.mean && (trend.degree > 0 || drifts_ > 0 || !samples.batches.empty())) {
+    throw UsageError(
+        "--mean says that the mean is known, so it cannot go with --trend, --drift or --offset-by.");
+  }
+  if (drifts_ > 0 && !samples.directions.empty()) {
+    throw Error("A drift's slope is not known, so --drift cannot go with gradient observations.");
+  }
+  add_terms(trend, samples);
+  if (size() > kMostTrendTerms) {
+    throw Error(
+        "The trend would have {} terms, and the limit is {}. Use a lower --trend, or fewer batches in "
+        "--offset-by.",
+        size(), kMostTrendTerms);
+  }
+  drop_dependent_terms(samples);
+}
+
+void TrendBasis::add_terms(const Trend& trend, const Sites& samples) {
+  const Box box = Box::around(samples.places);
+  centre_ = box.centre();
+  if (!trend.mean) terms_.push_back({Kind::kConstant});
+  for (std::size_t k = 0; k < samples.dims() && trend.degree >= 1; ++k) {
+    terms_.push_back({.kind = Kind::kLinear, .first = k, .scale = reciprocal_or_zero(box.side(k))});
+  }
+  for (std::size_t k = 0; k < samples.dims() && trend.degree >= 2; ++k) {
+    for (std::size_t l = 0; l <= k; ++l) {
+      terms_.push_back({Kind::kQuadratic, l, k, 0, reciprocal_or_zero(box.side(k) * box.side(l))});
+    }
+  }
+  for (std::size_t k = 0; k < drifts_; ++k) {
+    const auto [least, most] = std::minmax_element(samples.drifts[k].begin(), samples.drifts[k].end());
+    terms_.push_back({Kind::kDrift, k, 0, mean_of(samples.drifts[k]), reciprocal_or_zero(*most - *least)});
+  }
+  // The batches' levels sum to zero, so a site in no batch is at their average.
+  std::set<std::size_t> batches;
+  for (const int batch : samples.batches) {
+    if (batch >= 0) batches.insert(static_cast<std::size_t>(batch));
+  }
+  for (const std::size_t batch : batches) {
+    if (batch != *batches.begin()) terms_.push_back({Kind::kBatch, batch, *batches.begin()});
+  }
+}
+
+void TrendBasis::drop_dependent_terms(const Sites& samples) {
+  const std::size_t count = size();
+  std::vector<double> gram(count * count);
+  std::vector<double> row(count);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    evaluate(samples, i, row.data());
+    for (std::size_t j = 0; j < count; ++j) {
+      for (std::size_t k = j; k < count && row[j] != 0; ++k) gram[j * count + k] += row[j] * row[k];
+    }
+  }
+  for (std::size_t j = 0; j < count; ++j) row[j] = gram[j * count + j];
+  std::vector<Term> kept;
+  for (std::size_t j = 0; j < count; ++j) {
+    const double unexplained = gram[j * count + j];
+    const bool is_new = unexplained > kLeastNewShare * row[j];
+    (is_new ? kept : dropped_).push_back(terms_[j]);
+    for (std::size_t k = j + 1; k < count && is_new; ++k) {
+      const double slope = gram[j * count + k] / unexplained;
+      for (std::size_t l = k; l < count; ++l) gram[k * count + l] -= slope * gram[j * count + l];
+    }
+  }
+  terms_ = std::move(kept);
+}
+
+void TrendBasis::check(const Sites& sites) const {
+  if (sites.dims() != centre_.size()) {
+    throw Error("The targets have {} coordinates, but the samples have {}.", sites.dims(), centre_.size());
+  }
+  if (sites.drifts.size() != drifts_) {
+    throw Error("The model has {} drifts, and the targets need a value of each, but they have {}.", drifts_,
+                sites.drifts.size());
+  }
+  if (drifts_ > 0 && !sites.directions.empty()) throw Error("A model with a drift cannot predict gradients.");
+}
+
+double TrendBasis::evaluate(const Term& term, const Sites& sites, std::size_t i) const {
+  const bool is_slope = sites.is_gradient(i);
+  const auto position = [&](std::size_t axis) { return sites.places[i][axis] - centre_[axis]; };
+  const auto direction = [&](std::size_t axis) { return sites.directions[i * sites.dims() + axis]; };
+  const auto average = [&](auto at_offset) {
+    if (sites.stencil.empty()) return at_offset(0.0, 0.0);
+    double sum = 0;
+    for (std::size_t p = 0; p < sites.stencil.size(); ++p) {
+      sum += at_offset(sites.stencil[p][term.first], sites.stencil[p][term.second]);
+    }
+    return sum / static_cast<double>(sites.stencil.size());
+  };
+  switch (term.kind) {
+    case Kind::kConstant:
+      return is_slope ? 0 : 1;
+    case Kind::kLinear:
+      if (is_slope) return direction(term.first);
+      return average([&](double offset, double /*unused*/) { return position(term.first) + offset; });
+    case Kind::kQuadratic:
+      if (is_slope)
+        return direction(term.first) * position(term.second) + position(term.first) * direction(term.second);
+      return average(
+          [&](double a, double b) { return (position(term.first) + a) * (position(term.second) + b); });
+    case Kind::kDrift:
+      return sites.drifts[term.first][i] - term.centre;
+    case Kind::kBatch:
+      break;
+  }
+  if (is_slope || sites.batches.empty()) return 0;
+  const auto batch = static_cast<std::size_t>(sites.batches[i]);
+  return batch == term.first ? 1 : batch == term.second ? -1 : 0;
+}
+
+void TrendBasis::evaluate(const Sites& sites, std::size_t i, double* out) const {
+  for (const Term& term : terms_) *out++ = term.scale * evaluate(term, sites, i);
+}
+
+std::string name_of(const TrendBasis::Term& term, const Names& names) {
+  const auto listed = [](const std::vector<std::string>& list, std::size_t k, std::string_view kind) {
+    return k < list.size() ? list[k] : fmt::format("{} {}", kind, k + 1);
+  };
+  const auto coordinate = [&](std::size_t k) {
+    return names.coordinates.empty() && k < 3 ? std::string(1, "xyz"[k])
+                                              : listed(names.coordinates, k, "coordinate");
+  };
+  switch (term.kind) {
+    case TrendBasis::Kind::kConstant:
+      return "constant";
+    case TrendBasis::Kind::kLinear:
+      return coordinate(term.first);
+    case TrendBasis::Kind::kQuadratic:
+      return coordinate(term.first) + "*" + coordinate(term.second);
+    case TrendBasis::Kind::kDrift:
+      return listed(names.drifts, term.first, "drift");
+    case TrendBasis::Kind::kBatch:
+      break;
+  }
+  return listed(names.batches, term.first, "batch");
+}
+
+}  // namespace krige

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libkrige/core/samples.hpp"
+
+namespace krige {
+
+constexpr std::size_t kMostTrendTerms = 500;
+
+/// The ground's mean. The samples' drifts and batches always add terms to it.
+struct Trend {
+  int degree = 0;  ///< 0 for a constant (ordinary kriging), 1 for linear, 2 for quadratic.
+  /// Known, in the data's units: simple kriging.
+  std::optional<double> mean{};
+
+  bool operator==(const Trend&) const = default;
+};
+
+/// The trend's terms for one set of samples: centred, scaled, and without any that the rest already explain.
+class TrendBasis {
+ public:
+  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kBatch };
+  struct Term {
+    Kind kind;
+    std::size_t first = 0;   ///< A coordinate, drift or batch.
+    std::size_t second = 0;  ///< A quadratic term's other coordinate; the batch that a batch is set against.
+    double centre = 0;       ///< Of a drift.
+    double scale = 1;
+  };
+
+  TrendBasis(const Trend& trend, const Sites& samples);
+
+  [[nodiscard]] std::size_t size() const { return terms_.size(); }
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
+  [[nodiscard]] const std::vector<Term>& dropped() const { return dropped_; }
+
+  /// Throws unless the sites have the samples' coordinates and drifts.
+  void check(const Sites& sites) const;
+  /// Each term at site `i`: its value, slope or block average.
+  void evaluate(const Sites& sites, std::size_t i, double* out) const;
+
+ private:
+  void add_terms(const Trend& trend, const Sites& samples);
+  void drop_dependent_terms(const Sites& samples);
+  [[nodiscard]] double evaluate(const Term& term, const Sites& sites, std::size_t i) const;
+
+  std::vector<double> centre_;
+  std::size_t drifts_;
+  std::vector<Term> terms_;
+  std::vector<Term> dropped_;
+};
+
+/// What to call things in sentences. Any list may be empty.
+struct Names {
+  std::string value = "the value";
+  std::vector<std::string> coordinates{};
+  std::vector<std::string> drifts{};
+  std::vector<std::string> batches{};
+};
+
+std::string name_of(const TrendBasis::Term& term, const Names& names);
+
+}  // namespace krige

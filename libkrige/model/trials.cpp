@@ -1,0 +1,36 @@
+#include "libkrige/model/trials.hpp"
+
+#include <cmath>
+
+#include "libkrige/kernel/unknowns.hpp"
+
+namespace krige {
+
+double penalty_for(std::size_t parameters, std::size_t samples) {
+  const auto k = static_cast<double>(parameters);
+  const auto n = static_cast<double>(samples);
+  return std::max(1.0, std::log(std::log(n))) * k * n / std::max(n - k - 1, n / 4);
+}
+
+Trend screening_trend(const FitOptions& options) {
+  const bool is_plain =
+      options.transform ? options.transform == Transform::Kind::kNone : options.kernel.has_value();
+  return {options.trend_degree.value_or(0), is_plain ? options.mean : std::nullopt};
+}
+
+const Trial& Trials::add(const Model& model) {
+  constexpr double kUsualTrials = 18;
+  const auto done = static_cast<double>(trials_.size());
+  report(options.progress, "Choosing a model", done / std::max(kUsualTrials, done + 1));
+  const KernelFit fit = fitter_.screen(model);
+  double jacobian = 0;
+  for (const Index row : fitter_.screening_rows())
+    jacobian += model.transform.log_slope(ordered.samples.values[row]);
+  const auto terms = static_cast<std::size_t>(std::sqrt(fit.sums.gram.size())) - 1;
+  const std::size_t parameters =
+      unknowns(fit.model.kernel).size() + terms + (model.transform.kind == Transform::Kind::kNone ? 0 : 1);
+  return trials_.emplace_back(
+      Trial{fit.model, fit.log_likelihood + jacobian - penalty_for(parameters, fit.sums.count)});
+}
+
+}  // namespace krige

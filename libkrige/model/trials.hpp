@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+
+#include "libkrige/model/kernel_fitter.hpp"
+
+namespace krige {
+
+/// A candidate model, fitted on the screening rows.
+struct Trial {
+  Model model;
+  /// The maximum log-likelihood in the data's units, less a penalty for each parameter. Normal scores have no
+  /// such likelihood, so theirs compares only with one another's.
+  double score;
+};
+
+/// The penalty for fitting so many parameters to so many samples: Hannan and Quinn's log log n for each,
+/// which lies between AIC's and BIC's, raised for small samples as in AICc.
+double penalty_for(std::size_t parameters, std::size_t samples);
+
+/// The options' trend. A known mean is left out if there may be a transform, under which its place depends on
+/// the sill that is still to be found.
+Trend screening_trend(const FitOptions& options);
+
+/// Fits and scores candidates on the same rows and ordering, and remembers them.
+class Trials {
+ public:
+  Trials(const OrderedSamples& samples, const FitOptions& fit_options, KernelFitter& fitter)
+      : ordered(samples), options(fit_options), fitter_(fitter) {}
+
+  /// The answer stays valid as more are added.
+  const Trial& add(const Model& model);
+  [[nodiscard]] const std::deque<Trial>& all() const { return trials_; }
+
+  const OrderedSamples& ordered;
+  const FitOptions& options;
+
+ private:
+  KernelFitter& fitter_;
+  std::deque<Trial> trials_;
+};
+
+}  // namespace krige

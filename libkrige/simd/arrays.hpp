@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include "libkrige/simd/buffer.hpp"
+
+/// Array in, array out. Every `count` is a multiple of `kLanes`.
+namespace krige::simd {
+
+struct Product {
+  double weight;
+  const double* first;
+  const double* second = nullptr;  ///< Absent means 1.
+};
+
+/// out = the sum of weight * first * second. `out` may be one of the inputs.
+void sum_products(std::span<const Product> products, std::size_t count, double* out);
+
+inline void sum_products(std::initializer_list<Product> products, std::size_t count, double* out) {
+  sum_products(std::span(products.begin(), products.size()), count, out);
+}
+
+double dot(const double* a, const double* b, std::size_t count);
+
+/// out[i][j] = a[i] - b[j], for i below `rows` and j below `kPanel`.
+void panel_differences(const double* a, std::size_t rows, const double* b, double* out);
+
+/// a[i] - b[j] for each i from `begin` to `end` and each j below i, in that order. Each item is `kLanes`
+/// wide.
+void triangle_differences(const double* a, const double* b, std::size_t begin, std::size_t end, double* out);
+
+}  // namespace krige::simd

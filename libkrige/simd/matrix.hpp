@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+
+#include "libkrige/simd/buffer.hpp"
+
+namespace krige {
+
+/// A dense matrix stored in panels of `kPanel` columns, each row by row: the layout in which both kernels and
+/// triangular solves vectorise across targets. The last panel's spare columns hold finite numbers of no
+/// meaning.
+class Matrix {
+ public:
+  static constexpr std::size_t kPanel = simd::kPanel;
+
+  Matrix() = default;
+  /// All zeros.
+  Matrix(std::size_t rows, std::size_t columns) { zero(rows, columns); }
+
+  /// Keeps the memory where it can. The caller must write whole panels.
+  void reshape(std::size_t rows, std::size_t columns) {
+    rows_ = rows;
+    columns_ = columns;
+    if (cells_.size() < rows * panels() * kPanel) cells_ = simd::Buffer(rows * panels() * kPanel);
+  }
+  void zero(std::size_t rows, std::size_t columns) {
+    reshape(rows, columns);
+    std::fill_n(cells_.begin(), rows * panels() * kPanel, 0.0);
+  }
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t panels() const { return (columns_ + kPanel - 1) / kPanel; }
+  /// The columns of panel `p` that are in use.
+  [[nodiscard]] std::size_t width(std::size_t p) const { return std::min(kPanel, columns_ - p * kPanel); }
+
+  /// Panel `p`, from the given row down.
+  double* panel(std::size_t p, std::size_t row = 0) { return cells_.data() + (p * rows_ + row) * kPanel; }
+  [[nodiscard]] const double* panel(std::size_t p, std::size_t row = 0) const {
+    return cells_.data() + (p * rows_ + row) * kPanel;
+  }
+  double& operator()(std::size_t i, std::size_t j) { return panel(j / kPanel, i)[j % kPanel]; }
+  double operator()(std::size_t i, std::size_t j) const { return panel(j / kPanel, i)[j % kPanel]; }
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  simd::Buffer cells_;
+};
+
+// Large jobs below are threaded, and no result depends on the thread count.
+
+/// A squared pivot below this share of its diagonal entry is mostly rounding error.
+constexpr double kLeastPivot = 1e-11;
+
+/// Replaces a symmetric matrix, of which the upper triangle is read, by U with A = UᵀU. Blocks below the
+/// diagonal are left as they were. False if A is not safely positive definite.
+[[nodiscard]] bool cholesky(Matrix& a);
+
+double log_determinant(const Matrix& factor);
+
+/// Replaces B by U⁻ᵀB. Rows of B before `first_row`, a multiple of `kPanel`, must be zero.
+void whiten(const Matrix& factor, Matrix& b, std::size_t first_row = 0);
+
+/// C += sign AᵀB, with a sign of 1 or -1. Rows of A before `first_row` count as zero.
+void add_product(double sign, const Matrix& a, const Matrix& b, Matrix& c, std::size_t first_row = 0);
+
+/// AᵀB.
+Matrix product(const Matrix& a, const Matrix& b);
+
+Matrix transpose(const Matrix& a);
+
+/// Replaces U by the whole of (UᵀU)⁻¹. `scratch` is kept by callers that repeat this.
+void invert(Matrix& factor, Matrix& scratch);
+
+}  // namespace krige

@@ -1,0 +1,163 @@
+#include "libkrige/simd/panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libkrige/simd/panels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "libkrige/simd/vector-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace krige::simd::HWY_NAMESPACE {
+
+/// Vectors across a tile of four rows: its sums fill half the registers.
+constexpr std::size_t kAcross = kWidth == 8 ? 4 : 2;
+
+/// Part of a block, held in registers.
+template <std::size_t Rows>
+struct Tile {
+  Vector cells[Rows][kAcross];
+
+  HWY_INLINE explicit Tile(const double* from) {
+    for (std::size_t i = 0; i < Rows; ++i) {
+      for (std::size_t v = 0; v < kAcross; ++v) cells[i][v] = load(from + i * kPanel + v * kWidth);
+    }
+  }
+
+  HWY_INLINE void write(double* to) const {
+    for (std::size_t i = 0; i < Rows; ++i) {
+      for (std::size_t v = 0; v < kAcross; ++v) store(cells[i][v], to + i * kPanel + v * kWidth);
+    }
+  }
+
+  template <bool Subtract>
+  HWY_INLINE void accumulate(const double* a, const double* b, std::size_t depth) {
+    for (std::size_t k = 0; k < depth; ++k, a += kPanel, b += kPanel) {
+      Vector row[kAcross];
+      for (std::size_t v = 0; v < kAcross; ++v) row[v] = load(b + v * kWidth);
+      for (std::size_t i = 0; i < Rows; ++i) {
+        const Vector weight = all(a[i]);
+        for (std::size_t v = 0; v < kAcross; ++v) {
+          cells[i][v] =
+              Subtract ? hn::NegMulAdd(weight, row[v], cells[i][v]) : hn::MulAdd(weight, row[v], cells[i][v]);
+        }
+      }
+    }
+  }
+};
+
+template <std::size_t Rows, bool Subtract>
+HWY_INLINE void multiply_rows(const double* a, const double* b, std::size_t depth, double* c) {
+  for (std::size_t j = 0; j < kPanel; j += kAcross * kWidth) {
+    Tile<Rows> tile(c + j);
+    tile.template accumulate<Subtract>(a, b + j, depth);
+    tile.write(c + j);
+  }
+}
+
+template <bool Subtract>
+void multiply_block(const double* a, const double* b, std::size_t depth, std::size_t rows, double* c) {
+  constexpr std::size_t kDepth = 64;  // This much of a and b stays in the first cache.
+  for (std::size_t k = 0; k < depth; k += kDepth, a += kDepth * kPanel, b += kDepth * kPanel) {
+    const std::size_t part = std::min(kDepth, depth - k);
+    std::size_t i = 0;
+    for (; i + 4 <= rows; i += 4) multiply_rows<4, Subtract>(a + i, b, part, c + i * kPanel);
+    for (; i + 2 <= rows; i += 2) multiply_rows<2, Subtract>(a + i, b, part, c + i * kPanel);
+    if (i < rows) multiply_rows<1, Subtract>(a + i, b, part, c + i * kPanel);
+  }
+}
+
+void multiply_add_here(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
+                       double* c) {
+  (sign < 0 ? multiply_block<true> : multiply_block<false>)(a, b, depth, rows, c);
+}
+
+template <std::size_t Rows>
+HWY_INLINE void solve_rows(const double* upper, std::size_t first, double* b) {
+  const double* corner = upper + first * kPanel + first;
+  for (std::size_t j = 0; j < kPanel; j += kAcross * kWidth) {
+    Tile<Rows> tile(b + first * kPanel + j);
+    tile.template accumulate<true>(upper + first, b + j, first);
+    for (std::size_t i = 0; i < Rows; ++i) {
+      const Vector inverse = all(1 / corner[i * kPanel + i]);
+      for (std::size_t v = 0; v < kAcross; ++v) {
+        for (std::size_t k = 0; k < i; ++k) {
+          tile.cells[i][v] = hn::NegMulAdd(all(corner[k * kPanel + i]), tile.cells[k][v], tile.cells[i][v]);
+        }
+        tile.cells[i][v] = tile.cells[i][v] * inverse;
+      }
+    }
+    tile.write(b + first * kPanel + j);
+  }
+}
+
+void solve_block_here(const double* upper, std::size_t rows, double* b) {
+  std::size_t i = 0;
+  for (; i + 4 <= rows; i += 4) solve_rows<4>(upper, i, b);
+  for (; i < rows; ++i) solve_rows<1>(upper, i, b);
+}
+
+bool factor_block_here(double* a, std::size_t rows, const double* least) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    double* row = a + i * kPanel;
+    // Four rows at a time take the rows above; then each takes those of the four before it.
+    const std::size_t done = i / 4 * 4;
+    if (i == done) multiply_block<true>(a + i, a, i, std::min<std::size_t>(4, rows - i), row);
+    multiply_rows<1, true>(a + done * kPanel + i, a + done * kPanel, i - done, row);
+    if (!(row[i] > least[i])) return false;
+    const Vector inverse = all(1 / std::sqrt(row[i]));
+    for (std::size_t j = 0; j < kPanel; j += kWidth) {
+      const auto upper = hn::Iota(Tag(), static_cast<double>(j)) >= all(static_cast<double>(i));
+      store(hn::IfThenElseZero(upper, load(row + j) * inverse), row + j);
+    }
+  }
+  return true;
+}
+
+void add_column_squares_here(double sign, const double* a, std::size_t depth, double* out) {
+  for (std::size_t j = 0; j < kPanel; j += 4 * kWidth) {
+    Vector sums[4] = {all(0), all(0), all(0), all(0)};
+    for (std::size_t k = 0; k < depth; ++k) {
+      for (std::size_t v = 0; v < 4; ++v) {
+        const Vector x = load(a + k * kPanel + j + v * kWidth);
+        sums[v] = hn::MulAdd(x, x, sums[v]);
+      }
+    }
+    for (std::size_t v = 0; v < 4; ++v) {
+      store(hn::MulAdd(all(sign), sums[v], load(out + j + v * kWidth)), out + j + v * kWidth);
+    }
+  }
+}
+
+}  // namespace krige::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace krige::simd {
+
+HWY_EXPORT(multiply_add_here);
+HWY_EXPORT(solve_block_here);
+HWY_EXPORT(factor_block_here);
+HWY_EXPORT(add_column_squares_here);
+
+void multiply_add(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
+                  double* c) {
+  HWY_DYNAMIC_DISPATCH(multiply_add_here)(sign, a, b, depth, rows, c);
+}
+
+void solve_block(const double* upper, std::size_t rows, double* b) {
+  HWY_DYNAMIC_DISPATCH(solve_block_here)(upper, rows, b);
+}
+
+bool factor_block(double* a, std::size_t rows, const double* least) {
+  return HWY_DYNAMIC_DISPATCH(factor_block_here)(a, rows, least);
+}
+
+void add_column_squares(double sign, const double* a, std::size_t depth, double* out) {
+  HWY_DYNAMIC_DISPATCH(add_column_squares_here)(sign, a, depth, out);
+}
+
+}  // namespace krige::simd
+#endif
