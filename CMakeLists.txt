@@ -15,6 +15,14 @@ option(KRIGE_TESTS "Build the tests" ON)
 option(KRIGE_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${KRIGE_WERROR}>:-Werror>)
 
+option(KRIGE_SANITIZE "Check addresses and undefined behaviour at run time" OFF)
+option(KRIGE_FUZZ "Build the fuzzers with libFuzzer, which needs clang" OFF)
+if(KRIGE_SANITIZE OR KRIGE_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer -fno-sanitize-recover=all")
+  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=address,undefined,float-cast-overflow")
+  add_compile_options($<$<BOOL:${KRIGE_FUZZ}>:-fsanitize=fuzzer-no-link>)
+endif()
+
 include(libkrige/numerics.cmake)
 include(libkrige/project.cmake)
 

@@ -44,7 +44,7 @@ Crs gdal::crs_of(const OGRSpatialReference* reference) {
   if (flat.IsProjected() != 0) {
     const char* unit = nullptr;
     crs.metres = flat.GetLinearUnits(&unit);
-    crs.unit = unit;
+    crs.unit = crs.metres == 1 ? "metre" : unit;
   }
   return crs;
 }

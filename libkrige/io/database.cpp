@@ -68,6 +68,8 @@ SqlValue Statement::operator[](int column) const {
 
 Database::Database(const std::filesystem::path& file, bool create, std::string shown)
     : handle_(nullptr, sqlite3_close_v2), shown_(std::move(shown)) {
+  // Counting its memory costs SQLite a lock for each row. The call is ignored once SQLite is in use.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   // Readers too ask to write, so that they can roll back what a killed writer left. SQLite opens a
   // write-protected file for reading.
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);

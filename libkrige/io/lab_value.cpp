@@ -28,12 +28,6 @@ constexpr std::string_view kSignedWords =
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-double plain_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : kNoNumber;
-}
-
 std::size_t group_mark_length(std::string_view text, char group) {
   if (text.front() == group || text.front() == ' ' || text.front() == '\'') return 1;
   for (const std::string_view mark : {"\u00a0", "\u202f", "\u2009", "\u2019"}) {
@@ -76,7 +70,7 @@ bool read_number(std::string_view text, LabValue& value) {
   if (text.empty() || !(is_digit(text.front()) || text.front() == '.' || text.front() == ',')) return false;
   const double plain = plain_number(text);
   const std::size_t point = text.find('.');
-  if (!std::isnan(plain) && (point == std::string_view::npos || point > 3 || text.size() != point + 4)) {
+  if (!std::isnan(plain) && (point > 3 || text.size() != point + 4 || text.front() == '0')) {
     value.with_point = sign * plain;
     if (point == std::string_view::npos) value.with_comma = value.with_point;
     return true;
@@ -98,6 +92,12 @@ bool is_element_or_oxide(std::string_view word) {
 }
 
 }  // namespace
+
+double plain_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : kNoNumber;
+}
 
 double LabValue::number(bool prefer_comma) const {
   return std::isnan(with_point) || (prefer_comma && !std::isnan(with_comma)) ? with_comma : with_point;

@@ -21,6 +21,9 @@ struct LabValue {
   [[nodiscard]] double number(bool prefer_comma = false) const;
 };
 
+/// NaN unless the whole text is a finite number as C writes it.
+double plain_number(std::string_view text);
+
 /// Reads 12.5, 12,5, 1,250.5, 1 250, <0.01, >10, BDL, NS and their like.
 LabValue parse_lab_value(std::string_view text);
 

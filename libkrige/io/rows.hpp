@@ -33,6 +33,7 @@ struct RowSource {
   char delimiter = 0;                ///< 0 unless it is text; a space stands for any run of blanks.
   std::size_t geometry_columns = 0;  ///< The last columns hold x, y and perhaps z of a geometry.
   Crs crs;
+  std::string encoding;
 };
 
 /// Delimited, aligned or GeoEAS text, in any encoding.

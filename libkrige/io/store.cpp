@@ -1,5 +1,6 @@
 #include "libkrige/io/store.hpp"
 
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include <array>
@@ -69,7 +70,11 @@ void Store::migrate(int from) {
   database_.run("UPDATE krige_store SET format = ?", std::int64_t{format()});
 }
 
-void Store::commit() { database_.run(writable_ ? "COMMIT" : "ROLLBACK"); }
+void Store::commit() {
+  database_.run(writable_ ? "COMMIT" : "ROLLBACK");
+  // If a GIS has the project open in WAL mode, this moves our rows into the one file that users copy.
+  if (writable_) sqlite3_wal_checkpoint(database_.handle(), nullptr);
+}
 
 std::string Store::stored_path(const std::filesystem::path& file) const {
   return std::filesystem::weakly_canonical(std::filesystem::absolute(file)).lexically_relative(folder_);

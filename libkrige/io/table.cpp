@@ -14,7 +14,7 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kHeadRows = 200;
-constexpr std::size_t kKeptBytes = 60'000'000;
+constexpr std::size_t kKeptBytes = 100'000'000;
 
 std::size_t filled_width(Cells cells) {
   std::size_t width = cells.size();
@@ -73,6 +73,8 @@ std::string_view TableRow::text(std::size_t column) const {
 }
 
 double TableRow::number(std::size_t column) const {
+  const double plain = columns_[column].decimal_comma ? kNoNumber : plain_number(text(column));
+  if (!std::isnan(plain)) return plain;
   const LabValue value = parse_lab_value(text(column));
   return value.kind == LabValue::Kind::number ? value.number(columns_[column].decimal_comma) : kNoNumber;
 }
@@ -99,6 +101,10 @@ Table::Table(const std::filesystem::path& file, const TableOptions& options) : f
               : kind == FileKind::workbook ? open_sheet_rows(file, options)
                                            : open_feature_rows(file, options);
     crs = source_.crs;
+    encoding = source_.encoding;
+    const std::size_t bytes = std::filesystem::file_size(file);
+    kept_ = bytes < kKeptBytes;
+    if (kept_) kept_text_.reserve(bytes);
     survey(options);
   } catch (const UsageError&) {
     throw;
@@ -156,16 +162,12 @@ void Table::scan_data(const RowVisitor& visit) const {
 }
 
 void Table::remember(Cells cells, std::size_t line) {
-  kept_sizes_.push_back(static_cast<std::uint32_t>(line));
-  kept_sizes_.push_back(static_cast<std::uint32_t>(cells.size()));
-  for (const std::string_view cell : cells) {
-    kept_sizes_.push_back(static_cast<std::uint32_t>(cell.size()));
-    kept_text_ += cell;
-  }
-  if (kept_text_.size() + kept_sizes_.size() * sizeof(std::uint32_t) <= kKeptBytes) return;
+  kept_rows_.push_back({static_cast<std::uint32_t>(line), static_cast<std::uint32_t>(cells.size())});
+  for (const std::string_view cell : cells) kept_text_.append(cell).push_back('\0');
+  if (kept_text_.size() + kept_rows_.size() * sizeof(KeptRow) <= kKeptBytes) return;
   kept_ = false;
   std::string().swap(kept_text_);
-  kept_sizes_ = std::vector<std::uint32_t>();
+  kept_rows_ = std::vector<KeptRow>();
 }
 
 void Table::for_each(const std::function<void(const TableRow&)>& visit) const {
@@ -180,12 +182,11 @@ void Table::for_each(const std::function<void(const TableRow&)>& visit) const {
   }
   std::vector<std::string_view> cells;
   const char* text = kept_text_.data();
-  for (auto size = kept_sizes_.begin(); size != kept_sizes_.end();) {
-    const std::size_t line = *size++;
-    cells.resize(*size++);
+  for (const auto [line, width] : kept_rows_) {
+    cells.resize(width);
     for (std::string_view& cell : cells) {
-      cell = {text, *size};
-      text += *size++;
+      cell = text;
+      text += cell.size() + 1;
     }
     visit(TableRow(columns, cells, line));
   }

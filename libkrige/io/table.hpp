@@ -53,6 +53,7 @@ class Table {
   [[nodiscard]] std::size_t column(std::string_view name) const;
 
   std::string file_name;
+  std::string encoding;            ///< Of a text file.
   std::vector<std::string> names;  ///< Distinct. With no header: x, y, z, column_4, ...
   std::vector<TableColumn> columns;
   std::size_t rows = 0;
@@ -68,9 +69,11 @@ class Table {
 
   RowSource source_;
   std::size_t header_end_ = 0;
-  // The rows of a small table: for each, its line and width, then each cell's size.
-  std::vector<std::uint32_t> kept_sizes_;
-  std::string kept_text_;
+  struct KeptRow {
+    std::uint32_t line, width;
+  };
+  std::vector<KeptRow> kept_rows_;  ///< Of a table that is small enough to keep.
+  std::string kept_text_;           ///< Their cells, each ended by a null.
   bool kept_ = true;
 };
 

@@ -80,6 +80,7 @@ RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& 
     return false;
   });
   RowSource source;
+  source.encoding = encoding;
   source.names = dialect.names;
   source.delimiter = dialect.delimiter;
   source.scan = [=](const RowVisitor& visit) {

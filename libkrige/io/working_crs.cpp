@@ -30,15 +30,18 @@ Geocentric geocentric(std::span<const double> degrees) {
 
 // The points that lie furthest out in eight directions. They do not depend on the order of the rows.
 Points outermost(const Points& points) {
-  Points chosen;
-  for (const auto& [east, north] :
-       {std::pair{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}) {
-    std::array<double, 3> best{-HUGE_VAL, 0, 0};
-    for (std::size_t i = 0, count = points.size(); i < count; ++i) {
-      best = std::max(best, {east * points[i][0] + north * points[i][1], points[i][0], points[i][1]});
+  constexpr std::array<double, 8> east{1, 1, 0, -1, -1, -1, 0, 1};
+  constexpr std::array<double, 8> north{0, 1, 1, 1, 0, -1, -1, -1};
+  std::array<std::array<double, 3>, 8> best{};
+  best.fill({-HUGE_VAL, 0, 0});
+  for (std::size_t i = 0, count = points.size(); i < count; ++i) {
+    for (std::size_t k = 0; k < best.size(); ++k) {
+      const double reach = east[k] * points[i][0] + north[k] * points[i][1];
+      if (reach >= best[k][0]) best[k] = std::max(best[k], {reach, points[i][0], points[i][1]});
     }
-    chosen.push_back(std::span(best).last(2));
   }
+  Points chosen;
+  for (const auto& point : best) chosen.push_back(std::span(point).last(2));
   return chosen;
 }
 

@@ -134,6 +134,8 @@ void store_rows(Job& job, const Table& table, const Located& located, const Laye
     columns.push_back({table.names[i], column.numeric,
                        column.below + column.above + column.missing + column.texts > 0, column.unit});
   }
+  for (const std::size_t axis : located.columns)
+    columns[axis] = {table.names[axis], true, false, table.columns[axis].unit};
   LayerWriter writer(job.store(), layer, columns, std::filesystem::path(table.file_name).filename().string());
   std::size_t row = 0;
   std::size_t placed = 0;
@@ -182,6 +184,10 @@ void describe_columns(const Table& table, const Located& located, Result& result
   }
   result.json.set("columns", columns);
   result.say("Columns: {}.", listed(table.names, 30));
+  if (!table.encoding.empty() && !is_among(table.encoding, "ASCII UTF-8 UTF-16")) {
+    result.say("The text was read as {}. If letters look wrong, give --encoding, such as utf-8.",
+               table.encoding);
+  }
   if (!censored.empty())
     result.say("Cells beyond a detection limit, kept as written: {}.", listed(censored, 20));
 }

@@ -62,6 +62,20 @@ BOOST_AUTO_TEST_CASE(other_formats_read_back) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_local_projection_survives_in_a_geotiff) {
+  import("lon,lat,v\n179.9,-17,1\n-179.9,-17.1,2\n", "EPSG:4326");
+  const Crs local = frame().working;
+  const Grid grid = make_grid({0, 0, 1, 1}, 1);
+  RasterWriter writer(folder / "a.tif", {grid, local, {"a"}});
+  writer.write(grid.tiles().front(), std::vector{1.0});
+  writer.finish();
+  BOOST_TEST(same_crs(Raster(folder / "a.tif", local).crs(), local));
+  BOOST_TEST(!std::filesystem::exists(folder / "a.tif.aux.xml"));
+  const Extent box =
+      working_extent({179.9, -17.1, -179.9, -17}, "4326", local, extent_of(load({"", "v"}).points));
+  BOOST_TEST(box.width() == 21'297.0, tt::tolerance(1e-3));
+}
+
 BOOST_AUTO_TEST_CASE(unfit_formats_are_refused_before_the_work) {
   for (const char* driver : {"Nothing", "PNG", "VRT", "MEM", "GeoJSON", "PostGISRaster", "NGW"}) {
     BOOST_TEST(mentions(refusal([&] { (void)RasterFormat{driver}.extension(); }), "--of"));

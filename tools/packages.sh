@@ -1,0 +1,23 @@
+# The Debian 12 packages that the project needs. The other scripts here source this file.
+
+build_packages=(
+  cmake g++ ninja-build pkgconf
+  libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libgdal-dev libhwy-dev libicu-dev
+  libnanoflann-dev libnlopt-cxx-dev libopenblas-dev libsqlite3-dev libuchardet-dev libxxhash-dev
+  nlohmann-json3-dev
+)
+test_packages=(libboost-test-dev python3-gdal python3-jsonschema python3-numpy python3-pytest)
+lint_packages=(clang-format clang-tidy git libomp-dev mypy)
+fuzz_packages=(clang libclang-rt-dev libomp-dev)
+
+# Installs those of the named packages that are missing.
+install_packages() {
+  local missing=() as_root=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+}
