@@ -17,6 +17,8 @@ function(krige_test_program name library)
 endfunction()
 
 krige_test_program(numerics_tests krige_numerics core simd kernel model estimate plan)
+target_sources(numerics_tests PRIVATE reference.cpp)
+target_link_libraries(numerics_tests PRIVATE Eigen3::Eigen)
 krige_test_program(project_tests krige_project io drillhole report project)
 target_link_libraries(project_tests PRIVATE GDAL::GDAL)
 

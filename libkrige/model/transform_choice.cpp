@@ -56,7 +56,10 @@ class Judge {
   double bias(const Trial& trial) {
     const Outcomes& seen = outcomes(trial);
     const double size = std::max(std::abs(mean_of(seen.observed)), std::sqrt(variance_of(seen.observed)) / 2);
-    const double share = sure_difference(seen.mean, seen.observed) / size;
+    // A few huge values make the errors' own scatter so wide that no bias is sure. The model's does not.
+    double promised = 0;
+    for (const double variance : seen.variance) promised += std::isnan(variance) ? 0 : variance;
+    const double share = sure_difference(seen.mean, seen.observed, promised) / size;
     return trial.model.transform.kind != Kind::kNone && std::abs(share) > kMostBias ? share : 0;
   }
 
@@ -77,7 +80,8 @@ class Judge {
 
   /// The mean of a - b, or zero if that is within two standard errors of zero. Groups are the independent
   /// units.
-  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b) const {
+  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b,
+                                       double most_variance = HUGE_VAL) const {
     std::map<int, double> by_group;
     for (std::size_t i = 0; i < a.size(); ++i)
       by_group[samples_.groups[i]] += std::isnan(a[i] - b[i]) ? 0 : a[i] - b[i];
@@ -85,8 +89,10 @@ class Judge {
     sums.reserve(by_group.size());
     for (const auto& [group, sum] : by_group) sums.push_back(sum);
     const auto groups = static_cast<double>(sums.size());
-    const bool is_sure = std::abs(mean_of(sums)) > 2 * std::sqrt(variance_of(sums) / groups);
-    return is_sure ? mean_of(sums) * groups / static_cast<double>(a.size()) : 0;
+    const auto count = static_cast<double>(a.size());
+    const double total = mean_of(sums) * groups;
+    const double variance = std::min(variance_of(sums) * groups, most_variance * count / groups);
+    return std::abs(total) > 2 * std::sqrt(variance) ? total / count : 0;
   }
 
   Samples samples_;

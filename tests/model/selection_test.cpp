@@ -1,0 +1,90 @@
+#include <boost/test/unit_test.hpp>
+#include <numeric>
+
+#include "libkrige/core/random.hpp"
+#include "libkrige/estimate/prediction.hpp"
+#include "libkrige/kernel/expression.hpp"
+#include "libkrige/model/fit.hpp"
+#include "tests/reference.hpp"
+
+BOOST_AUTO_TEST_SUITE(model_choice)
+using namespace krige;
+using reference::uniform_points;
+using Kind = Transform::Kind;
+
+Samples ground(const std::string& kernel, std::size_t count,
+               const std::function<double(double)>& warp = std::identity()) {
+  Samples samples = reference::draw(parse_kernel(kernel), uniform_points(count, 2, 1000, 1), 2);
+  for (double& value : samples.values) value = warp(value);
+  return samples;
+}
+
+const std::string kPlain = "exponential(sill=1, length=80) + nugget(sill=0.1)";
+
+BOOST_AUTO_TEST_CASE(plain_ground_gets_a_plain_model) {
+  const Fit found = fit(ground(kPlain, 400));
+  BOOST_TEST((found.model.transform == Transform()));
+  BOOST_TEST(found.model.kernel.factors().size() == 2U);
+  BOOST_TEST(found.model.kernel.factors()[0]->scales.size() == 1U);
+  BOOST_TEST(found.runners_up.at(0).shortfall >= 0);
+}
+
+BOOST_AUTO_TEST_CASE(skewed_ground_gets_its_transform) {
+  BOOST_TEST(
+      (fit(ground(kPlain, 400, [](double z) { return std::exp(z); })).model.transform.kind == Kind::kLog));
+  const Samples squared = ground(kPlain, 600, [](double z) { return std::pow(4 + z, 2); });
+  BOOST_TEST(std::abs(fit(squared, {.kernel = exponential() + nugget(), .transform = Kind::kBoxCox})
+                          .model.transform.lambda -
+                      0.5) < 0.2);
+}
+
+BOOST_AUTO_TEST_CASE(anisotropy_a_second_structure_and_a_trend_are_found) {
+  const Fit stretched = fit(ground("matern(sill=1, length=[200,50], azimuth=30) + nugget(sill=0.05)", 300));
+  BOOST_TEST(std::abs(stretched.model.kernel.factors()[0]->angles[0].number() - 30) < 8);
+
+  const Fit nested =
+      fit(ground("exponential(sill=0.3, length=15) + sqexp(sill=4, length=150) + nugget(sill=0.01)", 1200));
+  BOOST_TEST(nested.model.kernel.factors().size() == 3U, to_string(nested.model.kernel, 3));
+
+  Samples tilted = ground(kPlain, 300);
+  for (std::size_t i = 0; i < tilted.size(); ++i) tilted.values[i] += (tilted.sites.places[i][0] - 500) / 50;
+  BOOST_TEST(fit(tilted).model.trend.degree == 1);
+}
+
+BOOST_AUTO_TEST_CASE(pure_noise_is_called_so_with_its_outliers) {
+  Samples noise = ground("nugget(sill=1)", 300);
+  noise.values[17] = 9;
+  for (const FitOptions& options : {FitOptions{}, FitOptions{.kernel = matern() + nugget()}}) {
+    const Fit found = fit(noise, options);
+    BOOST_TEST(found.pure_noise, to_string(found.model.kernel, 3));
+    BOOST_TEST(found.outliers.at(0).id == 18);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(zeros_get_a_model_with_no_negative_grades) {
+  Samples spike = ground(kPlain, 100, [](double /*z*/) { return 0; });
+  spike.values[5] = 100;
+  for (const Samples& samples :
+       {spike, ground(kPlain, 300, [](double z) { return std::pow(std::max(z, 0.0), 2); })}) {
+    const Prediction prediction(Posterior(fit(samples).model, samples), {uniform_points(2000, 2, 1000, 9)});
+    const std::vector<double> lower = prediction.quantile(0.025);
+    BOOST_TEST(*std::min_element(lower.begin(), lower.end()) >= 0);
+    BOOST_TEST(*std::min_element(prediction.mean.begin(), prediction.mean.end()) >= 0);
+    const double total = std::accumulate(samples.values.begin(), samples.values.end(), 0.0) /
+                         static_cast<double>(samples.size());
+    BOOST_TEST(std::accumulate(prediction.mean.begin(), prediction.mean.end(), 0.0) / 2000 == total,
+               boost::test_tools::tolerance(0.3));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(many_coordinates_each_get_a_length) {
+  Samples samples{{uniform_points(150, 12, 1, 3)}, {}};
+  for (std::size_t i = 0; i < 150; ++i) {
+    samples.values.push_back(std::sin(5 * samples.sites.places[i][3]) + 0.05 * Random(i).normal());
+    samples.sites.places[i][3] *= 1000;
+  }
+  const std::vector<double> lengths = fit(samples).model.kernel.factors()[0]->lengths();
+  BOOST_TEST(lengths.at(3) / 1000 < lengths.at(4) / 3);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

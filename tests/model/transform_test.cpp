@@ -1,0 +1,81 @@
+#include "libkrige/model/transform.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/model/scores.hpp"
+#include "tests/reference.hpp"
+
+BOOST_AUTO_TEST_SUITE(transforms)
+using namespace krige;
+using boost::test_tools::tolerance;
+using Kind = Transform::Kind;
+
+std::pair<double, double> moments(const Transform& transform, double mean, double variance) {
+  transform.to_data_moments({&mean, 1}, {&variance, 1});
+  return {mean, variance};
+}
+
+std::vector<double> skewed_values() {
+  Random random(3);
+  std::vector<double> values(500);
+  for (double& value : values) value = std::max(0.5, std::exp(random.normal()));
+  return values;
+}
+
+BOOST_AUTO_TEST_CASE(the_log_normal_has_its_known_moments) {
+  const Transform log{Kind::kLog};
+  BOOST_TEST(moments(log, 0, 1).first == 1.649, tolerance(1e-3));
+  BOOST_TEST(moments(log, 0, 1).second == 4.671, tolerance(1e-3));
+  BOOST_TEST(log.backward(0) == 1);
+  BOOST_TEST(moments(log, log.gaussian_mean(5, 0.7), 0.7).first == 5, tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(moments_and_chances_agree_with_monte_carlo) {
+  for (const Transform& transform :
+       {Transform{Kind::kBoxCox, 0.3, 0.2}, Transform{Kind::kBoxCox, 1}, normal_scores(skewed_values())}) {
+    Random random(4);
+    std::vector<double> draws(400000);
+    for (double& value : draws) value = transform.backward(0.2 + 0.9 * random.normal());
+    const auto above = std::count_if(draws.begin(), draws.end(), [](double value) { return value > 0.5; });
+    BOOST_TEST(transform.chance_above(0.5, 0.2, 0.81) == static_cast<double>(above) / 400000,
+               tolerance(0.005));
+    reference::on_each_instruction_set([&] {
+      BOOST_TEST(moments(transform, 0.2, 0.81).first == mean_of(draws), tolerance(0.005));
+      BOOST_TEST(moments(transform, 0.2, 0.81).second == variance_of(draws), tolerance(0.03));
+    });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(normal_scores_invert_and_ties_share_the_middle_of_their_run) {
+  const std::vector<double> values = skewed_values();
+  const Transform scores = normal_scores(values);
+  for (const double value : values)
+    BOOST_TEST(scores.backward(scores.forward(value)) == value, tolerance(1e-9));
+  BOOST_TEST(std::abs(scores.forward(0.5) + 1.17) <
+             0.1);  // A quarter are tied, and the 12th percentile is -1.17.
+}
+
+BOOST_AUTO_TEST_CASE(a_negative_value_has_no_log) {
+  const Samples samples{{{1, {0, 1, 2}}}, {3, -4, 5}, {}, {}, {10, 20, 30}};
+  BOOST_CHECK_EXCEPTION(Transform{Kind::kLog}.check(samples), Error,
+                        reference::mentions("Row 20 has the value -4"));
+}
+
+BOOST_AUTO_TEST_CASE(crps_equals_its_definition) {
+  for (const Transform& transform : {Transform{}, Transform{Kind::kLog}}) {
+    Random random(6);
+    double expected = 0;
+    for (int k = 0; k < 400000; ++k) {
+      const double draw = transform.backward(0.5 + 0.6 * random.normal());
+      expected +=
+          (std::abs(draw - 2.5) - std::abs(draw - transform.backward(0.5 + 0.6 * random.normal())) / 2) /
+          400000;
+    }
+    BOOST_TEST(score(Outcomes(transform, std::vector{2.5}, {0.5}, {0.36})).crps == expected, tolerance(0.01));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
