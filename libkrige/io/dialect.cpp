@@ -75,8 +75,8 @@ double delimiter_score(std::string_view head, char delimiter) {
     all += tally.rows + tally.number_bytes;
     best = std::max(best, tally.rows + tally.number_bytes);
   }
-  // Blanks also occur inside cells, so they have to win clearly.
-  return (all + best) * (delimiter == ' ' ? 0.7 : 1);
+  // Blanks also occur inside cells, so they have to win clearly, or give every row the same width.
+  return (all + best) * (delimiter != ' ' ? 1 : by_width.size() == 1 ? 0.999 : 0.7);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ double grouped_number(std::string_view text, char decimal, char group) {
     text.remove_prefix(mark);
     if (leading == 0 || leading > 3 || plain.front() == '0' || take_digits() != 3) return kNoNumber;
   }
-  if (text.find(group) != std::string_view::npos) return kNoNumber;
+  if (text == "," || text.find(group) != std::string_view::npos) return kNoNumber;
   plain += text;
   std::ranges::replace(plain, decimal, '.');
   return plain_number(plain);

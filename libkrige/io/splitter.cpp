@@ -21,14 +21,14 @@ Splitter::Splitter(const Dialect& dialect, RowVisitor visit)
     : dialect_(dialect), visit_(std::move(visit)), parser_(std::make_unique<csv_parser>()) {
   csv_init(parser_.get(), CSV_REPALL_NL | CSV_STRICT_FINI);
   csv_set_delim(parser_.get(), static_cast<unsigned char>(dialect.delimiter));
-  csv_set_blk_size(parser_.get(), 1 << 16);
+  csv_set_blk_size(parser_.get(), 1 << 12);
 }
 
 Splitter::~Splitter() { csv_free(parser_.get()); }
 
 void Splitter::on_cell(void* text, std::size_t size, void* self) {
   auto& splitter = *static_cast<Splitter*>(self);
-  if (size == 0 && splitter.dialect_.delimiter == ' ' && splitter.parser_->quoted == 0) return;
+  if (size == 0 && splitter.dialect_.delimiter == ' ') return;
   if (size > 0) splitter.text_.append(static_cast<const char*>(text), size);
   splitter.cell_ends_.push_back(splitter.text_.size());
 }

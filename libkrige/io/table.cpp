@@ -51,7 +51,7 @@ void check_row(Cells cells, std::size_t line, std::size_t width, char delimiter)
   if (delimiter == ' ' && cells.size() < width && std::ranges::count_if(cells, is_number) > 1) {
     throw Error(
         "line {} has {} cells, but the table has {}, and spaces do not show which is blank. Write NA in "
-        "blank cells, or save the table as CSV",
+        "blank cells, put quotation marks around names that hold spaces, or save the table as CSV",
         line, cells.size(), counted(width, "column"));
   }
   if (std::ranges::any_of(cells, [](std::string_view cell) { return cell.size() > limits::kFieldBytes; })) {

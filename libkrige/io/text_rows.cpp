@@ -21,9 +21,9 @@ using ChunkVisitor = std::function<bool(std::string_view)>;
 // The last chunk is empty.
 void read_chunks(const std::filesystem::path& file, const ChunkVisitor& visit) {
   std::ifstream stream(file, std::ios::binary);
-  std::string chunk(kChunkBytes, '\0');
+  std::string chunk(std::min(kChunkBytes, std::filesystem::file_size(file) + 1), '\0');
   for (bool more = true; more;) {
-    stream.read(chunk.data(), kChunkBytes);
+    stream.read(chunk.data(), std::ssize(chunk));
     if (stream.bad() || !stream.is_open()) throw Error("cannot be read: {}", std::strerror(errno));
     const auto size = static_cast<std::size_t>(stream.gcount());
     more = visit({chunk.data(), size}) && size > 0;
@@ -47,9 +47,10 @@ void read_as_utf8(const std::filesystem::path& file, const std::string& encoding
   std::array<UChar, 4096> pivot{};
   UChar* pivot_source = pivot.data();
   UChar* pivot_target = pivot.data();
-  std::string decoded(4 * kChunkBytes, '\0');
+  std::string decoded;
   bool first = true;
   read_chunks(file, [&](std::string_view bytes) {
+    decoded.resize(4 * (bytes.size() + 4));
     const char* source = bytes.data();
     char* end = decoded.data();
     ucnv_convertEx(to.getAlias(), from.getAlias(), &end, end + decoded.size(), &source, source + bytes.size(),

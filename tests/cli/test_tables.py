@@ -34,6 +34,8 @@ VARIANTS = {
     "pipe": table("|"),
     "spaces after commas": table(", "),
     "aligned": table("   ").replace("Cu µg/g", '"Cu µg/g"'),
+    "aligned with tabs": table("\t").replace("B13\t", "B13\t\t").replace("Cu µg/g", '"Cu µg/g"'),
+    "spaces around semicolons": table(" ; "),
     "sep line": "sep=;\n" + table(";"),
     "decimal commas": table(";", cell=lambda value: value.replace(".", ",")),
     "quoted decimal commas": table(cell=lambda value: '"' + value.replace(".", ",") + '"'),
