@@ -7,6 +7,7 @@
 
 #include "libkrige/core/points.hpp"
 #include "libkrige/io/locate.hpp"
+#include "libkrige/io/value_rules.hpp"
 
 namespace krige {
 
@@ -50,6 +51,9 @@ class Targets {
 
   /// An input column, with a value for each of `points`. If it is missing, the error lists those that exist.
   [[nodiscard]] Field column(const std::string& name) const;
+  /// The same, ready for the value rules.
+  [[nodiscard]] RawColumn raw_column(const std::string& name, const ValueRules& rules) const;
+  [[nodiscard]] bool has_column(const std::string& name) const;
 
   Points points;     ///< In the working CRS: one for each row that has coordinates.
   PointTable table;  ///< Every input row, in order.

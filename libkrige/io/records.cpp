@@ -19,7 +19,8 @@ Json query_record(const SampleQuery& query) {
                        {"nodata", query.rules.nodata},
                        {"duplicates", query.rules.duplicates},
                        {"numbers", query.numbers},
-                       {"labels", query.labels}});
+                       {"labels", query.labels},
+                       {"readings", query.readings}});
 }
 
 SampleQuery query_from(const Json& record) {
@@ -30,6 +31,7 @@ SampleQuery query_from(const Json& record) {
   query.rules.duplicates = record["duplicates"].text();
   query.numbers = record["numbers"].texts();
   query.labels = record["labels"].texts();
+  if (!record["readings"].is_null()) query.readings = record["readings"].texts();
   return query;
 }
 

@@ -170,6 +170,32 @@ std::vector<std::uint64_t> content_hashes(const LoadedSamples& samples, std::vec
   return hashes;
 }
 
+// Gives the sum of their rows' hashes.
+std::uint64_t load_readings(const Store& store, LoadedSamples& samples) {
+  LoadedSamples all;
+  all.layer = samples.layer;
+  all.query = samples.query;
+  all.query.value.clear();
+  all.query.labels.clear();
+  all.query.numbers = samples.query.readings;
+  RawRows raw = read_rows(store, all);
+  all.rows = all.ids.size();
+  std::vector<bool> keep = complete_rows(all);
+  take_columns(raw.numbers, all);
+  const std::vector<std::uint64_t> hashes = content_hashes(all, raw.labels);
+  std::uint64_t sum = 0;
+  for (std::size_t row = 0; row < all.rows; ++row) {
+    const auto is_filled = [&](const std::vector<double>& column) { return !std::isnan(column[row]); };
+    keep[row] = keep[row] && std::ranges::any_of(all.numbers, is_filled);
+    sum += keep[row] ? hashes[row] : 0;
+  }
+  keep_rows(all.points.coordinates, keep, all.points.dims);
+  keep_rows(all.ids, keep);
+  for (std::vector<double>& column : all.numbers) keep_rows(column, keep);
+  samples.readings = {std::move(all.points), std::move(all.ids), std::move(all.numbers)};
+  return sum;
+}
+
 }  // namespace
 
 LoadedSamples load_samples(const Store& store, const SampleQuery& query) {
@@ -192,7 +218,7 @@ LoadedSamples load_samples(const Store& store, const SampleQuery& query) {
   const std::vector<std::uint64_t> hashes = content_hashes(samples, raw.labels);
   if (!query.value.empty()) resolve_repeats(samples, hashes, keep);
 
-  std::uint64_t sum = 0;
+  std::uint64_t sum = query.readings.empty() ? 0 : load_readings(store, samples);
   for (std::size_t row = 0; row < samples.rows; ++row) sum += keep[row] ? hashes[row] : 0;
   samples.fingerprint = fmt::format("{:016x}", sum);
   for (LabelColumn& column : raw.labels) samples.labels.push_back(column.finish(keep));

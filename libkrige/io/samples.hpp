@@ -16,14 +16,22 @@ struct SampleQuery {
   std::string value;  ///< Empty to load only places and the other columns, with no rules.
   std::string where = {};
   ValueRules rules = {};
-  std::vector<std::string> numbers = {};  ///< Such as an error or a drift. A row that lacks one is left out.
-  std::vector<std::string> labels = {};   ///< Such as a hole, a domain or a survey. Blank is a label too.
+  std::vector<std::string> numbers = {};   ///< Such as an error or a drift. A row that lacks one is left out.
+  std::vector<std::string> labels = {};    ///< Such as a hole, a domain or a survey. Blank is a label too.
+  std::vector<std::string> readings = {};  ///< Such as a dip, which a row may have with or without a value.
 };
 
 /// A column of labels.
 struct Labels {
   std::vector<std::string> names;    ///< Distinct, and sorted.
   std::vector<std::uint32_t> codes;  ///< For each sample, its position in `names`.
+};
+
+/// The rows that have a place and any of a query's readings.
+struct Readings {
+  Points points;
+  std::vector<std::int64_t> ids;
+  std::vector<std::vector<double>> columns;  ///< In the order of the query, with NaN for a blank.
 };
 
 /// Samples that are ready for the numerics, in the order of their ids. There may be none.
@@ -36,6 +44,7 @@ struct LoadedSamples {
   std::vector<bool> is_censored;
   std::vector<std::vector<double>> numbers;  ///< In the order of the query.
   std::vector<Labels> labels;
+  Readings readings;
 
   std::size_t rows = 0;  ///< That `where` picked, before any rule.
   RuleCounts counts;

@@ -68,4 +68,19 @@ Field Targets::column(const std::string& name) const {
   return field;
 }
 
+RawColumn Targets::raw_column(const std::string& name, const ValueRules& rules) const {
+  const Field field = column(name);
+  RawColumn raw(field.name, rules);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (std::isnan(field.number(i))) {
+      raw.add(field.text(i));
+    } else {
+      raw.add(field.number(i));
+    }
+  }
+  return raw;
+}
+
+bool Targets::has_column(const std::string& name) const { return find_name(names(), name).has_value(); }
+
 }  // namespace krige

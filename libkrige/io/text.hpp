@@ -36,6 +36,9 @@ std::size_t require_column(std::span<const std::string> names, std::string_view 
 /// `name`, or else the first of name_2, name_3, ... that is not taken.
 std::string unused_name(std::span<const std::string> taken, const std::string& name);
 
+/// Quoted, where a shell would otherwise split or expand it.
+std::string shell_word(const std::string& word);
+
 /// Appends the shortest text that reads back as the same number, with an exponent only at extreme sizes.
 void append_number(std::string& text, double number);
 std::string number_text(double number);

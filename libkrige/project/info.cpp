@@ -65,7 +65,11 @@ Bases describe_models(const Store& store, Result& result) {
     const bool is_default = &model == &models.back();
     result.say("  {}: column '{}' of layer '{}'{}", model.name, model.query.value, model.query.layer,
                is_default ? " (default)" : "");
-    if (!definition["kernel"].is_null()) result.say("    kernel: {}", definition["kernel"].dump());
+    for (const Json& part :
+         definition["parts"].is_null() ? std::vector<Json>() : definition["parts"].items()) {
+      result.say("    kernel: {}; trend: {}; transform: {}", part["kernel"].text(), part["trend"].text(),
+                 part["transform"].text());
+    }
     result.say("    made {} by: {}", model.made, model.command);
     if (!trouble.empty()) result.say("    stale: {}", trouble);
     all.push(Json::object({{"name", model.name},

@@ -67,7 +67,11 @@ void Job::save_model(const std::string& name, const LoadedSamples& samples, cons
 }
 
 ModelInUse Job::use_model(const std::string& name, Result& result) {
-  ModelInUse used{find_model(*store_, name), {}};
+  return use_model(find_model(*store_, name), result);
+}
+
+ModelInUse Job::use_model(StoredModel model, Result& result) {
+  ModelInUse used{std::move(model), {}};
   used.samples = load_samples(*store_, used.model.query);
   model_ = used.model.name;
   basis_ = basis_of(used.model, used.samples);

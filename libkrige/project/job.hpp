@@ -64,6 +64,7 @@ class Job {
   /// Loads a model, by default the last fitted, and its samples. Puts `model`, `layer` and `value` in the
   /// result's JSON, says which they are and which rules applied, and warns if a refit is due.
   ModelInUse use_model(const std::string& name, Result& result);
+  ModelInUse use_model(StoredModel model, Result& result);
 
  private:
   Job(const std::filesystem::path& project, Access access, const Context& context);

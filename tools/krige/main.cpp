@@ -6,6 +6,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/io/text.hpp"
 #include "tools/krige/command_line.hpp"
 #include "tools/krige/progress_line.hpp"
 
@@ -20,17 +21,6 @@ volatile std::sig_atomic_t interrupted = 0;
 void note_interruption(int /*signal*/) {
   if (interrupted == 0) alarm(2);
   interrupted = 1;
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("_-+=:,./%@").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
 }
 
 struct CommonFlags {

@@ -1,0 +1,142 @@
+#include "libkrige/estimate/footprint.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kProbes = 500;
+constexpr std::size_t kFarthestRank = 16'384;
+constexpr std::size_t kBearings = 12;
+/// Of half the opening of a two-way cone. At 47.5° every cone holds a row or a column of a square grid.
+constexpr double kSquaredCosine = 0.4564;
+
+/// Chosen by their coordinates, so that the order of rows cannot matter.
+std::vector<Index> probe_rows(const Points& samples) {
+  std::vector<Index> rows;
+  const std::size_t count = samples.size();
+  const std::uint64_t step = UINT64_MAX / std::max(count, kProbes);
+  for (Index i = 0; i < count; ++i) {
+    std::uint64_t key = 0;
+    for (const double x : samples[i]) key = Random(key ^ std::bit_cast<std::uint64_t>(x)).bits();
+    if (key <= step * kProbes) rows.push_back(i);
+  }
+  return rows.empty() ? all_rows(count) : rows;
+}
+
+/// Squared distances from one sample to the nearest other in each of several horizontal two-way cones.
+class Cones {
+ public:
+  Cones() {
+    for (std::size_t k = 0; k < kBearings; ++k) {
+      east_[k] = std::sin(std::numbers::pi * static_cast<double>(k) / kBearings);
+      north_[k] = std::cos(std::numbers::pi * static_cast<double>(k) / kBearings);
+    }
+  }
+
+  /// Infinite if one holds none of `others`.
+  [[nodiscard]] double emptiest(const Points& samples, Index from, std::span<const Neighbour> others) const {
+    std::array<double, kBearings> nearest{};
+    nearest.fill(HUGE_VAL);
+    for (const auto [squared, other] : others) {
+      const double dx = samples[other][0] - samples[from][0];
+      const double dy = samples.dims > 1 ? samples[other][1] - samples[from][1] : 0;
+      for (std::size_t k = 0; k < kBearings; ++k) {
+        const double along = dx * east_[k] + dy * north_[k];
+        nearest[k] = std::min(nearest[k], along * along >= kSquaredCosine * squared ? squared : HUGE_VAL);
+      }
+    }
+    return *std::max_element(nearest.begin(), nearest.end());
+  }
+
+ private:
+  std::array<double, kBearings> east_{};
+  std::array<double, kBearings> north_{};
+};
+
+double spacing_at(const NeighbourSearch& search, const Cones& cones, Index row, double same_place) {
+  const Points& samples = search.points();
+  NeighbourQuery query{.count = 4};
+  do {
+    query.count *= 4;
+    search.find(samples[row], query);
+    std::erase_if(query.found, [&](Neighbour other) { return other.squared_distance <= same_place; });
+    const double squared = cones.emptiest(samples, row, query.found);
+    if (squared < HUGE_VAL) return std::sqrt(squared);
+  } while (query.count < std::min(samples.size(), kFarthestRank));
+  // A lone line has only its own step, and there the fourth nearest sample is two steps away.
+  if (query.found.empty()) return 0;
+  const std::size_t rank = query.found.size() < 4 ? 0 : 3;
+  std::nth_element(query.found.begin(), query.found.begin() + static_cast<std::ptrdiff_t>(rank),
+                   query.found.end());
+  return std::sqrt(query.found[rank].squared_distance) / (rank == 0 ? 1 : 2);
+}
+
+double median_spacing(const NeighbourSearch& search) {
+  if (search.points().empty()) throw Error("There are no samples with a value.");
+  const std::vector<Index> rows = probe_rows(search.points());
+  const double same_place = std::pow(1e-7 * Box::around(search.points()).diagonal(), 2);
+  const Cones cones;
+  std::vector<double> spacings(rows.size());
+  parallel_for(rows.size(),
+               [&](std::size_t i) { spacings[i] = spacing_at(search, cones, rows[i], same_place); });
+  std::sort(spacings.begin(), spacings.end());
+  return quantile_of_sorted(spacings, 0.5);
+}
+
+bool is_finite_place(std::span<const double> place) {
+  return std::isfinite(std::accumulate(place.begin(), place.end(), 0.0));
+}
+
+}  // namespace
+
+Footprint::Footprint(Points samples, std::optional<double> reach)
+    : search_(std::move(samples)),
+      spacing_(median_spacing(search_)),
+      reach_(reach.value_or(kSpacings * spacing_)) {
+  if (reach && !(*reach > 0)) throw UsageError("--max-distance must be above zero, not {}", *reach);
+}
+
+/// One search decides a whole ball of places: all that are within reach of the sample that it found or, if
+/// that was too far, all that are nearer to the place searched than its distance beyond reach.
+std::vector<char> Footprint::contains(const Points& places) const {
+  std::vector<char> inside(places.size());
+  parallel_chunks(inside.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    std::span<const double> centre = places[begin];
+    double squared_radius = -1;
+    bool is_inside = false;
+    for (std::size_t i = begin; i < end; ++i) {
+      if (!(squared_distance(places[i], centre) <= squared_radius)) {
+        if (!is_finite_place(places[i])) continue;
+        const Neighbour nearest = search_.nearest(places[i]);
+        is_inside = nearest.squared_distance <= reach_ * reach_;
+        centre = is_inside ? search_.points()[nearest.index] : places[i];
+        const double radius = is_inside ? reach_ : 0.999 * (std::sqrt(nearest.squared_distance) - reach_);
+        squared_radius = radius * radius;
+      }
+      inside[i] = static_cast<char>(is_inside);
+    }
+  });
+  return inside;
+}
+
+std::vector<double> Footprint::distances(const Points& places) const {
+  std::vector<double> found(places.size(), NAN);
+  parallel_chunks(found.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (is_finite_place(places[i])) found[i] = std::sqrt(search_.nearest(places[i]).squared_distance);
+    }
+  });
+  return found;
+}
+
+}  // namespace krige

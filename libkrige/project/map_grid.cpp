@@ -1,0 +1,210 @@
+#include "libkrige/project/map_grid.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/io/text.hpp"
+#include "libkrige/kernel/expression.hpp"
+
+namespace krige {
+namespace {
+
+// A default map has about four cells to a sample spacing, within these bounds.
+constexpr double kFewestDefaultCells = 100'000;
+constexpr double kMostDefaultCells = 1'000'000;
+
+void check_grid_flags(const GridOptions& options, const Frame& frame) {
+  if (frame.dims() != 2) {
+    throw Error(
+        "a map needs samples with two coordinates, and these have {} ({}). Import them with --z none, or "
+        "use predict",
+        frame.dims(), listed(frame.axes, 6));
+  }
+  if (!options.like.empty() && (!options.extent.empty() || options.resolution)) {
+    throw UsageError("--like gives the whole grid, so it cannot go with --extent or --resolution");
+  }
+  if (options.extent.empty() && !options.extent_crs.empty())
+    throw UsageError("--extent-crs goes with --extent");
+  if (options.resolution && !(*options.resolution > 0)) {
+    throw UsageError("--resolution must be above zero, not {}", *options.resolution);
+  }
+}
+
+void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = static_cast<char>(wanted[i] & also[i]);
+}
+
+}  // namespace
+
+void CellBatch::write(RasterWriter& writer, std::span<const double> values, std::size_t band) const {
+  if (values.size() != sites.size()) throw std::logic_error("a batch with the wrong number of values");
+  parallel_for(tiles_.size(), [&](std::size_t t) {
+    const Tile& tile = tiles_[t];
+    if (first_site_[t + 1] - first_site_[t] == tile.size()) {
+      return writer.write(tile, values.subspan(first_site_[t], tile.size()), band);
+    }
+    std::size_t cell = 0;
+    for (std::size_t earlier = 0; earlier < t; ++earlier) cell += tiles_[earlier].size();
+    std::size_t site = first_site_[t];
+    std::vector<double> cells(tile.size());
+    for (double& value : cells) value = is_wanted_[cell++] != 0 ? values[site++] : kNoNumber;
+    writer.write(tile, cells, band);
+  });
+}
+
+MapGrid::MapGrid(Job& job, const GridOptions& options, const OpenModel& model)
+    : job_(job),
+      options_(options),
+      model_(model),
+      uses_footprint_(options.max_distance || (options.extent.empty() && options.like.empty() &&
+                                               options.mask.empty() && !model.has_mixed_units())),
+      crs_(model.frame().working) {
+  check_grid_flags(options, model.frame());
+  const Points& places = model.samples.sites.places;
+  const Extent data = extent_of(places);
+  if (lower(options.mask) == "hull") {
+    mask_ = Area::hull(places);
+  } else if (!options.mask.empty() && lower(options.mask) != "none") {
+    mask_ = Area::read(job.input(options.mask), model.frame());
+    require_near_data(mask_->extent(), data, "--mask " + options.mask);
+  }
+  choose_grid(data);
+  static_cast<void>(model.sites(Points()));  // Refuses a drift with no raster before the work starts.
+}
+
+void MapGrid::choose_grid(const Extent& data) {
+  if (!options_.like.empty()) {
+    const Raster like(job_.input(options_.like), crs_);
+    require_near_data(like.extent(), data, "--like " + options_.like.string());
+    grid_ = like.grid();
+    to_working_ = Reprojection(like.crs(), crs_);
+    crs_ = like.crs();
+    return;
+  }
+  Extent extent = data;
+  if (!options_.extent.empty()) {
+    extent = working_extent(options_.extent, options_.extent_crs, crs_, data);
+  } else if (mask_) {
+    extent = mask_->extent();
+  } else if (!model_.has_mixed_units()) {
+    const double widest =
+        std::max({data.width(), data.height(), Footprint::kSpacings * footprint().spacing()});
+    extent = data.padded(std::min(footprint().reach(), widest));
+  }
+  const double resolution = options_.resolution ? *options_.resolution : [&] {
+    const double cells = extent.width() * extent.height() / std::pow(footprint().spacing() / 4, 2);
+    return default_resolution(extent, std::clamp(cells, kFewestDefaultCells, kMostDefaultCells));
+  }();
+  const bool keeps_edges = !options_.extent.empty() && options_.extent_crs.empty();
+  grid_ = make_grid(keeps_edges ? extent : snapped(extent, resolution), resolution);
+}
+
+const Footprint& MapGrid::footprint() const {
+  if (!footprint_) footprint_ = model_.footprint(options_.max_distance);
+  return *footprint_;
+}
+
+RasterWriter MapGrid::writer(const std::filesystem::path& file, const std::vector<std::string>& bands,
+                             const std::string& unit) const {
+  const Model& model = model_.model();
+  RasterLayout layout{grid_, crs_, bands, unit};
+  layout.metadata = {{"MODEL", model_.name},
+                     {"LAYER", model_.loaded.layer.name},
+                     {"VALUE", model_.loaded.query.value},
+                     {"KERNEL", to_string(model.kernel)},
+                     {"TREND", word_for(model.trend.degree, kTrendNames)},
+                     {"TRANSFORM", std::string(name_of(model.transform.kind))},
+                     {"UNITS", unit}};
+  return {file, layout, options_.format};
+}
+
+CellBatch MapGrid::batch_of(const Tile& square, std::size_t& without_drift) const {
+  CellBatch batch;
+  Points places;
+  places.coordinates.reserve(2 * square.size());
+  for (Tile tile : Grid{.columns = square.columns, .rows = square.rows}.tiles()) {
+    tile.column += square.column;
+    tile.row += square.row;
+    batch.tiles_.push_back(tile);
+    places.push_back(grid_.centres(tile).coordinates);
+  }
+  to_working_.apply(places);
+  std::vector<char>& wanted = batch.is_wanted_;
+  wanted = uses_footprint_ ? footprint().contains(places) : std::vector<char>(square.size(), 1);
+  if (mask_) keep_both(wanted, mask_->contains(places));
+
+  std::size_t kept = 0;
+  std::size_t cell = 0;
+  double* xy = places.coordinates.data();
+  for (const Tile& tile : batch.tiles_) {
+    batch.first_site_.push_back(kept);
+    for (const std::size_t end = cell + tile.size(); cell < end; ++cell) {
+      if (std::isnan(xy[2 * cell])) wanted[cell] = 0;
+      xy[2 * kept] = xy[2 * cell];
+      xy[2 * kept + 1] = xy[2 * cell + 1];
+      kept += static_cast<std::size_t>(wanted[cell] != 0);
+    }
+  }
+  batch.first_site_.push_back(kept);
+  places.coordinates.resize(2 * kept);
+  batch.sites = model_.sites(std::move(places));
+  without_drift += count_without_drift(batch.sites);
+  return batch;
+}
+
+void MapGrid::stream(std::string_view stage, Result& result,
+                     const std::function<void(const CellBatch&)>& visit, std::size_t tiles_across) const {
+  std::size_t done = 0;
+  std::size_t cells = 0;
+  std::size_t without_drift = 0;
+  for (const Tile& square : grid_.tiles(tiles_across * Grid::kTileSide)) {
+    report(job_.context().progress, stage, static_cast<double>(done) / static_cast<double>(grid_.size()));
+    const CellBatch batch = batch_of(square, without_drift);
+    visit(batch);
+    cells += batch.sites.size();
+    done += square.size();
+  }
+  if (cells == 0) {
+    throw Error(
+        "no cell's centre lies within {}. Give a smaller --resolution, or change --mask or --max-distance",
+        mask_ ? "the mask" : "reach of a sample");
+  }
+  if (cells == without_drift)
+    throw Error("the drift raster has no data on this grid. Check its CRS and extent");
+  describe(cells - without_drift, without_drift, result);
+}
+
+void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {
+  const Extent box = grid_.extent();
+  const std::string unit = crs_.unit == "metre" ? " m" : crs_.empty() ? "" : " " + crs_.unit;
+  result.json.set("grid",
+                  Json::object({{"columns", grid_.columns},
+                                {"rows", grid_.rows},
+                                {"extent", std::vector{box.xmin, box.ymin, box.xmax, box.ymax}},
+                                {"resolution", std::vector{grid_.cell_width, grid_.cell_height}},
+                                {"crs", crs_.empty() ? Json() : Json(crs_.label)},
+                                {"cells", cells},
+                                {"without_drift", without_drift},
+                                {"max_distance", uses_footprint_ ? Json(footprint().reach()) : Json()}}));
+  result.say("Grid: {} x {} cells of {:.6g}{}, over {:.10g},{:.10g},{:.10g},{:.10g}{}.", grid_.columns,
+             grid_.rows, grid_.cell_width, unit, box.xmin, box.ymin, box.xmax, box.ymax,
+             crs_.empty() ? "" : " in " + crs_.label);
+  const std::string blank = counted(grid_.size() - cells - without_drift, "cell");
+  if (uses_footprint_ && !options_.max_distance) {
+    result.say(
+        "{} left blank, being over {:.4g}{} (three sample spacings) from any sample. Change that with "
+        "--max-distance D or --mask none.",
+        blank, footprint().reach(), unit);
+  } else if (uses_footprint_ || mask_) {
+    result.say("{} left blank by {}.", blank,
+               !mask_            ? "--max-distance"
+               : uses_footprint_ ? "--mask and --max-distance"
+                                 : "--mask");
+  }
+  if (without_drift > 0) {
+    result.warn(
+        {fmt::format("{} left blank, where a drift raster has no data.", counted(without_drift, "cell"))});
+  }
+}
+
+}  // namespace krige

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libkrige/io/area.hpp"
+#include "libkrige/io/raster_writer.hpp"
+#include "libkrige/project/open_model.hpp"
+
+namespace krige {
+
+/// The flags of every verb that writes rasters. Naming an area by `extent`, `like` or `mask` lifts the
+/// footprint, unless `max_distance` is given too.
+struct GridOptions {
+  std::vector<double> extent = {};
+  std::string extent_crs = {};
+  std::optional<double> resolution = {};
+  std::filesystem::path like = {};
+  std::string mask = {};  ///< hull, none or a file.
+  std::optional<double> max_distance = {};
+  RasterFormat format = {};
+};
+
+/// Some tiles that lie together, and those of their cells that get a value.
+class CellBatch {
+ public:
+  Sites sites;  ///< In the working CRS, with their drifts. There may be none.
+
+  /// Writes the tiles, from a value for each site. The other cells get no data.
+  void write(RasterWriter& writer, std::span<const double> values, std::size_t band = 0) const;
+
+ private:
+  friend class MapGrid;
+  std::vector<Tile> tiles_;
+  std::vector<std::size_t> first_site_;  ///< Of each tile.
+  std::vector<char> is_wanted_;          ///< For each cell, tile by tile.
+};
+
+/// The cells that a verb's rasters have, which of them get a value, and the loop over them.
+class MapGrid {
+ public:
+  /// Refuses flags that give no usable grid, and a model that is not 2D.
+  MapGrid(Job& job, const GridOptions& options, const OpenModel& model);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Footprint& footprint() const;
+
+  /// A raster on this grid in the chosen format, with the model in its metadata. `file` is from
+  /// `Job::output`.
+  [[nodiscard]] RasterWriter writer(const std::filesystem::path& file, const std::vector<std::string>& bands,
+                                    const std::string& unit) const;
+
+  /// Calls `visit` on one square of `tiles_across` tiles after another, showing progress, so that memory does
+  /// not grow with the grid. Then describes the grid in `result`, under `grid`. Refuses an empty map.
+  void stream(std::string_view stage, Result& result, const std::function<void(const CellBatch&)>& visit,
+              std::size_t tiles_across = 2) const;
+
+ private:
+  void choose_grid(const Extent& data);
+  [[nodiscard]] CellBatch batch_of(const Tile& square, std::size_t& without_drift) const;
+  void describe(std::size_t cells, std::size_t without_drift, Result& result) const;
+
+  Job& job_;
+  GridOptions options_;
+  const OpenModel& model_;
+  bool uses_footprint_;
+  mutable std::optional<Footprint> footprint_;
+  std::optional<Area> mask_;
+  Grid grid_;
+  Crs crs_;
+  Reprojection to_working_;
+};
+
+}  // namespace krige

@@ -1,0 +1,223 @@
+#include "libkrige/project/measurements.hpp"
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <set>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/raster_reader.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+const std::vector<double>& numbers_of(const LoadedSamples& loaded, const std::string& name) {
+  return loaded.numbers[require_column(loaded.query.numbers, name, loaded.layer.name)];
+}
+
+const Labels& labels_of(const LoadedSamples& loaded, const std::string& name) {
+  return loaded.labels[require_column(loaded.query.labels, name, loaded.layer.name)];
+}
+
+// Samples with no hole's name form one with those that share their x and y.
+std::vector<int> holes_of(const LoadedSamples& loaded, const std::string& column) {
+  if (column.empty() && loaded.points.dims != 3) return {};
+  const Labels none;
+  const Labels& labels = column.empty() ? none : labels_of(loaded, column);
+  std::map<std::pair<double, double>, int> collars;
+  std::vector<int> holes(loaded.ids.size());
+  for (std::size_t i = 0; i < holes.size(); ++i) {
+    const auto place = loaded.points[i];
+    const auto next = static_cast<int>(labels.names.size() + collars.size());
+    const bool is_named = !column.empty() && !labels.names[labels.codes[i]].empty();
+    holes[i] = is_named
+                   ? static_cast<int>(labels.codes[i])
+                   : collars.try_emplace({place[0], place[place.size() > 1 ? 1 : 0]}, next).first->second;
+  }
+  return column.empty() && collars.size() == holes.size() ? std::vector<int>() : holes;
+}
+
+class SlopeReader {
+ public:
+  SlopeReader(const LoadedSamples& loaded, const SlopeColumns& columns, Samples& samples)
+      : loaded_(loaded), columns_(columns), samples_(samples), dims_(loaded.points.dims) {
+    samples.sites.directions.resize(samples.size() * dims_);
+    if (columns.error > 0) samples.errors.resize(samples.size());
+    for (std::size_t i = 0; i < samples.groups.size(); ++i) {
+      groups_[samples.ids[i]] = samples.groups[i];
+      last_group_ = std::max(last_group_, samples.groups[i]);
+    }
+  }
+
+  void read(std::size_t row) {
+    row_ = row;
+    for (std::size_t axis = 0; axis < columns_.gradient.size(); ++axis) {
+      std::vector<double> direction(dims_);
+      direction[axis] = 1;
+      add(direction, cell(columns_.gradient[axis]));
+    }
+    if (!columns_.slope.empty()) add(slope_direction(), cell(columns_.slope));
+    if (columns_.dip.empty() || std::isnan(cell(columns_.dip))) return;
+    const double dip = cell(columns_.dip);
+    if (!(dip >= 0 && dip < 90)) {
+      throw Error("Row {} has a dip of {}. A surface's dip is in degrees, from 0 to below 90.", id(), dip);
+    }
+    // Flat ground has no dip direction, and needs none.
+    const double azimuth = dip == 0 ? 0 : cell(columns_.dip_direction);
+    add(bearing(azimuth), -std::tan(dip * kRadiansPerDegree));
+    add(bearing(azimuth + 90), 0);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t id() const { return loaded_.readings.ids[row_]; }
+  [[nodiscard]] double cell(const std::string& name) const {
+    return loaded_.readings.columns[require_column(loaded_.query.readings, name, loaded_.layer.name)][row_];
+  }
+
+  [[nodiscard]] std::vector<double> bearing(double azimuth) const {
+    std::vector direction{std::sin(azimuth * kRadiansPerDegree), std::cos(azimuth * kRadiansPerDegree)};
+    direction.resize(dims_);
+    return direction;
+  }
+
+  [[nodiscard]] std::vector<double> slope_direction() const {
+    if (columns_.direction.size() < dims_) return bearing(cell(columns_.direction[0]));
+    std::vector<double> direction;
+    double length = 0;
+    for (const std::string& name : columns_.direction)
+      length = std::hypot(length, direction.emplace_back(cell(name)));
+    for (double& part : direction) part /= length;
+    return direction;
+  }
+
+  void add(const std::vector<double>& direction, double slope) {
+    if (std::isnan(slope)) return;
+    if (!std::isfinite(direction[0])) {
+      throw Error("Row {} has a slope or dip but no direction. Fill it in, or leave it out with --where.",
+                  id());
+    }
+    const auto place = loaded_.readings.points[row_];
+    std::vector<double> content = direction;
+    content.insert(content.end(), place.begin(), place.end());
+    content.push_back(slope);
+    if (!seen_.insert(content).second && loaded_.query.rules.duplicates != "keep") return;
+    Sites& sites = samples_.sites;
+    sites.places.push_back(place);
+    sites.directions.insert(sites.directions.end(), direction.begin(), direction.end());
+    samples_.values.push_back(slope);
+    samples_.ids.push_back(id());
+    if (!samples_.errors.empty() || columns_.error > 0) samples_.errors.push_back(columns_.error);
+    if (!sites.batches.empty()) sites.batches.push_back(-1);
+    if (!samples_.groups.empty())
+      samples_.groups.push_back(groups_.try_emplace(id(), ++last_group_).first->second);
+  }
+
+  const LoadedSamples& loaded_;
+  const SlopeColumns& columns_;
+  Samples& samples_;
+  std::size_t dims_;
+  std::size_t row_ = 0;
+  std::set<std::vector<double>> seen_;
+  std::map<std::int64_t, int> groups_;
+  int last_group_ = 0;
+};
+
+void drop_rows_without_drift(Samples& samples, const std::vector<Drift>& drifts, Result& result) {
+  for (std::size_t k = 0; k < drifts.size(); ++k) {
+    std::vector<Index> rows = all_rows(samples.size());
+    const std::size_t lacking =
+        std::erase_if(rows, [&](Index i) { return std::isnan(samples.sites.drifts[k][i]); });
+    if (lacking == 0) continue;
+    if (rows.empty()) throw Error("{} has no data at any sample. Check its CRS and extent", drifts[k].raster);
+    result.warn(
+        {fmt::format("{} left out, where {} has no data.", counted(lacking, "sample"), drifts[k].raster)});
+    samples = samples.subset(rows);
+  }
+}
+
+}  // namespace
+
+void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
+  const auto add = [](std::vector<std::string>& list, const std::string& name) {
+    if (!name.empty() && !find_name(list, name)) list.push_back(name);
+  };
+  if (!slopes.gradient.empty() && slopes.gradient.size() != dims) {
+    throw UsageError("--gradient takes a column for each of the layer's {} coordinates", dims);
+  }
+  if (slopes.slope.empty() != slopes.direction.empty() ||
+      (slopes.direction.size() > 1 && slopes.direction.size() != dims)) {
+    throw UsageError(
+        "--slope goes with --direction, which is a column of azimuths or one for each coordinate");
+  }
+  if (slopes.dip.empty() != slopes.dip_direction.empty() || (!slopes.dip.empty() && dims != 2)) {
+    throw UsageError("--dip goes with --dip-direction, on a 2D layer whose --value is the surface's height");
+  }
+  if (slopes.error < 0) throw UsageError("--slope-error is a standard deviation, so it cannot be negative");
+  add(query.numbers, error);
+  for (const Drift& drift : drifts) add(query.numbers, drift.is_column ? drift.name : "");
+  for (const std::string& name : {offset_by, hole}) add(query.labels, name);
+  for (const auto& names :
+       {slopes.gradient, slopes.direction, {slopes.slope, slopes.dip, slopes.dip_direction}}) {
+    for (const std::string& name : names) add(query.readings, name);
+  }
+}
+
+Drift parse_drift(const Store& store, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) return {text};
+  if (equals == 0 || equals + 1 == text.size())
+    throw UsageError("--drift takes COL or COL=RASTER, not '{}'", text);
+  return {text.substr(0, equals), store.stored_path(text.substr(equals + 1))};
+}
+
+std::string hole_column(const Layer& layer) {
+  for (const LayerColumn& column : layer.columns) {
+    std::string name;
+    for (const std::string& word : words_of(column.name)) name += word;
+    if (layer.frame.dims() == 3 &&
+        is_among(name,
+                 "hole holeid holename holeno bhid dhid drillhole drillholeid drillholenumber borehole")) {
+      return column.name;
+    }
+  }
+  return {};
+}
+
+Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& columns, Result& result) {
+  Samples samples{{loaded.points}, loaded.values, {}, holes_of(loaded, columns.hole), loaded.ids};
+  if (!columns.error.empty()) samples.errors = numbers_of(loaded, columns.error);
+  if (!columns.offset_by.empty()) {
+    const std::vector<std::uint32_t>& codes = labels_of(loaded, columns.offset_by).codes;
+    samples.sites.batches.assign(codes.begin(), codes.end());
+  }
+  for (const Drift& drift : columns.drifts) {
+    samples.sites.drifts.push_back(
+        drift.is_column ? numbers_of(loaded, drift.name)
+                        : Raster(job.input(job.store().real_path(drift.raster)), loaded.layer.frame.working)
+                              .sample(loaded.points, Sampling::bilinear));
+  }
+  drop_rows_without_drift(samples, columns.drifts, result);
+  if (loaded.query.readings.empty()) return samples;
+  if (!columns.drifts.empty())
+    throw UsageError("a drift's slope is not known, so --drift cannot go with slopes");
+  const std::size_t values = samples.size();
+  SlopeReader reader(loaded, columns.slopes, samples);
+  for (std::size_t row = 0; row < loaded.readings.ids.size(); ++row) reader.read(row);
+  if (samples.size() == values) {
+    throw Error("no row has a slope in {}. Choose other columns", listed(loaded.query.readings));
+  }
+  result.say("{} read from {}.", counted(samples.size() - values, "slope"), listed(loaded.query.readings));
+  return samples;
+}
+
+std::vector<std::string> batch_names(const LoadedSamples& loaded, const ModelColumns& columns) {
+  return columns.offset_by.empty() ? std::vector<std::string>() : labels_of(loaded, columns.offset_by).names;
+}
+
+std::string value_unit(const LoadedSamples& loaded) { return loaded.layer.column(loaded.query.value).unit; }
+
+}  // namespace krige

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "libkrige/core/samples.hpp"
+#include "libkrige/project/job.hpp"
+
+/// From a layer's rows to the samples that the numerics take.
+namespace krige {
+
+struct Drift {
+  std::string name;
+  std::string raster = {};  ///< A stored path. Empty if only tables of points can give this drift.
+  bool is_column = true;    ///< Otherwise the samples, too, take it from the raster.
+};
+
+/// Columns that hold slopes of the value, for each unit of distance. A row may have any, with or without a
+/// value.
+struct SlopeColumns {
+  std::vector<std::string> gradient = {};   ///< One along each coordinate.
+  std::string slope = {};                   ///< Along `direction`.
+  std::vector<std::string> direction = {};  ///< An azimuth in degrees, or a vector's part along each axis.
+  std::string dip = {};            ///< Degrees below horizontal, of a surface whose height is the value.
+  std::string dip_direction = {};  ///< Degrees clockwise from grid north.
+  double error = 0;                ///< The standard deviation of every slope.
+};
+
+/// What a model reads besides the value. Any may be empty.
+struct ModelColumns {
+  std::string error = {};
+  std::vector<Drift> drifts = {};
+  std::string offset_by = {};
+  std::string hole = {};
+  SlopeColumns slopes = {};
+
+  /// Adds them to a query, and refuses those that do not go together.
+  void add_to(SampleQuery& query, std::size_t dims) const;
+};
+
+/// From COL or COL=RASTER.
+Drift parse_drift(const Store& store, const std::string& text);
+
+/// The column that a 3D layer's names suggest for its holes, or "".
+std::string hole_column(const Layer& layer);
+
+/// Values come first, then slopes. Without a hole column, 3D samples above one another form a hole.
+/// `loaded` must come from a query that `columns` were added to.
+Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& columns, Result& result);
+
+/// The batches' names, in the order of `Sites::batches`.
+std::vector<std::string> batch_names(const LoadedSamples& loaded, const ModelColumns& columns);
+
+/// The column's unit, from the table's row of units; or "".
+std::string value_unit(const LoadedSamples& loaded);
+
+}  // namespace krige

@@ -1,0 +1,147 @@
+#include "libkrige/project/model_record.hpp"
+
+#include "libkrige/io/text.hpp"
+#include "libkrige/kernel/expression.hpp"
+
+namespace krige {
+namespace {
+
+std::optional<double> number_if_any(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(json.number());
+}
+
+template <typename Choice>
+Json word_if_any(const std::optional<Choice>& choice, const std::vector<std::string>& words) {
+  return choice ? Json(word_for(*choice, words)) : Json();
+}
+
+template <typename Choice>
+void read_word(const Json& json, const std::vector<std::string>& words, std::optional<Choice>& choice) {
+  if (!json.is_null()) choice = static_cast<Choice>(position_of(json.text(), words));
+}
+
+Json columns_record(const ModelColumns& columns) {
+  Json drifts = Json::array();
+  for (const Drift& drift : columns.drifts) {
+    drifts.push(
+        Json::object({{"name", drift.name}, {"raster", drift.raster}, {"is_column", drift.is_column}}));
+  }
+  const SlopeColumns& slopes = columns.slopes;
+  return Json::object({{"error", columns.error},
+                       {"drifts", drifts},
+                       {"offset_by", columns.offset_by},
+                       {"hole", columns.hole},
+                       {"gradient", slopes.gradient},
+                       {"slope", slopes.slope},
+                       {"direction", slopes.direction},
+                       {"dip", slopes.dip},
+                       {"dip_direction", slopes.dip_direction},
+                       {"slope_error", slopes.error}});
+}
+
+ModelColumns columns_from(const Json& json) {
+  ModelColumns columns;
+  columns.error = json["error"].text();
+  for (const Json& drift : json["drifts"].items()) {
+    columns.drifts.push_back({drift["name"].text(), drift["raster"].text(), drift["is_column"].boolean()});
+  }
+  columns.offset_by = json["offset_by"].text();
+  columns.hole = json["hole"].text();
+  columns.slopes = {json["gradient"].texts(), json["slope"].text(),         json["direction"].texts(),
+                    json["dip"].text(),       json["dip_direction"].text(), json["slope_error"].number()};
+  return columns;
+}
+
+Json request_record(const FitOptions& request) {
+  return Json::object({{"kernel", request.kernel ? Json(to_string(*request.kernel)) : Json()},
+                       {"trend", word_if_any(request.trend_degree, kTrendNames)},
+                       {"mean", request.mean},
+                       {"transform", word_if_any(request.transform, kTransformNames)},
+                       {"lambda", request.lambda},
+                       {"shift", request.shift},
+                       {"floor", request.floor},
+                       {"likelihood", word_if_any(request.likelihood, kLikelihoodNames)},
+                       {"priors", request.priors},
+                       {"method", word_if_any(request.method, kMethodNames)},
+                       {"neighbours", request.neighbours},
+                       {"mixed_units", request.mixed_units}});
+}
+
+FitOptions request_from(const Json& json) {
+  FitOptions request;
+  if (!json["kernel"].is_null()) request.kernel = parse_kernel(json["kernel"].text());
+  read_word(json["trend"], kTrendNames, request.trend_degree);
+  read_word(json["transform"], kTransformNames, request.transform);
+  read_word(json["likelihood"], kLikelihoodNames, request.likelihood);
+  read_word(json["method"], kMethodNames, request.method);
+  request.mean = number_if_any(json["mean"]);
+  request.lambda = number_if_any(json["lambda"]);
+  request.shift = number_if_any(json["shift"]);
+  request.floor = number_if_any(json["floor"]);
+  if (!json["priors"].is_null()) request.priors = json["priors"].boolean();
+  request.neighbours = static_cast<std::size_t>(std::clamp(json["neighbours"].number(), 0.0, 1e9));
+  request.mixed_units = json["mixed_units"].boolean();
+  return request;
+}
+
+void expect_sound(bool holds) {
+  if (!holds) throw Error("the stored model is damaged. Fit it again");
+}
+
+}  // namespace
+
+std::size_t position_of(const std::string& word, const std::vector<std::string>& words) {
+  if (const auto found = find_name(words, word)) return *found;
+  throw UsageError("'{}' is not one of: {}", word, listed(words));
+}
+
+Json to_json(const Model& model) {
+  const Transform& transform = model.transform;
+  return Json::object({{"kernel", to_string(model.kernel)},
+                       {"trend", word_for(model.trend.degree, kTrendNames)},
+                       {"mean", model.trend.mean},
+                       {"transform", name_of(transform.kind)},
+                       {"lambda", transform.lambda},
+                       {"shift", transform.shift},
+                       {"quantiles", transform.quantiles},
+                       {"floor", transform.floor},
+                       {"jitter", model.jitter}});
+}
+
+Model model_from(const Json& json) {
+  Model model;
+  model.kernel = parse_kernel(json["kernel"].text());
+  model.trend = {static_cast<int>(position_of(json["trend"].text(), kTrendNames)),
+                 number_if_any(json["mean"])};
+  Transform& transform = model.transform;
+  transform.kind = static_cast<Transform::Kind>(position_of(json["transform"].text(), kTransformNames));
+  transform.lambda = json["lambda"].number();
+  transform.shift = json["shift"].number();
+  transform.quantiles = json["quantiles"].numbers();
+  transform.floor = number_if_any(json["floor"]);
+  model.jitter = json["jitter"].number();
+  expect_sound(transform.kind != Transform::Kind::kNormalScore || transform.quantiles.size() > 1);
+  return model;
+}
+
+Json to_json(const ModelRecord& record) {
+  Json parts = Json::array();
+  for (const ModelPart& part : record.parts) parts.push(to_json(part.model).set("domain", part.domain));
+  return Json::object({{"columns", columns_record(record.columns)},
+                       {"request", request_record(record.request)},
+                       {"parts", parts}});
+}
+
+ModelRecord record_from(const Json& json) {
+  ModelRecord record;
+  record.columns = columns_from(json["columns"]);
+  record.request = request_from(json["request"]);
+  for (const Json& part : json["parts"].items()) {
+    Model model = model_from(part);
+    record.parts.push_back({part["domain"].text(), std::move(model)});
+  }
+  expect_sound(!record.parts.empty());
+  return record;
+}
+
+}  // namespace krige

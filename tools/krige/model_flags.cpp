@@ -1,0 +1,29 @@
+#include "tools/krige/model_flags.hpp"
+
+namespace krige::cli {
+
+void add_model_flags(Verb& verb, ModelChoice& choice) {
+  verb.group("Model");
+  add_model_flag(verb, choice.model);
+  verb.option("--layer NAME", choice.layer, "The samples to use. Default: the model's own layer");
+  verb.toggle("--exact", choice.exact, "Solve with all samples at once. Slower beyond a few thousand");
+  verb.repeated("--drift COL=RASTER", choice.drifts, "The raster for a drift. Default: the one given to fit");
+  verb.group("Options");
+}
+
+void add_grid_flags(Verb& verb, GridOptions& options) {
+  verb.group("Grid");
+  verb.option("--extent XMIN,YMIN,XMAX,YMAX", options.extent,
+              "Outer cell edges. Default: around the samples");
+  verb.option("--extent-crs CRS", options.extent_crs, "What --extent is in. Default: the working CRS");
+  verb.option("--resolution R", options.resolution, "The cell size, in the working CRS's unit");
+  verb.option("--like RASTER", options.like, "Copy this raster's grid and CRS");
+  verb.option("--mask hull|none|FILE", options.mask,
+              "Give values only within the samples' hull, or within polygons, an outline or a raster");
+  verb.option("--max-distance D", options.max_distance,
+              "No values further from a sample. Default: three spacings, unless an area is named");
+  add_raster_format_flags(verb, options.format);
+  verb.group("Options");
+}
+
+}  // namespace krige::cli
