@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/random.hpp"
 
 namespace krige {
 
@@ -61,6 +62,13 @@ void Samples::check() const {
 std::vector<Index> all_rows(std::size_t count) {
   std::vector<Index> rows(count);
   std::iota(rows.begin(), rows.end(), Index{0});
+  return rows;
+}
+
+std::vector<Index> shuffled_rows(std::size_t count, std::uint64_t seed) {
+  std::vector<Index> rows = all_rows(count);
+  Random random(seed);
+  for (std::size_t i = count; i > 1; --i) std::swap(rows[i - 1], rows[random.below(i)]);
   return rows;
 }
 

@@ -52,6 +52,9 @@ struct Samples {
 /// 0, 1, ... up to `count`.
 std::vector<Index> all_rows(std::size_t count);
 
+/// The same, in an order that is fixed by the seed.
+std::vector<Index> shuffled_rows(std::size_t count, std::uint64_t seed);
+
 /// The given rows of a list that holds `width` items a row. An empty list stays empty.
 template <typename T>
 std::vector<T> pick(const std::vector<T>& list, std::span<const Index> rows, std::size_t width = 1) {

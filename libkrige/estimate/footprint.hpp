@@ -20,6 +20,7 @@ class Footprint {
   /// square grid, the gap between lines or holes, and about one over the root of the density if at random.
   [[nodiscard]] double spacing() const { return spacing_; }
   [[nodiscard]] double reach() const { return reach_; }
+  [[nodiscard]] const NeighbourSearch& search() const { return search_; }
 
   /// For each place, 1 if a sample is within reach. Quickest where consecutive places lie together.
   [[nodiscard]] std::vector<char> contains(const Points& places) const;

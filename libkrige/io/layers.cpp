@@ -76,6 +76,7 @@ std::vector<Layer> list_layers(const Store& store) {
     layer.name = rows[0].text();
     layer.kind = static_cast<LayerKind>(kind);
     layer.frame.axes = frame["axes"].texts();
+    layer.frame.mixed_units = !frame["mixed_units"].is_null() && frame["mixed_units"].boolean();
     layer.frame.input = crs_from(frame["input"]);
     layer.frame.working = crs_from(frame["working"]);
     layer.columns = columns_of(store.database(), layer.name);
@@ -128,8 +129,10 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
     database.run(sql, name);
   }
   geopackage::create_points(database, name, frame.working, frame.dims() > 2);
-  const Json record = Json::object(
-      {{"axes", frame.axes}, {"input", crs_record(frame.input)}, {"working", crs_record(frame.working)}});
+  const Json record = Json::object({{"axes", frame.axes},
+                                    {"input", crs_record(frame.input)},
+                                    {"working", crs_record(frame.working)},
+                                    {"mixed_units", frame.mixed_units}});
   database.run("INSERT INTO krige_layers VALUES (?, ?, ?, 0)", name, name_of(kind), record.dump());
   return {name, kind, frame, {}};
 }

@@ -131,6 +131,8 @@ Located locate_new(const Table& table, const PointOptions& options, const std::s
   }
   place_rows(table, options, located);
   for (const std::size_t column : located.columns) located.frame.axes.push_back(table.names[column]);
+  located.frame.mixed_units =
+      options.coords.size() > 1 && located.crs.empty() && find_axis_pairs(located.frame.axes).empty();
   located.frame.input = located.crs;
   const Crs requested = to_crs.empty() ? Crs() : parse_crs(to_crs, "--to-crs");
   located.frame.working = choose_working_crs(located.points, located.crs, requested, located.warnings);

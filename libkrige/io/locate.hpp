@@ -14,6 +14,8 @@ struct Frame {
   std::vector<std::string> axes;  ///< The column that each coordinate came from.
   Crs input;                      ///< What the samples came in, and so what a bare table is read in.
   Crs working;                    ///< What distances and outputs are in.
+  /// The coordinates are settings, not lengths: given by --coords, with no CRS, and not named as x and y.
+  bool mixed_units = false;
 
   [[nodiscard]] std::size_t dims() const { return axes.size(); }
 };

@@ -20,15 +20,8 @@ double extent_about_centre(const Points& places) {
 
 double variance_about_trend(const Observations& observations, double extent) {
   const std::size_t width = observations.width();
-  std::vector<double> gram(width * width);
-  for (std::size_t i = 0; i < observations.size(); ++i) {
-    // A slope counts as the change that it makes over a quarter of the extent.
-    const double weight = observations.sites().is_gradient(i) ? extent * extent / 16 : 1;
-    const double* row = observations.row(i);
-    for (std::size_t j = 0; j < width; ++j) {
-      for (std::size_t k = 0; k < width && row[j] != 0; ++k) gram[j * width + k] += weight * row[j] * row[k];
-    }
-  }
+  // A slope counts as the change that it makes over a quarter of the extent.
+  const std::vector<double> gram = plain_gram(observations, extent * extent / 16);
   return std::max(fit_trend(gram, width - 1).residual, 1e-12 * gram.back()) /
          static_cast<double>(observations.size());
 }

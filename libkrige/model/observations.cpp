@@ -96,11 +96,7 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
       basis.evaluate(samples.sites, i, &table[i * width()]);
       const double value = transform.forward(samples.values[i]);
       table[i * width() + basis.size()] = value;
-      if (noise.empty()) continue;
-      // The secant stays finite where the error is as large as the value, which the tangent of a log does
-      // not.
-      const bool is_plain = transform.kind == Transform::Kind::kNone;
-      noise[i] = std::pow(is_plain ? noise[i] : transform.forward(samples.values[i] + noise[i]) - value, 2);
+      if (!noise.empty()) noise[i] = transform.error_variance(samples.values[i], noise[i]);
     }
   });
 
@@ -119,6 +115,19 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
   for (std::size_t i = 0; i < size(); ++i)
     table[i * width() + basis.size()] -= samples.sites.is_gradient(i) ? 0 : level;
   replicates_have_errors = !model.kernel.has_noise() && give_replicates_errors(*this);
+}
+
+std::vector<double> plain_gram(const Observations& observations, double slope_weight) {
+  const std::size_t width = observations.width();
+  std::vector<double> gram(width * width);
+  for (std::size_t i = 0; i < observations.size(); ++i) {
+    const double weight = observations.sites().is_gradient(i) ? slope_weight : 1;
+    const double* row = observations.row(i);
+    for (std::size_t j = 0; j < width; ++j) {
+      for (std::size_t k = 0; k < width && row[j] != 0; ++k) gram[j * width + k] += weight * row[j] * row[k];
+    }
+  }
+  return gram;
 }
 
 }  // namespace krige

@@ -49,4 +49,7 @@ struct Observations {
   [[nodiscard]] double noise_of(std::size_t i) const { return noise.empty() ? 0 : noise[i]; }
 };
 
+/// The table's Gram matrix, for ordinary least squares. A slope's row has this weight, and a value's has 1.
+std::vector<double> plain_gram(const Observations& observations, double slope_weight);
+
 }  // namespace krige

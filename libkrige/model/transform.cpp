@@ -73,6 +73,11 @@ double Transform::log_slope(double value) const {
   return (lambda - 1) * std::log(value + shift);
 }
 
+/// The secant stays finite where the error is as large as the value, which the tangent of a log does not.
+double Transform::error_variance(double value, double error) const {
+  return std::pow(kind == Kind::kNone ? error : forward(value + error) - forward(value), 2);
+}
+
 void Transform::to_data_moments(std::span<double> mean, std::span<double> variance) const {
   if (kind == Kind::kNone && !floor) return;
   parallel_chunks(mean.size(), 4096, [&](std::size_t begin, std::size_t end) {

@@ -30,6 +30,9 @@ struct Transform {
   /// give 0.
   [[nodiscard]] double log_slope(double value) const;
 
+  /// The Gaussian variance of a measurement with this standard deviation in the data's units.
+  [[nodiscard]] double error_variance(double value, double error) const;
+
   /// Turns Gaussian means and variances into the mean and variance in the data's units.
   void to_data_moments(std::span<double> mean, std::span<double> variance) const;
   /// The chance that a value with this Gaussian mean and variance is above `cutoff`, in the data's units.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -20,6 +22,15 @@ std::string frame_text(const Frame& frame) {
   const std::string working = fmt::format("{} ({})", frame.working.label, frame.working.unit);
   if (frame.input.wkt == frame.working.wkt) return fmt::format("{} in {}", axes, working);
   return fmt::format("{} in {}, worked in {}", axes, frame.input.label, working);
+}
+
+std::string length_unit(const Crs& crs) {
+  return crs.empty() ? "" : crs.unit == "metre" ? " m" : ' ' + crs.unit;
+}
+
+std::string rounded(double number, int digits) {
+  const std::string text = fmt::format("{:.{}g}", number, digits);
+  return std::abs(number) >= 1 && std::abs(number) < 1e9 ? number_text(plain_number(text)) : text;
 }
 
 }  // namespace krige

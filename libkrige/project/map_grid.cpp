@@ -5,6 +5,7 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
+#include "libkrige/project/describe.hpp"
 
 namespace krige {
 namespace {
@@ -12,6 +13,12 @@ namespace {
 // A default map has about four cells to a sample spacing, within these bounds.
 constexpr double kFewestDefaultCells = 100'000;
 constexpr double kMostDefaultCells = 1'000'000;
+
+void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = static_cast<char>(wanted[i] & also[i]);
+}
+
+}  // namespace
 
 void check_grid_flags(const GridOptions& options, const Frame& frame) {
   if (frame.dims() != 2) {
@@ -29,12 +36,6 @@ void check_grid_flags(const GridOptions& options, const Frame& frame) {
     throw UsageError("--resolution must be above zero, not {}", *options.resolution);
   }
 }
-
-void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
-  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = static_cast<char>(wanted[i] & also[i]);
-}
-
-}  // namespace
 
 void CellBatch::write(RasterWriter& writer, std::span<const double> values, std::size_t band) const {
   if (values.size() != sites.size()) throw std::logic_error("a batch with the wrong number of values");
@@ -176,7 +177,7 @@ void MapGrid::stream(std::string_view stage, Result& result,
 
 void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {
   const Extent box = grid_.extent();
-  const std::string unit = crs_.unit == "metre" ? " m" : crs_.empty() ? "" : " " + crs_.unit;
+  const std::string unit = length_unit(model_.frame().working);
   result.json.set("grid",
                   Json::object({{"columns", grid_.columns},
                                 {"rows", grid_.rows},
@@ -187,14 +188,14 @@ void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& res
                                 {"without_drift", without_drift},
                                 {"max_distance", uses_footprint_ ? Json(footprint().reach()) : Json()}}));
   result.say("Grid: {} x {} cells of {:.6g}{}, over {:.10g},{:.10g},{:.10g},{:.10g}{}.", grid_.columns,
-             grid_.rows, grid_.cell_width, unit, box.xmin, box.ymin, box.xmax, box.ymax,
+             grid_.rows, grid_.cell_width, length_unit(crs_), box.xmin, box.ymin, box.xmax, box.ymax,
              crs_.empty() ? "" : " in " + crs_.label);
   const std::string blank = counted(grid_.size() - cells - without_drift, "cell");
   if (uses_footprint_ && !options_.max_distance) {
     result.say(
-        "{} left blank, being over {:.4g}{} (three sample spacings) from any sample. Change that with "
+        "{} left blank, being over {}{} (three sample spacings) from any sample. Change that with "
         "--max-distance D or --mask none.",
-        blank, footprint().reach(), unit);
+        blank, rounded(footprint().reach()), unit);
   } else if (uses_footprint_ || mask_) {
     result.say("{} left blank by {}.", blank,
                !mask_            ? "--max-distance"

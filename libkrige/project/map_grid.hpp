@@ -24,6 +24,9 @@ struct GridOptions {
   RasterFormat format = {};
 };
 
+/// Refuses flags that do not go together, and a frame that cannot be mapped. A `MapGrid` does this too.
+void check_grid_flags(const GridOptions& options, const Frame& frame);
+
 /// Some tiles that lie together, and those of their cells that get a value.
 class CellBatch {
  public:

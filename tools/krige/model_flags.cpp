@@ -2,11 +2,20 @@
 
 namespace krige::cli {
 
+void add_exact_flag(Verb& verb, bool& exact) {
+  verb.toggle("--exact", exact, "Solve with all samples at once. Slower beyond a few thousand");
+}
+
+void add_also_flag(Verb& verb, std::vector<std::string>& also) {
+  verb.option("--also LIST", also,
+              "Extras: sd, median, a percentile such as p10, above:CUTOFF, model-sd, distance");
+}
+
 void add_model_flags(Verb& verb, ModelChoice& choice) {
   verb.group("Model");
   add_model_flag(verb, choice.model);
   verb.option("--layer NAME", choice.layer, "The samples to use. Default: the model's own layer");
-  verb.toggle("--exact", choice.exact, "Solve with all samples at once. Slower beyond a few thousand");
+  add_exact_flag(verb, choice.exact);
   verb.repeated("--drift COL=RASTER", choice.drifts, "The raster for a drift. Default: the one given to fit");
   verb.group("Options");
 }

@@ -1,10 +1,17 @@
 #pragma once
 
+#include "libkrige/project/fit.hpp"
 #include "libkrige/project/map_grid.hpp"
 #include "tools/krige/flags.hpp"
 
 /// Groups of flags for the verbs that use a model.
 namespace krige::cli {
+
+/// --value, --name, the model's flags, its other columns, and the sample flags
+void add_fit_flags(Verb& verb, FitRequest& request);
+
+void add_exact_flag(Verb& verb, bool& exact);
+void add_also_flag(Verb& verb, std::vector<std::string>& also);
 
 /// --model, --layer, --exact, --drift
 void add_model_flags(Verb& verb, ModelChoice& choice);

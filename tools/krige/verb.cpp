@@ -106,8 +106,8 @@ Flag& Verb::repeated(const std::string& usage, std::vector<std::string>& values,
   return flag;
 }
 
-void Verb::toggle(const std::string& flag, bool& value, const std::string& help) {
-  add(flag, help, [&value](const std::string& /*text*/) { value = true; });
+Flag& Verb::toggle(const std::string& flag, bool& value, const std::string& help) {
+  return add(flag, help, [&value](const std::string& /*text*/) { value = true; });
 }
 
 }  // namespace krige::cli

@@ -40,6 +40,13 @@ struct Flag {
   bool may_repeat = false;
 
   void required() { is_required = true; }
+  /// Adds a step after the flag's text has been read, such as parsing it.
+  void then(std::function<void()> next) {
+    read = [first = read, second = std::move(next)](const std::string& text) {
+      first(text);
+      second();
+    };
+  }
 };
 
 class Verb {
@@ -70,7 +77,7 @@ class Verb {
   Flag& choice(const std::string& usage, std::string& value, const std::string& help);
   /// Given any number of times, and never split at commas: "--co K=V".
   Flag& repeated(const std::string& usage, std::vector<std::string>& values, const std::string& help);
-  void toggle(const std::string& flag, bool& value, const std::string& help);
+  Flag& toggle(const std::string& flag, bool& value, const std::string& help);
 
   /// The heading in --help for the flags that follow.
   void group(const std::string& heading) { group_ = heading; }

@@ -3,13 +3,21 @@
 namespace krige::cli {
 
 // Each is defined in the file of its name.
+Verb run_verb();
 Verb import_verb();
+Verb stats_verb();
+Verb fit_verb();
+Verb validate_verb();
+Verb variogram_verb();
+Verb predict_verb();
+Verb map_verb();
 Verb info_verb();
 
 std::vector<Verb> all_verbs() {
   return {
-      import_verb(),
-      info_verb(),
+      run_verb(),  // The main job comes first.
+      import_verb(),    stats_verb(),   fit_verb(), validate_verb(),
+      variogram_verb(), predict_verb(), map_verb(), info_verb(),
   };
 }
 

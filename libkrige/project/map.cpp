@@ -1,0 +1,60 @@
+#include "libkrige/project/map.hpp"
+
+#include "libkrige/project/describe.hpp"
+#include "libkrige/project/quantities.hpp"
+
+namespace krige {
+
+void claim_map_files(Job& job, const MapOptions& options) {
+  const std::string extension = options.grid.format.extension();
+  for (const Quantity& quantity : quantities_for(options.also))
+    job.output(options.out / (quantity.name + extension), "map");
+}
+
+Result make_map(Job& job, const MapOptions& options) {
+  claim_map_files(job, options);
+  Result result;
+  make_map(job, options, OpenModel(job, options.model, result), result);
+  return result;
+}
+
+void make_map(Job& job, const MapOptions& options, const OpenModel& model, Result& result) {
+  const std::vector<Quantity> quantities = quantities_for(options.also);
+  const std::string extension = options.grid.format.extension();
+  const auto file_of = [&](const Quantity& quantity) { return options.out / (quantity.name + extension); };
+  const std::string& value = model.loaded.query.value;
+  const MapGrid grid(job, options.grid, model);
+  const Posterior& posterior = model.posterior();
+  std::vector<RasterWriter> writers;
+  for (const Quantity& quantity : quantities) {
+    writers.push_back(grid.writer(
+        job.output(file_of(quantity), "map"), {quantity.description(value)},
+        quantity.unit(value_unit(model.loaded), model.frame().working.unit, model.model().transform)));
+  }
+  job.replace_earlier(options.out, "map");
+
+  const auto footprint = [&]() -> const Footprint& { return grid.footprint(); };
+  grid.stream("Mapping", result, [&](const CellBatch& batch) {
+    const Prediction prediction(posterior, batch.sites);
+    for (std::size_t k = 0; k < writers.size(); ++k) {
+      batch.write(writers[k], quantities[k].at(batch.sites, prediction, footprint));
+    }
+  });
+
+  Json files = Json::array();
+  for (std::size_t k = 0; k < writers.size(); ++k) {
+    const BandStatistics found = writers[k].finish().front();
+    const std::string file = file_of(quantities[k]).string();
+    files.push(Json::object({{"name", quantities[k].name},
+                             {"path", file},
+                             {"minimum", found.minimum},
+                             {"maximum", found.maximum},
+                             {"mean", found.mean}}));
+    result.say("Wrote {}: {}, from {} to {}.", file, quantities[k].description(value), rounded(found.minimum),
+               rounded(found.maximum));
+  }
+  result.json.set("exact", posterior.is_exact()).set("files", files);
+  model.warn_of_jitter(result);
+}
+
+}  // namespace krige

@@ -1,0 +1,77 @@
+#include "libkrige/project/run.hpp"
+
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
+#include "libkrige/project/validate.hpp"
+
+namespace krige {
+namespace {
+
+void add_step(std::string_view key, const Result& step, Result& result) {
+  result.include(key, step);
+  result.text += step.text + '\n';
+}
+
+void sum_up(const OpenModel& model, const std::filesystem::path& project, Result& result) {
+  const Json& json = result.json;
+  const std::vector<Json> files = json["map"]["files"].items();
+  std::string summary =
+      fmt::format("Mapped {} from {}. Estimates run from {} to {}.\n", model.loaded.query.value,
+                  counted(model.loaded.ids.size(), "sample"), rounded(files[0]["minimum"].number(), 3),
+                  rounded(files[0]["maximum"].number(), 3));
+  if (json["fit"]["pure_noise"].boolean()) {
+    summary +=
+        "Near samples are no more alike than far ones, so the map shows little more than their average.\n";
+  }
+  summary += json["validate"]["verdict"].text() + '\n';
+  std::vector<std::pair<std::string, std::string>> made{
+      {files[0]["path"].text(), "the best estimate in each cell"},
+      {files[1]["path"].text(), "how unsure that is"}};
+  made.emplace_back(project.string(), "the samples and the model; opens in a GIS");
+  std::size_t widest = 0;
+  for (const auto& [file, meaning] : made) widest = std::max(widest, file.size());
+  for (const auto& [file, meaning] : made) summary += fmt::format("  {:<{}}  {}\n", file, widest, meaning);
+  result.text += "Summary\n" + summary;
+  result.json.set("summary", summary);
+}
+
+Result run_steps(Job& job, RunOptions options, const std::filesystem::path& project) {
+  claim_map_files(job, options.map);
+  Result result;
+  result.json.set("project", project.string());
+  options.import.value = options.fit.query.value;
+  options.import.reuse = true;
+  add_step("import", import_samples(job, options.import), result);
+  options.fit.query.layer = result.json["import"]["layer"].text();
+  check_grid_flags(options.map.grid, find_layer(job.store(), options.fit.query.layer).frame);
+  add_step("fit", fit_model(job, options.fit), result);
+
+  Result opened;  // Its sentences would repeat those of the fit.
+  const OpenModel model(job, {.exact = options.map.model.exact}, opened);
+  const Result fresh{opened.json, {}, {}};
+  result.json.set("layer", model.loaded.layer.name)
+      .set("value", model.loaded.query.value)
+      .set("model", model.name);
+  Result validated = fresh;
+  validate_model(job, {}, model, validated);
+  result.include("validate", validated);
+  Result mapped = fresh;
+  make_map(job, options.map, model, mapped);
+  add_step("map", mapped, result);
+  sum_up(model, project, result);
+  return result;
+}
+
+}  // namespace
+
+Result run_all(const RunOptions& options, const Context& context) {
+  const std::filesystem::path project = options.map.out / "project.gpkg";
+  std::error_code unreachable;
+  if (!context.overwrite && std::filesystem::exists(project, unreachable)) {
+    throw Error("{} exists. Give another --out, or --overwrite, which keeps its samples", project.string());
+  }
+  return Job::run(project, Access::create, context,
+                  [&](Job& job) { return run_steps(job, options, project); });
+}
+
+}  // namespace krige

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "libkrige/project/fit.hpp"
+#include "libkrige/project/import.hpp"
+#include "libkrige/project/map.hpp"
+
+namespace krige {
+
+/// The steps' layers, models and files follow from one another, and from `map.out`.
+struct RunOptions {
+  ImportOptions import;
+  FitRequest fit;
+  MapOptions map;
+};
+
+/// The main job in one transaction, from a table to project.gpkg and the rasters in the folder `map.out`.
+Result run_all(const RunOptions& options, const Context& context);
+
+}  // namespace krige

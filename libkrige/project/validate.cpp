@@ -1,0 +1,285 @@
+#include "libkrige/project/validate.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "libkrige/io/text.hpp"
+#include "libkrige/model/fit.hpp"
+#include "libkrige/project/describe_scores.hpp"
+#include "libkrige/project/predict.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kDefaultFolds = 10;
+constexpr std::size_t kMostFolds = 1000;
+
+// How samples are left out. It is drawn up for the first model, and then serves all.
+struct Scheme {
+  std::string name;  // loo, hole, folds, spatial, holdout or against
+  std::string sentence;
+  bool is_closed_form = false;
+  Folds folds = {};
+};
+
+std::size_t fold_count(const std::string& text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size() || count < 2 || count > kMostFolds) {
+    throw UsageError("--folds takes loo, hole or a number from 2 to {}, not '{}'", kMostFolds, text);
+  }
+  return count;
+}
+
+void check_validate_flags(const ValidateOptions& options) {
+  const bool has_folds = !options.folds.empty() || options.spatial;
+  if ((has_folds && options.holdout) ||
+      ((has_folds || options.holdout || options.refit) && !options.against.empty())) {
+    throw UsageError(
+        "give one of --folds (with or without --spatial), --holdout and --against; --refit goes with the "
+        "first two");
+  }
+  if (options.holdout && !(*options.holdout > 0 && *options.holdout < 1)) {
+    throw UsageError("--holdout is the share to test on, between 0 and 1, such as 0.2");
+  }
+  if (options.spatial && is_among(lower(options.folds), "loo hole"))
+    throw UsageError("--spatial needs a number of --folds");
+}
+
+Scheme scheme_for(const ValidateOptions& options, const Samples& samples, std::uint64_t seed) {
+  const OrderedSamples ordered(samples);
+  const std::size_t groups = count_groups(ordered);
+  const std::string unit = samples.groups.empty() ? "place" : "hole";
+  const std::string word = lower(options.folds);
+  if (word == "hole" && samples.groups.empty()) {
+    throw Error("the model knows no holes. Fit it with --hole COLUMN, or use --folds loo");
+  }
+  if (groups < 2)
+    throw Error("all samples are in one {}, so none can be left out. Try --folds loo or --against FILE",
+                unit);
+  if (options.holdout) {
+    return {"holdout",
+            fmt::format("Tested on {:g}% of the {}s, chosen at random.", 100 * *options.holdout, unit), false,
+            holdout_fold(ordered, *options.holdout, seed)};
+  }
+  if (is_among(word, "loo hole") || (word.empty() && !options.spatial && !options.refit)) {
+    if (options.refit && groups > kMostFolds) {
+      throw Error("--refit would take {} fits. Give a number of --folds, such as 10", groups);
+    }
+    return {samples.groups.empty() ? "loo" : "hole",
+            fmt::format("Left out each of {} in turn.", counted(groups, unit)), !options.refit,
+            random_folds(ordered, options.refit ? groups : kDefaultFolds, seed)};
+  }
+  const std::size_t count = word.empty() ? std::min(kDefaultFolds, groups) : fold_count(word);
+  if (count > groups)
+    throw Error("--folds {} is more than the {}. Give fewer, or loo", count, counted(groups, unit));
+  if (options.spatial) {
+    return {"spatial", fmt::format("Left out each of {} folds, made of blocks of ground.", count), false,
+            spatial_folds(ordered, count, seed)};
+  }
+  return {"folds", fmt::format("Left out each of {} folds, made of whole {}s at random.", count, unit), false,
+          random_folds(ordered, count, seed)};
+}
+
+Samples samples_to_split(const OpenModel& model, const ValidateOptions& options) {
+  Samples samples = model.samples;
+  if (lower(options.folds) == "loo") samples.groups.clear();
+  return samples;
+}
+
+std::vector<double> key_of(const Samples& samples, std::size_t i, bool with_value) {
+  std::vector<double> key(samples.sites.places[i].begin(), samples.sites.places[i].end());
+  if (with_value) key.push_back(samples.values[i]);
+  return key;
+}
+
+// Another model may have other rows, so its samples take the fold of their place.
+Folds same_folds(const Validated& first, const Samples& samples) {
+  std::map<std::vector<double>, int> by_place;
+  for (std::size_t i = 0; i < first.folds.size(); ++i)
+    by_place[key_of(first.samples, i, false)] = first.folds[i];
+  Folds folds;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    folds.push_back(by_place.try_emplace(key_of(samples, i, false), kNeverTested).first->second);
+  }
+  return folds;
+}
+
+// Scores compare only over the same samples.
+void keep_shared_outcomes(std::vector<Validated>& all) {
+  std::map<std::vector<double>, std::set<std::size_t>> predicted_by;
+  for (std::size_t m = 0; m < all.size(); ++m) {
+    for (std::size_t i = 0; i < all[m].samples.size(); ++i) {
+      if (!std::isnan(all[m].outcomes.mean[i])) predicted_by[key_of(all[m].samples, i, true)].insert(m);
+    }
+  }
+  for (Validated& each : all) {
+    for (std::size_t i = 0; i < each.samples.size(); ++i) {
+      if (predicted_by[key_of(each.samples, i, true)].size() < all.size()) each.outcomes.mean[i] = kNoNumber;
+    }
+  }
+}
+
+Samples unseen_samples(const Targets& table, const OpenModel& model, Result& result) {
+  const ModelColumns& columns = model.record.columns;
+  const SampleQuery& query = model.loaded.query;
+  RawColumn values = table.raw_column(query.value, query.rules);
+  values.apply_rules();
+  result.say_each(values.notes);
+  result.warn(values.warnings);
+  Samples all{model.sites(table), std::move(values.values)};
+  if (!columns.error.empty() && table.has_column(columns.error)) {
+    RawColumn errors = table.raw_column(columns.error, query.rules);
+    errors.apply_nodata();
+    for (const double error : errors.values) all.errors.push_back(std::isnan(error) ? 0 : error);
+  }
+  if (!columns.offset_by.empty() && table.has_column(columns.offset_by)) {
+    const std::vector<std::string> names = batch_names(model.loaded, columns);
+    const Field batch = table.column(columns.offset_by);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const auto found = std::ranges::find(
+          names, std::isnan(batch.number(i)) ? std::string(batch.text(i)) : number_text(batch.number(i)));
+      all.sites.batches.push_back(found == names.end() ? -1 : static_cast<int>(found - names.begin()));
+    }
+  }
+  std::vector<Index> rows = all_rows(all.size());
+  std::erase_if(rows, [&](Index i) {
+    return std::isnan(all.values[i]) ||
+           std::ranges::any_of(all.sites.drifts, [&](const auto& drift) { return std::isnan(drift[i]); });
+  });
+  if (rows.empty())
+    throw Error("no row of the table has a number for '{}' and any drifts. Give another --against",
+                query.value);
+  if (rows.size() < all.size())
+    result.say("{} of the table not tested, for lack of a value or a drift.",
+               counted(all.size() - rows.size(), "row"));
+  Samples unseen = all.subset(rows);
+  unseen.check();
+  return unseen;
+}
+
+Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const OpenModel& model,
+                      const ValidateOptions& options, const Progress& progress) {
+  report(progress, "Validating", 0);
+  if (scheme.is_closed_form) return leave_groups_out(model.model(), run.samples, options.model.exact);
+  const auto model_for = [&](const Samples& known) {
+    return options.refit ? fit(known, model.record.request).model : model.model();
+  };
+  return cross_validate(model_for, run.samples, run.folds, {options.model.exact, progress});
+}
+
+std::vector<std::string> rivals_of(const Store& store, const OpenModel& model,
+                                   const std::vector<std::string>& wanted) {
+  std::vector<std::string> names;
+  const bool takes_all = wanted == std::vector<std::string>{"all"};
+  std::vector<StoredModel> models = takes_all ? list_models(store) : std::vector<StoredModel>();
+  for (std::size_t i = 0; i < wanted.size() && !takes_all; ++i)
+    models.push_back(find_model(store, wanted[i]));
+  for (const StoredModel& other : models) {
+    const bool matches =
+        other.query.value == model.loaded.query.value && other.query.layer == model.loaded.layer.name;
+    if (!matches && !takes_all) {
+      throw Error("model '{}' is not of column '{}' in layer '{}', so its scores cannot be compared",
+                  other.name, model.loaded.query.value, model.loaded.layer.name);
+    }
+    if (matches && other.name != model.name && !find_name(names, other.name)) names.push_back(other.name);
+  }
+  return names;
+}
+
+PointTable residual_table(const Validated& run, const Frame& frame, bool has_folds) {
+  const Outcomes& seen = run.outcomes;
+  std::vector<Index> rows = all_rows(seen.mean.size());
+  std::erase_if(rows, [&](Index i) { return std::isnan(seen.mean[i]); });
+  PointTable table{frame, pick(run.samples.sites.places, rows)};
+  Field ids{.name = "row", .is_integer = true};
+  Field folds{.name = "fold", .is_integer = true};
+  Field residuals{"residual"};
+  for (const Index i : rows) {
+    ids.numbers.push_back(static_cast<double>(run.samples.id(i)));
+    folds.numbers.push_back(run.folds[i] + 1);
+    residuals.numbers.push_back(seen.observed[i] - seen.mean[i]);
+  }
+  table.fields = {ids,
+                  {"observed", pick(seen.observed, rows)},
+                  {"mean", pick(seen.mean, rows)},
+                  {"variance", pick(seen.variance, rows)},
+                  {"lower", pick(seen.lower, rows)},
+                  {"upper", pick(seen.upper, rows)},
+                  residuals,
+                  {"standardised", pick(seen.standardised, rows)}};
+  if (has_folds) table.fields.push_back(folds);
+  return table;
+}
+
+}  // namespace
+
+Result validate_model(Job& job, const ValidateOptions& options) {
+  Result result;
+  validate_model(job, options, OpenModel(job, options.model, result), result);
+  return result;
+}
+
+void validate_model(Job& job, const ValidateOptions& options, const OpenModel& model, Result& result) {
+  check_validate_flags(options);
+  std::optional<Targets> table;
+  if (!options.against.empty()) table.emplace(job.input(options.against), options.points, model.frame());
+  if (!options.out.empty()) check_points_format(options.out, model.frame());
+  const std::filesystem::path draft = options.out.empty() ? options.out : job.output(options.out, "validate");
+  const std::uint64_t seed = job.context().seed;
+  const Scheme scheme = table ? Scheme{"against", "Tested on " + options.against.string() + '.'}
+                              : scheme_for(options, samples_to_split(model, options), seed);
+  std::vector<Validated> all;
+  const auto add = [&](const OpenModel& each, Result& said) {
+    Validated run{each.name, table ? unseen_samples(*table, each, said) : samples_to_split(each, options)};
+    run.folds = !all.empty() ? same_folds(all.front(), run.samples)
+                : table      ? random_folds(OrderedSamples(run.samples), kDefaultFolds, seed)
+                             : scheme.folds;
+    run.outcomes = table ? test_against(each.posterior(), run.samples)
+                         : leave_out_by(scheme, run, each, options, job.context().progress);
+    each.warn_of_jitter(said);
+    all.push_back(std::move(run));
+  };
+  add(model, result);
+  for (const std::string& name : rivals_of(job.store(), model, options.compare)) {
+    Result aside;
+    add(OpenModel(job, {name, {}, options.model.exact}, aside), aside);
+    result.warn(aside.warnings);
+  }
+  if (all.size() > 1) {
+    keep_shared_outcomes(all);
+    Result aside;
+    const OpenModel first_again(job, options.model,
+                                aside);  // Outputs are recorded with the model last opened.
+  }
+
+  const bool has_folds = !table && !scheme.is_closed_form;
+  result.json.set("method", scheme.name).set("refitted", options.refit);
+  result.say("{} {}", scheme.sentence,
+             options.refit ? "The model was fitted anew each time."
+             : table       ? "The parameters were not refitted."
+                     : "The parameters were not refitted, which flatters the model a little (see --refit).");
+  if (scheme.name == "loo" && !model.samples.groups.empty()) {
+    result.warn(
+        {"Each sample was predicted from its neighbours in the same hole, which flatters the model. Use "
+         "--folds hole."});
+  }
+  describe_scores(all, has_folds, result);
+  if (table) {
+    result.warn(table->warnings);
+    describe_outside(model.footprint(), all.front().samples.sites.places, model, result);
+  }
+  const PointTable residuals = residual_table(all.front(), model.frame(), has_folds);
+  if (!draft.empty()) write_points(draft, residuals);
+  result.json.set("residuals", Json());
+  if (!job.store().is_writable()) return;
+  const Layer layer =
+      job.output_layer("residuals_" + model.name, LayerKind::residuals, residuals, "validate");
+  result.json.set("residuals", layer.name);
+  result.say("The residuals are in layer '{}'{}.", layer.name,
+             draft.empty() ? "" : ", and in " + options.out.string());
+}
+
+}  // namespace krige

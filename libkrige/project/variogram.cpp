@@ -1,0 +1,125 @@
+#include "libkrige/project/variogram.hpp"
+
+#include <cmath>
+
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
+#include "libkrige/project/open_model.hpp"
+
+namespace krige {
+namespace {
+
+// Whatever the user left out matches anything.
+bool answers(const SampleQuery& stored, const SampleQuery& wanted) {
+  const auto agrees = [](const auto& given, const auto& other) { return given.empty() || given == other; };
+  return agrees(lower(wanted.layer), lower(stored.layer)) &&
+         agrees(lower(wanted.value), lower(stored.value)) && agrees(wanted.where, stored.where) &&
+         agrees(wanted.rules.below_detection, stored.rules.below_detection) &&
+         agrees(wanted.rules.negatives, stored.rules.negatives) &&
+         agrees(wanted.rules.nodata, stored.rules.nodata) &&
+         agrees(wanted.rules.duplicates, stored.rules.duplicates);
+}
+
+std::optional<StoredModel> model_for(const Store& store, const VariogramRequest& request) {
+  SampleQuery wanted = request.query;
+  if (!request.model.empty()) {
+    StoredModel named = find_model(store, request.model);
+    if (answers(named.query, wanted)) return named;
+    throw Error("model '{}' was fitted to other samples. Leave out --model, or --value and the sample flags",
+                named.name);
+  }
+  if (!wanted.value.empty()) wanted.layer = find_layer(store, wanted.layer).name;
+  std::optional<StoredModel> last;
+  for (const StoredModel& model : list_models(store)) {
+    if (answers(model.query, wanted)) last = model;
+  }
+  return last;
+}
+
+Variogram variogram_of(Job& job, const VariogramRequest& request, Result& result) {
+  VariogramOptions options = request.options;
+  options.seed = job.context().seed;
+  const std::optional<StoredModel> stored = model_for(job.store(), request);
+  if (stored && !request.raw) {
+    const OpenModel model(job, {stored->name}, result);
+    const Transform::Kind transform = model.model().transform.kind;
+    const ModelColumns& columns = model.record.columns;
+    const bool has_trend =
+        model.model().trend.degree > 0 || !columns.drifts.empty() || !columns.offset_by.empty();
+    result.json.set("transform", name_of(transform)).set("detrended", has_trend);
+    if (transform != Transform::Kind::kNone || has_trend) {
+      result.say("The values are as the model sees them (transform: {}{}). For the data's own, give --raw.",
+                 name_of(transform), has_trend ? "; trend taken out" : "");
+    }
+    options.mixed_units = model.has_mixed_units();
+    return experimental_variogram(model.samples, &model.model(), options);
+  }
+  SampleQuery query = stored && request.query.value.empty() ? stored->query : request.query;
+  if (query.value.empty())
+    throw UsageError("--value is required, since no model has been fitted to these samples");
+  const Layer layer = find_layer(job.store(), query.layer);
+  const ModelColumns columns{.hole = request.hole.empty() ? hole_column(layer) : request.hole};
+  query.readings.clear();
+  columns.add_to(query, layer.frame.dims());
+  const LoadedSamples loaded = load_samples(job.store(), query);
+  result.json.set("model", Json()).set("transform", "none").set("detrended", false);
+  result.say("Column '{}' in layer '{}', with {} and no model.", loaded.query.value, layer.name,
+             counted(loaded.ids.size(), "sample"));
+  describe_samples(loaded, result);
+  if (loaded.ids.empty())
+    throw Error("no sample has a number for '{}'. Choose another --value", loaded.query.value);
+  options.mixed_units = layer.frame.mixed_units;
+  return experimental_variogram(to_samples(job, loaded, columns, result), nullptr, options);
+}
+
+}  // namespace
+
+Result write_variogram(Job& job, const VariogramRequest& request) {
+  if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
+  const std::filesystem::path draft = job.output(request.out, "variogram");
+  Result result;
+  const Variogram variogram = variogram_of(job, request, result);
+  PointTable table{{}, {1, {}}, {}, std::nullopt};
+  for (const char* name : {"direction", "azimuth", "plunge", "lag", "distance", "pairs", "gamma", "model"})
+    table.fields.push_back({name});
+  Json directions = Json::array();
+  std::vector<std::string> names;
+  for (const DirectionalVariogram& direction : variogram.directions) {
+    Json lags = Json::array();
+    for (const Lag& lag : direction.lags) {
+      table.points.coordinates.push_back(lag.distance);
+      table.fields[0].texts.push_back(direction.name);
+      for (std::size_t k = 1;
+           const double number : {direction.azimuth, direction.plunge, static_cast<double>(lag.number),
+                                  lag.distance, static_cast<double>(lag.pairs), lag.gamma, lag.model}) {
+        table.fields[k++].numbers.push_back(number);
+      }
+      lags.push(Json::object({{"lag", lag.number},
+                              {"distance", lag.distance},
+                              {"pairs", lag.pairs},
+                              {"gamma", lag.gamma},
+                              {"model", lag.model}}));
+    }
+    directions.push(Json::object({{"name", direction.name},
+                                  {"azimuth", direction.azimuth},
+                                  {"plunge", direction.plunge},
+                                  {"lags", lags}}));
+    names.push_back(direction.name);
+  }
+  if (table.points.empty()) throw Error("no two samples are within the longest lag. Give a larger --max-lag");
+  write_points(draft, table);
+  result.json.set("path", request.out.string())
+      .set("sampled", variogram.is_sampled)
+      .set("directions", directions);
+  result.say("In all directions:\n  {:>12} {:>10} {:>12} {:>12}", "distance", "pairs", "gamma", "model");
+  for (const Lag& lag : variogram.directions.front().lags) {
+    result.say("  {:>12} {:>10} {:>12} {:>12}", rounded(lag.distance), lag.pairs, rounded(lag.gamma),
+               std::isnan(lag.model) ? "-" : rounded(lag.model));
+  }
+  if (variogram.is_sampled)
+    result.say("There are too many pairs to use all, so these are a random choice (--seed).");
+  result.say("Wrote {}, with the directions: {}.", request.out.string(), listed(names));
+  return result;
+}
+
+}  // namespace krige

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "libkrige/model/variogram.hpp"
+#include "libkrige/project/job.hpp"
+
+namespace krige {
+
+struct VariogramRequest {
+  SampleQuery query;
+  std::string model;  ///< By default the last that was fitted to these samples, if any was.
+  bool raw = false;   ///< Use no model.
+  std::string hole;   ///< With no model. By default found by its name.
+  VariogramOptions options;
+  std::filesystem::path out;  ///< A CSV file.
+};
+
+/// Writes the experimental variogram by direction, with the model's curve. Needs Access::record.
+Result write_variogram(Job& job, const VariogramRequest& request);
+
+}  // namespace krige

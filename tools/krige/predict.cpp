@@ -1,0 +1,24 @@
+#include "libkrige/project/predict.hpp"
+
+#include "tools/krige/model_flags.hpp"
+
+namespace krige::cli {
+
+Verb predict_verb() {
+  Verb verb("predict", "Estimate at the points of a table",
+            "krige predict site.gpkg wells.csv --out estimates.csv");
+  auto& options = verb.make<PredictOptions>();
+  verb.on_project(Access::record, [&options](Job& job) { return predict_points(job, options); });
+  verb.argument("POINTS", options.file,
+                "A table or a GIS layer. With no CRS, it is in the one that the samples came in");
+  verb.option("--out FILE", options.out, "CSV, GeoPackage, GeoJSON or KML").required();
+  add_also_flag(verb, options.also);
+  verb.toggle("--gradient", options.gradient, "Add the slope along each coordinate, and its variance");
+  verb.option("--max-distance D", options.max_distance,
+              "Count the points further from a sample. Default: three spacings");
+  add_model_flags(verb, options.model);
+  add_point_flags(verb, options.points);
+  return verb;
+}
+
+}  // namespace krige::cli
