@@ -6,10 +6,32 @@
 #include "libkrige/estimate/cell.hpp"
 
 namespace krige {
-double knob(const char* name, double usual) {
-  const char* v = getenv(name);
-  return v ? atof(v) : usual;
+namespace {
+
+/// The anchors are solved densely, in time that grows as their cube. This keeps that a small part of any job:
+/// 1,500 for 10,000 samples, and 3,500 for ten million.
+std::size_t anchor_budget(std::size_t samples) {
+  const auto count = static_cast<double>(samples);
+  return static_cast<std::size_t>(std::min(count / 6, 1500 * std::pow(count / 10'000, 0.125)));
 }
+
+struct RankedCell {
+  double need;
+  Cell cell;
+
+  bool operator<(const RankedCell& other) const { return need < other.need; }
+};
+
+/// Anchors thin out as the square root of the distance to the samples, and are a little closer where the
+/// samples lie to one side than among them. Tuned against exact solves of clusters, lines, holes and clouds.
+RankedCell ranked(const Cell& cell, const NeighbourSearch& samples, NeighbourQuery& query) {
+  samples.find(cell.centre(), query);
+  const double reach = std::max(std::sqrt(query.squared_reach), cell.radius() / 2);
+  const double nearest = std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
+  return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2), cell};
+}
+
+}  // namespace
 
 Points place_anchors(const NeighbourSearch& samples, double margin) {
   const Points& places = samples.points();
@@ -19,31 +41,13 @@ Points place_anchors(const NeighbourSearch& samples, double margin) {
     root.middle[k] = box.middle(k);
     root.half[k] = box.side(k) / 2 + margin;
   }
-  const auto budget =
-      static_cast<std::size_t>(std::min(knob("A_MAX", 1500), places.size() / knob("A_PER", 6)));
-  const double gamma = knob("A_GAMMA", 0.5), dense = knob("A_DENSE", 0.5);
-
-  struct Ranked {
-    double need;
-    Cell cell;
-    bool operator<(const Ranked& other) const { return need < other.need; }
-  };
   NeighbourQuery query{.count = 48};
-  std::priority_queue<Ranked> cells;
+  std::priority_queue<RankedCell> cells;
   cells.push({0, root});
-  while (cells.size() < budget) {
+  for (const std::size_t budget = anchor_budget(places.size()); cells.size() < budget;) {
     const Cell parent = cells.top().cell;
     cells.pop();
-    for (const double side : {-1, 1}) {
-      const Cell cell = parent.part(side);
-      samples.find(cell.centre(), query);
-      const double reach = std::sqrt(query.squared_reach);
-      const double nearest =
-          std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
-      const double gap = std::min(1.0, dense + (1 - dense) * nearest / reach / 0.6);
-      cells.push(
-          {cell.radius() * gap / std::pow(std::max(reach, cell.radius() * knob("A_CAP", 0.5)), gamma), cell});
-    }
+    for (const double side : {-1, 1}) cells.push(ranked(parent.part(side), samples, query));
   }
   Points anchors{places.dims, {}};
   for (; !cells.empty(); cells.pop()) anchors.push_back(cells.top().cell.centre());

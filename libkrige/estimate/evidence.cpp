@@ -26,15 +26,8 @@ Model checked(Model model, const Sites& sites) {
   return model;
 }
 
-/// How far beyond the samples they still tell of the ground.
-double margin_of(const Kernel& kernel, const Points& places) {
-  const double most = Box::around(places).diagonal() * knob("A_MARGIN", 0.15);
-  double longest = 0;
-  for (const Factor* factor : kernel.factors()) {
-    for (const double range : factor->ranges()) longest = std::max(longest, range);
-  }
-  return longest > 0 ? std::min(longest / 2, most) : most;
-}
+/// Anchors reach this share of the samples' diagonal beyond them. Farther ones add little: the outermost screen them.
+constexpr double kAnchorMargin = 0.03;
 
 }  // namespace
 
@@ -53,9 +46,9 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact)
 
   sample_search.emplace(metric.apply(sites.places));
   const bool has_anchors = sites.dims() <= kMostTiledDims && !model.kernel.is_noise() &&
-                           ordered.place_count() > 1 && knob("A_MAX", 1) > 0;
+                           ordered.place_count() > 1;
   anchor_search.emplace(has_anchors
-                            ? place_anchors(*sample_search, margin_of(model.kernel, sample_search->points()))
+                            ? place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal())
                             : Points{sites.dims(), {}});
   const Sites anchors{metric.undo(anchor_search->points())};
   sites.places.push_back(anchors.places.coordinates);

@@ -8,7 +8,6 @@
 #include "libkrige/model/observations.hpp"
 
 namespace krige {
-double knob(const char* name, double usual);
 
 /// A model laid over the samples' places: all that a posterior needs but the values.
 struct Evidence {

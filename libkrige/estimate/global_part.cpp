@@ -6,6 +6,10 @@
 namespace krige {
 namespace {
 
+/// What each sample is conditioned on. Doubling either brings predictions under 0.01 standard deviations nearer exact.
+constexpr std::size_t kSamplesEach = 20;
+constexpr std::size_t kAnchorsEach = 20;
+
 /// The anchors' prior precision, after `terms` rows and columns of zeros: the trend's prior is flat.
 bool prior_precision(const Evidence& evidence, std::size_t terms, Matrix& precision) {
   const std::size_t samples = evidence.ordered.size();
@@ -69,23 +73,22 @@ GlobalPart solve_global_part(const Evidence& evidence, const Observations& obser
                              const Progress& progress) {
   const std::size_t samples = observations.size();
   const std::size_t terms = observations.basis.size();
-  const std::size_t samples_each = knob("G_S", 30);
-  const std::size_t anchors_each = std::min<std::size_t>(knob("G_A", 16), evidence.anchor_count());
+  const std::size_t anchors_each = std::min(kAnchorsEach, evidence.anchor_count());
   const OrderedSearch search(evidence.sample_search->points(), evidence.ordered.crowding_groups);
   const std::vector<Index> rows = all_rows(samples);
 
   // Each list has the anchors first, in rising order.
   const auto neighbours = [&](std::size_t begin, std::size_t end) {
     const std::vector<Index> earlier =
-        search.earlier_neighbours(std::span(rows).subspan(begin, end - begin), samples_each);
+        search.earlier_neighbours(std::span(rows).subspan(begin, end - begin), kSamplesEach);
     std::vector<Index> lists;
-    lists.reserve((end - begin) * (anchors_each + samples_each));
+    lists.reserve((end - begin) * (anchors_each + kSamplesEach));
     NeighbourQuery query{.count = anchors_each};
     for (std::size_t i = begin; i < end; ++i) {
       evidence.anchor_search->find(search.points()[i], query);
       for (const Neighbour& anchor : query.found) lists.push_back(static_cast<Index>(samples) + anchor.index);
       std::sort(lists.end() - static_cast<std::ptrdiff_t>(anchors_each), lists.end());
-      std::copy_n(earlier.data() + (i - begin) * samples_each, samples_each, std::back_inserter(lists));
+      std::copy_n(earlier.data() + (i - begin) * kSamplesEach, kSamplesEach, std::back_inserter(lists));
     }
     return lists;
   };

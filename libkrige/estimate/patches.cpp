@@ -10,14 +10,26 @@ namespace krige {
 namespace {
 
 /// A cell's weight fades over this share of its half side, on either side of its edge.
-const double kOverlap = knob("P_OVER", 0.3);
-const double kReach = knob("P_REACH", 2), kAnchorReach = knob("P_AREACH", 2);
-const std::size_t kSamples = knob("P_S", 48), kAnchors = knob("P_A", 16);
+constexpr double kOverlap = 0.25;
 
-std::size_t samples_in_system(std::size_t dims) {
-  return dims <= 2 ? kSamples : dims == 3 ? knob("P_S3", 64) : 128;
+/// A cell is halved until its system reaches this many times its radius.
+constexpr double kReach = 2;
+
+/// Samples surround a place if their centre is off it by less than this share of their reach.
+constexpr double kMostLean = 0.25;
+
+/// The cost for each target grows as the square of their sum.
+struct SystemSize {
+  std::size_t samples;
+  std::size_t anchors;
+};
+
+SystemSize usual_size(std::size_t dims) {
+  return dims <= 2 ? SystemSize{48, 16} : dims == 3 ? SystemSize{64, 24} : SystemSize{128, 0};
 }
-std::size_t anchors_in_system(std::size_t dims) { return dims <= 2 ? kAnchors : knob("P_A3", 24); }
+
+/// On a map, at the edge of the samples or beyond it, more of those farther off matter.
+constexpr SystemSize kSizeInGaps{64, 32};
 
 /// A cell and the targets within its overlap.
 struct Branch {
@@ -89,11 +101,10 @@ class Tiling {
  private:
   /// Whether the system's samples, and its anchors, reach well beyond the cell.
   [[nodiscard]] bool is_small_enough(const Cell& cell) const {
-    return cell.radius() < smallest_radius_ ||
-           !(evidence_.sample_search->more_within(cell.centre(), kReach * cell.radius(),
-                                                  samples_in_system(cell.dims)) ||
-             evidence_.anchor_search->more_within(cell.centre(), kAnchorReach * cell.radius(),
-                                                  anchors_in_system(cell.dims)));
+    const auto [samples, anchors] = usual_size(cell.dims);
+    const double reach = kReach * cell.radius();
+    return cell.radius() < smallest_radius_ || !(evidence_.sample_search->more_within(cell.centre(), reach, samples) ||
+                                                 evidence_.anchor_search->more_within(cell.centre(), reach, anchors));
   }
 
   const Evidence& evidence_;
@@ -139,17 +150,35 @@ std::vector<Patch> work_on_single_targets(const Evidence& evidence, const Points
 
 }  // namespace
 
-Neighbourhoods::Neighbourhoods(const Evidence& evidence)
-    : evidence_(evidence),
-      samples_{.count = samples_in_system(evidence.sites.dims()), .groups = evidence.ordered.crowding_groups},
-      anchors_{.count = anchors_in_system(evidence.sites.dims())} {
-  samples_.uncapped = samples_.count / 2;
-  samples_.per_group = samples_.count / 8;
+Neighbourhoods::Neighbourhoods(const Evidence& evidence) : evidence_(evidence) {}
+
+void Neighbourhoods::find(std::span<const double> place, std::size_t samples, std::size_t anchors) {
+  samples_.count = samples;
+  samples_.groups = evidence_.ordered.crowding_groups;
+  samples_.uncapped = samples / 2;
+  samples_.per_group = samples / 8;
+  anchors_.count = anchors;
+  evidence_.sample_search->find(place, samples_);
+  evidence_.anchor_search->find(place, anchors_);
+}
+
+bool Neighbourhoods::is_surrounded(std::span<const double> place) const {
+  const Points& places = evidence_.sample_search->points();
+  const auto count = static_cast<double>(samples_.found.size());
+  double lean = 0;
+  for (std::size_t k = 0; k < place.size(); ++k) {
+    double offset = 0;
+    for (const Neighbour& sample : samples_.found) offset += places[sample.index][k] - place[k];
+    lean += std::pow(offset / count, 2);
+  }
+  const double nearest = std::min_element(samples_.found.begin(), samples_.found.end())->squared_distance;
+  return std::max(lean, nearest / 2) < kMostLean * kMostLean * samples_.squared_reach;
 }
 
 std::span<const Index> Neighbourhoods::around(std::span<const double> place) {
-  evidence_.sample_search->find(place, samples_);
-  evidence_.anchor_search->find(place, anchors_);
+  const auto [samples, anchors] = usual_size(place.size());
+  find(place, samples, anchors);
+  if (place.size() <= 2 && !is_surrounded(place)) find(place, kSizeInGaps.samples, kSizeInGaps.anchors);
   members_.clear();
   for (const Neighbour& sample : samples_.found) members_.push_back(sample.index);
   for (const Neighbour& anchor : anchors_.found)

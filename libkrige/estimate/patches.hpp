@@ -23,6 +23,10 @@ class Neighbourhoods {
   std::span<const Index> around(std::span<const double> place);
 
  private:
+  void find(std::span<const double> place, std::size_t samples, std::size_t anchors);
+  /// Whether the samples just found lie all round the place, and so screen it from those beyond.
+  [[nodiscard]] bool is_surrounded(std::span<const double> place) const;
+
   const Evidence& evidence_;
   NeighbourQuery samples_;
   NeighbourQuery anchors_;

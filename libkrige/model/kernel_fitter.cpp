@@ -22,8 +22,11 @@ constexpr double kMostDistortion = 1.5;
 
 /// Log-likelihood left ungained. A gain of g is a distance of √(2g) standard errors.
 constexpr double kScreeningTolerance = 0.02;
-constexpr double kLargeDataTolerance = 2e-3;
+constexpr double kLargeDataTolerance = 0.01;
 constexpr double kSmallDataTolerance = 1e-6;
+
+/// Above this many samples the full climb starts from the top for an even tenth of the rows.
+constexpr std::size_t kFewestToThin = 30'000;
 
 bool needs_direction(const Factor& factor) {
   return std::any_of(factor.angles.begin(), factor.angles.end(),
@@ -92,8 +95,8 @@ KernelFit KernelFitter::climb(const Problem& problem, Model model) {
   std::vector<std::pair<std::vector<double>, Sums>> visited;
   const Objective objective = [&](const std::vector<double>& point) -> std::optional<Evaluation> {
     // Few fits take over six passes, and each further one brings the end nearer.
-    if (passes_ >= 0) report(options_.progress, "Fitting", passes_ / std::max(6.0, passes_ + 2.0));
-    passes_ += passes_ >= 0 ? 1 : 0;
+    if (problem.is_full) report(options_.progress, "Fitting", passes_ / std::max(6.0, passes_ + 2.0));
+    passes_ += problem.is_full ? 1 : 0;
     const Covariance covariance(at_coordinates(model.kernel, point), ordered_.dims(), true);
     std::optional<Sums> sums = problem.solver.sums(problem.observations, covariance, model.jitter);
     if (!sums) return std::nullopt;
@@ -153,10 +156,9 @@ KernelFit KernelFitter::climb_best(const Problem& problem, Model model, std::vec
 
 KernelFit KernelFitter::screen(const Model& model) {
   prepare_screening();
-  passes_ = -1;
   const Observations observations(ordered_, model);
   const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
-  const Problem problem{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance};
+  const Problem problem{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance, false};
   const std::vector<const Factor*> wanted = model.kernel.factors();
   // Few samples, or several structures, make several tops likely.
   const std::size_t climbs = (ordered_.size() <= kMostScreenedExactly ? 3 : 1) + (wanted.size() > 2 ? 2 : 1) -
@@ -176,7 +178,6 @@ KernelFit KernelFitter::screen(const Model& model) {
 }
 
 KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood) {
-  passes_ = 0;
   const double tolerance = ordered_.size() <= 1000 ? kSmallDataTolerance : kLargeDataTolerance;
   std::unique_ptr<Solver> solver;
   if (method == Method::kExact) solver = std::make_unique<ExactSolver>();
@@ -187,13 +188,18 @@ KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood
     const bool new_search = method != Method::kExact &&
                             search_in(neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing));
     if (fit && !new_search && !level_moves) break;
-    if (new_search || !solver) {
-      solver.reset();
-      solver = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours);
-    }
     const Observations observations(ordered_, model);
     const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
-    fit = climb({observations, scales, *solver, likelihood, tolerance}, model);
+    if (new_search || !solver) {
+      solver.reset();
+      auto vecchia = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours);
+      if (!fit && ordered_.size() > kFewestToThin && !unknowns(model.kernel).empty()) {
+        VecchiaSolver thinned = vecchia->thinned(10);
+        model.kernel = climb({observations, scales, thinned, likelihood, kScreeningTolerance, false}, model).model.kernel;
+      }
+      solver = std::move(vecchia);
+    }
+    fit = climb({observations, scales, *solver, likelihood, tolerance, true}, model);
     model = fit->model;
   }
   return *fit;

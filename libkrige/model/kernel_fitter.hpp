@@ -41,6 +41,7 @@ class KernelFitter {
     Solver& solver;
     Likelihood likelihood;
     double tolerance;
+    bool is_full;  ///< Over all samples.
   };
 
   /// Whether the metric differs enough from the last one that the search was rebuilt.
@@ -57,7 +58,7 @@ class KernelFitter {
   std::optional<OrderedSearch> search_;
   std::vector<Index> screening_rows_;
   std::unique_ptr<Solver> screening_solver_;
-  int passes_ = 0;  ///< Of the full likelihood, or negative while screening.
+  int passes_ = 0;  ///< Of the full likelihood.
 };
 
 }  // namespace krige

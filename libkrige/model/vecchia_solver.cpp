@@ -115,6 +115,16 @@ VecchiaSolver::VecchiaSolver(const OrderedSearch& search, std::vector<Index> row
       neighbour_count_(std::min(neighbours, search.ranks().size() - 1)),
       neighbours_(search.earlier_neighbours(rows_, neighbour_count_)) {}
 
+VecchiaSolver VecchiaSolver::thinned(std::size_t step) const {
+  std::vector<Index> kept;
+  for (std::size_t i = 0; i < rows_.size(); i += step) kept.push_back(static_cast<Index>(i));
+  VecchiaSolver part;
+  part.rows_ = pick(rows_, kept);
+  part.neighbour_count_ = neighbour_count_;
+  part.neighbours_ = pick(neighbours_, kept, neighbour_count_);
+  return part;
+}
+
 std::optional<Sums> VecchiaSolver::sums(const Observations& observations, const Covariance& covariance,
                                         double jitter) {
   const std::size_t chunk = simd::round_up(std::max<std::size_t>(128, rows_.size() / 256), kLanes);

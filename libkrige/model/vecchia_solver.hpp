@@ -15,6 +15,9 @@ class VecchiaSolver : public Solver {
   /// Sums over `rows` only. Some of the rows give a cheaper likelihood with the same expected optimum.
   VecchiaSolver(const OrderedSearch& search, std::vector<Index> rows, std::size_t neighbours);
 
+  /// Over one row in `step`.
+  [[nodiscard]] VecchiaSolver thinned(std::size_t step) const;
+
   std::optional<Sums> sums(const Observations& observations, const Covariance& covariance,
                            double jitter) override;
   /// Needs all rows.
@@ -22,12 +25,14 @@ class VecchiaSolver : public Solver {
                  Precision& precision) override;
 
  private:
+  VecchiaSolver() = default;
+
   [[nodiscard]] std::span<const Index> neighbours_of(std::size_t first, std::size_t count) const {
     return std::span(neighbours_).subspan(first * neighbour_count_, count * neighbour_count_);
   }
 
   std::vector<Index> rows_;
-  std::size_t neighbour_count_;
+  std::size_t neighbour_count_ = 0;
   std::vector<Index> neighbours_;
 };
 
