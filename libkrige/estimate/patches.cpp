@@ -72,6 +72,10 @@ class Tiling {
       const double middle = child.cell.middle[axis];
       const double reach = child.cell.half[axis] * (1 + kOverlap);
       if (around_targets_.high[axis] < middle - reach || around_targets_.low[axis] > middle + reach) continue;
+      if (around_targets_.low[axis] > middle - reach && around_targets_.high[axis] < middle + reach) {
+        out.push_back({child.cell, branch.targets});
+        continue;
+      }
       child.targets.resize(branch.targets.size());
       const double* coordinates = targets_.coordinates.data() + axis;
       std::size_t kept = 0;
@@ -103,8 +107,9 @@ class Tiling {
   [[nodiscard]] bool is_small_enough(const Cell& cell) const {
     const auto [samples, anchors] = usual_size(cell.dims);
     const double reach = kReach * cell.radius();
-    return cell.radius() < smallest_radius_ || !(evidence_.sample_search->more_within(cell.centre(), reach, samples) ||
-                                                 evidence_.anchor_search->more_within(cell.centre(), reach, anchors));
+    return cell.radius() < smallest_radius_ ||
+           !(evidence_.sample_search->more_within(cell.centre(), reach, samples) ||
+             evidence_.anchor_search->more_within(cell.centre(), reach, anchors));
   }
 
   const Evidence& evidence_;

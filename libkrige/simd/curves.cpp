@@ -23,13 +23,13 @@ HWY_INLINE Dual matern32(Dual s, Dual /*p*/) {
   const Dual r = sqrt(3 * s);
   const Dual decay = exp(-r);
   // The slope is given, as the general rule would divide by r and cancel near zero.
-  return {((1 + r) * decay).value, all(-1.5) * decay.value * s.slope};
+  return chain(((1 + r) * decay).value, all(-1.5) * decay.value, s);
 }
 
 HWY_INLINE Dual matern52(Dual s, Dual /*p*/) {
   const Dual r = sqrt(5 * s);
   const Dual decay = exp(-r);
-  return {((1 + r + 5.0 / 3 * s) * decay).value, (-5.0 / 6 * (1 + r) * decay).value * s.slope};
+  return chain(((1 + r + 5.0 / 3 * s) * decay).value, (-5.0 / 6 * (1 + r) * decay).value, s);
 }
 
 HWY_INLINE Dual spherical(Dual s, Dual /*p*/) {
@@ -58,26 +58,21 @@ HWY_INLINE Dual polynomial(Dual s, Dual degree) {
   return power;
 }
 
+template <Dual (*Function)(Dual, Dual), int Derivatives>
+void apply_with(double p, double scale, const double* s, std::size_t count, const CurveOutput out) {
+  for (std::size_t i = 0; i < count; i += kWidth) {
+    const Dual result = scale * Function({load(s + i), all(1), all(0)}, {all(p), all(0), all(1)});
+    store(result.value, out.value + i);
+    if (Derivatives >= 1) store(result.by_s, out.by_s + i);
+    if (Derivatives == 2) store(result.by_p, out.by_p + i);
+  }
+}
+
 template <Dual (*Function)(Dual, Dual)>
-void apply(double p, double scale, const double* s, std::size_t count, const CurveOutput out) {
-  const Vector factor = all(scale);
-  const Dual fixed{all(p), all(0)};
-  if (out.by_p != nullptr) {
-    for (std::size_t i = 0; i < count; i += kWidth) {
-      store(factor * Function({load(s + i), all(0)}, {all(p), all(1)}).slope, out.by_p + i);
-    }
-  }
-  if (out.by_s != nullptr) {
-    for (std::size_t i = 0; i < count; i += kWidth) {
-      const Dual result = Function({load(s + i), all(1)}, fixed);
-      store(factor * result.value, out.value + i);
-      store(factor * result.slope, out.by_s + i);
-    }
-  } else {
-    for (std::size_t i = 0; i < count; i += kWidth) {
-      store(factor * Function({load(s + i), all(0)}, fixed).value, out.value + i);
-    }
-  }
+void apply(double p, double scale, const double* s, std::size_t count, const CurveOutput& out) {
+  if (out.by_s == nullptr) return apply_with<Function, 0>(p, scale, s, count, out);
+  if (out.by_p == nullptr) return apply_with<Function, 1>(p, scale, s, count, out);
+  apply_with<Function, 2>(p, scale, s, count, out);
 }
 
 void evaluate_here(Curve curve, double p, double scale, const double* s, std::size_t count,

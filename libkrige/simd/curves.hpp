@@ -23,7 +23,8 @@ enum class Curve {
   kPolynomial,
 };
 
-/// Where to write `scale` times a curve and its derivatives. Those that are null are not computed.
+/// Where to write `scale` times a curve and its derivatives. Those that are null are not computed,
+/// and `by_p` needs `by_s`.
 struct CurveOutput {
   double* value;
   double* by_s = nullptr;

@@ -1,4 +1,4 @@
-// Numbers that carry their derivative, so that each shape is written once. Where the derivative is not
+// Numbers that carry their derivatives, so that each shape is written once. Where a derivative is not
 // stored, the compiler drops its arithmetic.
 #if defined(KRIGE_SIMD_DUAL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KRIGE_SIMD_DUAL_INL
@@ -14,25 +14,32 @@ namespace krige::simd::HWY_NAMESPACE {
 
 struct Dual {
   Vector value;
-  Vector slope;
+  Vector by_s;
+  Vector by_p;
 };
 
-HWY_INLINE Dual operator-(Dual a) { return {hn::Neg(a.value), hn::Neg(a.slope)}; }
-HWY_INLINE Dual operator+(Dual a, Dual b) { return {a.value + b.value, a.slope + b.slope}; }
-HWY_INLINE Dual operator+(double a, Dual b) { return {all(a) + b.value, b.slope}; }
-HWY_INLINE Dual operator*(double a, Dual b) { return {all(a) * b.value, all(a) * b.slope}; }
+/// The chain rule, for a function with this value and slope at `inner`.
+HWY_INLINE Dual chain(Vector value, Vector slope, Dual inner) {
+  return {value, slope * inner.by_s, slope * inner.by_p};
+}
+
+HWY_INLINE Dual operator-(Dual a) { return {hn::Neg(a.value), hn::Neg(a.by_s), hn::Neg(a.by_p)}; }
+HWY_INLINE Dual operator+(Dual a, Dual b) { return {a.value + b.value, a.by_s + b.by_s, a.by_p + b.by_p}; }
+HWY_INLINE Dual operator+(double a, Dual b) { return {all(a) + b.value, b.by_s, b.by_p}; }
+HWY_INLINE Dual operator*(double a, Dual b) { return chain(all(a) * b.value, all(a), b); }
 HWY_INLINE Dual operator*(Dual a, Dual b) {
-  return {a.value * b.value, hn::MulAdd(a.slope, b.value, a.value * b.slope)};
+  return {a.value * b.value, hn::MulAdd(a.by_s, b.value, a.value * b.by_s),
+          hn::MulAdd(a.by_p, b.value, a.value * b.by_p)};
 }
 
 HWY_INLINE Dual reciprocal(Dual a) {
   const Vector inverse = all(1) / a.value;
-  return {inverse, hn::Neg(a.slope) * inverse * inverse};
+  return chain(inverse, hn::Neg(inverse * inverse), a);
 }
 
 HWY_INLINE Dual exp(Dual a) {
   const Vector value = exp(a.value);
-  return {value, value * a.slope};
+  return chain(value, value, a);
 }
 
 /// Zero is nudged up, so that the slope there is finite and vanishes when multiplied by a zero lag.
@@ -40,13 +47,13 @@ HWY_INLINE Vector positive(Vector x) { return hn::Max(x, all(1e-280)); }
 
 HWY_INLINE Dual sqrt(Dual a) {
   const Vector root = hn::Sqrt(positive(a.value));
-  return {root, all(0.5) * a.slope / root};
+  return chain(root, all(0.5) / root, a);
 }
 
-HWY_INLINE Dual log(Dual a) { return {log(positive(a.value)), a.slope / positive(a.value)}; }
+HWY_INLINE Dual log(Dual a) { return chain(log(positive(a.value)), all(1) / positive(a.value), a); }
 
 HWY_INLINE Dual at_most_one(Dual a) {
-  return {hn::Min(a.value, all(1)), hn::IfThenElseZero(a.value < all(1), a.slope)};
+  return chain(hn::Min(a.value, all(1)), hn::IfThenElseZero(a.value < all(1), all(1)), a);
 }
 
 }  // namespace krige::simd::HWY_NAMESPACE
