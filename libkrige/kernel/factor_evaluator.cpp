@@ -14,6 +14,13 @@ namespace {
 /// the range's by the exponent. Their error is about 1e-10.
 constexpr double kExponentStep = 1e-5;
 
+/// A table takes a millisecond to build, and a fit asks for the same one at every step.
+std::shared_ptr<const simd::CurveTable> matern_table(double nu) {
+  thread_local std::pair<double, std::shared_ptr<const simd::CurveTable>> last;
+  if (last.first != nu) last = {nu, std::make_shared<simd::CurveTable>(Matern(nu))};
+  return last.second;
+}
+
 }  // namespace
 
 FactorEvaluator::FactorEvaluator(const Factor& factor, std::size_t dims, std::span<const Unknown> unknowns)
@@ -52,7 +59,7 @@ FactorEvaluator::FactorEvaluator(const Factor& factor, std::size_t dims, std::sp
     });
   }
   if (table_by_exponent_ || (exponent != 0.5 && exponent != 1.5 && exponent != 2.5)) {
-    table_.emplace(Matern(exponent));
+    table_ = matern_table(exponent);
   } else if (exponent != 1.5) {
     curve_ = exponent == 0.5 ? simd::Curve::kExponential : simd::Curve::kMatern52;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -45,7 +46,7 @@ class FactorEvaluator {
   Form form_;
   std::vector<Derivative> derivatives_;
   /// For a Matérn of general smoothness: its values, and their derivative by the smoothness.
-  std::optional<simd::CurveTable> table_;
+  std::shared_ptr<const simd::CurveTable> table_;
   std::optional<simd::CurveTable> table_by_exponent_;
 };
 
