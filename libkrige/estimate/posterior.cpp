@@ -82,6 +82,14 @@ struct Posterior::State {
     whole->condition_on(global);
   }
 
+  State(std::shared_ptr<const State> wider, const Points& places)
+      : parent(std::move(wider)), evidence(parent->evidence), observations(parent->observations) {
+    global.mean = parent->global.mean;
+    whole.emplace(*evidence, observations);
+    whole->factor(members_around(*evidence, places));
+    whole->condition_on(parent->global);
+  }
+
   [[nodiscard]] std::vector<double> terms_at(const Sites& targets) const {
     const TrendBasis& basis = observations.basis;
     basis.check(targets);
@@ -142,6 +150,7 @@ struct Posterior::State {
     }
   }
 
+  std::shared_ptr<const State> parent;  ///< Of one that serves only some places.
   std::shared_ptr<const Evidence> evidence;
   std::optional<Observations> replaced;
   const Observations& observations;
@@ -180,12 +189,8 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   places.push_back(b.places.coordinates);
   if (rows_with_a_place(places).size() != places.size())
     throw Error("A target of a covariance has no finite place.");
-  KrigingSystem local(evidence, state_->observations);
-  if (!state_->whole) {
-    local.factor(members_around(evidence, places));
-    local.condition_on(state_->global);
-  }
-  const KrigingSystem& system = state_->whole ? *state_->whole : local;
+  const Posterior local = around(places);
+  const KrigingSystem& system = *local.state_->whole;
   Projection left;
   Projection other;
   system.project(a, a_terms, all_rows(a.size()), left);
@@ -197,6 +202,21 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   add_product(1, left.trend_doubt, right.trend_doubt, joint);
   add_product(1, left.anchor_doubt, right.anchor_doubt, joint);
   return joint;
+}
+
+Posterior Posterior::around(const Points& places) const {
+  return state_->whole ? *this : Posterior(std::make_shared<State>(state_, places));
+}
+
+std::vector<double> Posterior::trend(const Sites& targets) const {
+  const std::vector<double> terms = state_->terms_at(targets);
+  const std::size_t count = state_->observations.basis.size();
+  std::vector<double> values(targets.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = targets.is_gradient(i) ? 0 : state_->observations.level;
+    for (std::size_t k = 0; k < count; ++k) values[i] += terms[i * count + k] * state_->global.mean(k, 0);
+  }
+  return values;
 }
 
 Posterior Posterior::with_values(const Matrix& values) const {
@@ -230,7 +250,9 @@ Matrix Posterior::means(const Sites& targets) const {
 
 const Model& Posterior::model() const { return state_->evidence->model; }
 
-bool Posterior::is_exact() const { return state_->whole.has_value(); }
+const OrderedSamples& Posterior::samples() const { return state_->evidence->ordered; }
+
+bool Posterior::is_exact() const { return state_->whole && !state_->parent; }
 
 std::vector<double> Posterior::sample_noise() const {
   const Evidence& evidence = *state_->evidence;

@@ -10,6 +10,8 @@
 
 namespace krige {
 
+struct OrderedSamples;
+
 /// Up to this many samples the exact solve is about as quick as any other, and is always used.
 constexpr std::size_t kMostAlwaysExact = 400;
 
@@ -42,6 +44,11 @@ class Posterior {
   /// most, so this is quickest and closest to `predict` for targets that lie together.
   [[nodiscard]] Matrix covariance(const Sites& a, const Sites& b) const;
 
+  /// The same posterior, served by that one system for the given places: for many covariances among them.
+  [[nodiscard]] Posterior around(const Points& places) const;
+  /// The estimated trend alone, or the known mean.
+  [[nodiscard]] std::vector<double> trend(const Sites& targets) const;
+
   /// The same kriging of other values, with a known mean taken as zero: a row for each sample, in the order
   /// given, and a column for each set of values. Ask the answer for its `means`.
   [[nodiscard]] Posterior with_values(const Matrix& values) const;
@@ -49,6 +56,7 @@ class Posterior {
   [[nodiscard]] Matrix means(const Sites& targets) const;
 
   [[nodiscard]] const Model& model() const;
+  [[nodiscard]] const OrderedSamples& samples() const;
   [[nodiscard]] bool is_exact() const;
   /// Each sample's nugget and error variance, in the order given.
   [[nodiscard]] std::vector<double> sample_noise() const;

@@ -1,0 +1,106 @@
+#include "libkrige/estimate/blocks.hpp"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "libkrige/core/normal.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/core/statistics.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kBlockPointsAtOnce = 1 << 20;
+
+/// The variance of a block's grade, by the trapezoid rule, which converges
+/// fastest for a Gaussian weight.
+double block_variance(const Transform& transform, double mean, double variance, double sample_variance) {
+  constexpr std::size_t kNodes = 16;
+  constexpr double kStep = 0.8;
+  // The square of a skewed grade has its weight above the mean.
+  const double first = -kStep * (kNodes - 1) / 2 + std::min(std::sqrt(variance), 2.0);
+  std::array<double, kNodes> grades{}, within{}, weights{};
+  for (std::size_t k = 0; k < kNodes; ++k) {
+    const double z = first + kStep * static_cast<double>(k);
+    grades[k] = mean + z * std::sqrt(variance);
+    within[k] = sample_variance - variance;
+    weights[k] = normal_density(z);
+  }
+  transform.to_data_moments(grades, within);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double centre = std::inner_product(weights.begin(), weights.end(), grades.begin(), 0.0) / total;
+  double squares = 0;
+  for (std::size_t k = 0; k < kNodes; ++k) squares += weights[k] * std::pow(grades[k] - centre, 2);
+  return squares / total;
+}
+
+}  // namespace
+
+Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth) {
+  const std::size_t dims = size.size();
+  const std::size_t points = std::accumulate(counts.begin(), counts.end(), 1UL, std::multiplies());
+  Points stencil{dims, std::vector<double>(points * dims)};
+  const double angle = azimuth * std::numbers::pi / 180;
+  for (std::size_t i = 0; i < points; ++i) {
+    const std::span<double> offset = stencil[i];
+    for (std::size_t k = 0, rest = i; k < dims; rest /= counts[k++]) {
+      offset[k] =
+          size[k] * ((static_cast<double>(rest % counts[k]) + 0.5) / static_cast<double>(counts[k]) - 0.5);
+    }
+    if (dims < 2) continue;
+    const double east = offset[0] * std::cos(angle) + offset[1] * std::sin(angle);
+    offset[1] = offset[1] * std::cos(angle) - offset[0] * std::sin(angle);
+    offset[0] = east;
+  }
+  return stencil;
+}
+
+Sites points_of(const Sites& blocks, std::span<const Index> rows) {
+  const std::size_t each = blocks.stencil.size();
+  if (each == 0) return blocks.subset(rows);
+  std::vector<Index> repeated(rows.size() * each);
+  for (std::size_t i = 0; i < repeated.size(); ++i) repeated[i] = rows[i / each];
+  Sites points = blocks.subset(repeated);
+  points.stencil = {};
+  const std::vector<double>& offsets = blocks.stencil.coordinates;
+  for (std::size_t at = 0; at < points.places.coordinates.size(); at += offsets.size()) {
+    for (std::size_t k = 0; k < offsets.size(); ++k) points.places.coordinates[at + k] += offsets[k];
+  }
+  return points;
+}
+
+BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks)
+    : gaussians(posterior.predict(blocks)) {
+  const Transform& transform = posterior.model().transform;
+  mean = gaussians.mean;
+  variance = gaussians.variance;
+  if (transform.kind == Transform::Kind::kNone) {
+    for (double& value : mean) value = transform.backward(value);
+    return;
+  }
+
+  sample_variance.resize(blocks.size());
+  const std::size_t each = std::max<std::size_t>(1, blocks.stencil.size());
+  const std::size_t step = std::max<std::size_t>(1, kBlockPointsAtOnce / each);
+  const std::vector<Index> rows = all_rows(blocks.size());
+  for (std::size_t first = 0; first < rows.size(); first += step) {
+    const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
+    Gaussians points = posterior.predict(points_of(blocks, part));
+    parallel_chunks(part.size(), 256, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        const std::size_t b = first + i;
+        if (std::isnan(mean[b])) continue;
+        const auto means = std::span(points.mean).subspan(i * each, each);
+        const auto variances = std::span(points.variance).subspan(i * each, each);
+        for (std::size_t k = 0; k < each; ++k) variances[k] += points.nugget[i * each + k];
+        sample_variance[b] = std::max(mean_of(variances) + variance_of(means), variance[b]);
+        variance[b] = block_variance(transform, mean[b], variance[b], sample_variance[b]);
+        transform.to_data_moments(means, variances);
+        mean[b] = mean_of(means);
+      }
+    });
+  }
+}
+
+}  // namespace krige

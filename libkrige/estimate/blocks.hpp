@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "libkrige/estimate/posterior.hpp"
+
+namespace krige {
+
+/// The points that stand for a block: the centres of `counts` equal parts along each side, as offsets from
+/// its centre. `azimuth` turns the block clockwise in plan, in degrees.
+Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth = 0);
+
+/// The points of the given blocks, one block after another, each with its block's drifts and batch.
+Sites points_of(const Sites& blocks, std::span<const Index> rows);
+
+/// The average over each block, in the data's units. The nugget averages out of the variance. Under a
+/// transform the mean averages the points' back-transformed means, nugget included, and the variance follows
+/// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5).
+struct BlockEstimates {
+  /// With no stencil, each place is a block of one point.
+  BlockEstimates(const Posterior& posterior, const Sites& blocks);
+
+  std::vector<double> mean;
+  std::vector<double> variance;
+  Gaussians gaussians;  ///< Of the block's average in the transform's units.
+  /// Under a transform: the Gaussian variance of a sample taken anywhere in the block. Otherwise empty.
+  std::vector<double> sample_variance;
+};
+
+}  // namespace krige

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "libkrige/plan/lessons.hpp"
+#include "libkrige/plan/stakes.hpp"
+
+namespace krige {
+
+/// What each candidate would add to a batch, under an integral criterion. It holds the covariance of tiles of
+/// near candidates with the blocks in their reach, and revalues only the tiles that a change touches.
+class Appraisal {
+ public:
+  /// The arguments must outlive this. Past a bound on memory and time, a sample of the blocks stands for all.
+  Appraisal(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
+            const Progress& progress);
+
+  /// Whether the blocks had to be sampled.
+  [[nodiscard]] bool is_rough() const { return sample_.rows.size() < stakes_.count(); }
+  void add(Index hole);
+  void remove(Index hole);
+  /// For each candidate.
+  const std::vector<double>& gains();
+  /// What each of the sampled blocks has gained from the batch, from its curve and not from a table.
+  [[nodiscard]] std::vector<double> block_gains() const;
+
+ private:
+  struct Tile {
+    std::vector<Index> holes, samples, blocks;
+    Matrix covariance;        ///< A row for each sample, and a column for each block, given the batch.
+    std::vector<Matrix> own;  ///< Each hole's samples with themselves, given the batch, with their noise.
+    bool is_stale = true;
+  };
+
+  void choose_blocks(const std::vector<std::vector<Index>>& groups);
+  void tabulate_curves();
+  [[nodiscard]] std::vector<Tile> make_tiles(const std::vector<Index>& holes) const;
+  void apply(const Lesson& lesson, double sign);
+  void revalue(Tile& tile);
+
+  const Candidates& candidates_;
+  const Stakes& stakes_;
+  Lessons lessons_;
+  Points middles_;  ///< In the metric.
+  BlockSample sample_;
+  std::vector<double> variances_, explained_, curves_;  ///< Of the sampled blocks.
+  std::vector<Tile> tiles_;
+  std::vector<Index> batch_;
+  std::vector<double> gains_;
+};
+
+}  // namespace krige

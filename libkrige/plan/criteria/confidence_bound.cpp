@@ -1,0 +1,25 @@
+#include "libkrige/plan/criterion.hpp"
+
+namespace krige::criteria {
+
+Criterion confidence_bound() {
+  const auto score = [](const Outlook& outlook) {
+    const double sign = outlook.goal.sign();
+    Transform unclipped = outlook.transform;  // A floor would tie all the lowest bounds.
+    unclipped.floor.reset();
+    std::vector<double> bounds = outlook.ground.mean;
+    for (std::size_t i = 0; i < bounds.size(); ++i)
+      bounds[i] =
+          sign * unclipped.backward(bounds[i] + sign * outlook.goal.confidence * outlook.deviation(i));
+    return bounds;
+  };
+  return {.name = "ucb",
+          .aliases = "confidence-bound bound lcb",
+          .question = "Where could the best value be?",
+          .meaning = "the confidence bound of the ground",
+          .reason = "Expected {mean:.4g}, and the ground could reach {score:.4g}",
+          .score = score,
+          .is_grade = true};
+}
+
+}  // namespace krige::criteria

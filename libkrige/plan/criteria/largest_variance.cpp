@@ -1,0 +1,14 @@
+#include "libkrige/plan/criterion.hpp"
+
+namespace krige::criteria {
+
+Criterion largest_variance() {
+  return {.name = "variance",
+          .aliases = "largest-variance max-variance",
+          .question = "Where do we know least?",
+          .meaning = "the ground's variance in the model's units",
+          .reason = "The least known ground left: {mean:.4g} ± {sd:.3g}",
+          .score = [](const Outlook& outlook) { return outlook.ground.variance; }};
+}
+
+}  // namespace krige::criteria

@@ -1,0 +1,25 @@
+#include <cmath>
+
+#include "libkrige/plan/criterion.hpp"
+
+namespace krige::criteria {
+
+/// Thompson 1933: one draw for each hole.
+Criterion thompson() {
+  const auto score = [](const Outlook& outlook) {
+    std::vector<double> values(outlook.ground.mean.size(), -HUGE_VAL);
+    for (const auto& [sample, value] : outlook.winners(1))
+      values[sample] = outlook.goal.sign() * outlook.transform.backward(value);
+    return values;
+  };
+  return {.name = "thompson",
+          .aliases = "thompson-sampling ts",
+          .question = "Where is the best spot of one possible ground, drawn anew for each hole?",
+          .meaning = "the value in that hole's draw",
+          .reason = "The best spot, at {score:.4g}, in one possible ground; expected {mean:.4g}",
+          .score = score,
+          .is_grade = true,
+          .apart = 0.02};
+}
+
+}  // namespace krige::criteria

@@ -1,0 +1,80 @@
+#include "libkrige/plan/criterion.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "libkrige/core/normal.hpp"
+
+namespace krige {
+
+// To add a criterion: a file in criteria/, and its name in both lists here.
+namespace criteria {
+Criterion value_of_information(), straddle(), variance_reduction(), largest_variance(),
+    expected_improvement(), probability_of_improvement(), confidence_bound(), best_mean(), thompson(),
+    probability_of_optimum();
+}
+
+std::span<const Criterion> all_criteria() {
+  using namespace criteria;
+  static const std::array kAll{value_of_information(),
+                               straddle(),
+                               variance_reduction(),
+                               largest_variance(),
+                               expected_improvement(),
+                               probability_of_improvement(),
+                               confidence_bound(),
+                               best_mean(),
+                               thompson(),
+                               probability_of_optimum()};
+  return kAll;
+}
+
+const Criterion& find_criterion(std::string_view name, const Goal& goal) {
+  if (name.empty()) name = goal.cutoff ? "voi" : "ivr";
+  std::vector<std::string_view> names;
+  for (const Criterion& criterion : all_criteria()) {
+    names.push_back(criterion.name);
+    if (fmt::format(" {} {} ", criterion.name, criterion.aliases).find(fmt::format(" {} ", name)) ==
+        std::string::npos)
+      continue;
+    if (criterion.needs_cutoff && !goal.cutoff)
+      throw UsageError("The criterion {} outlines ore, so it needs --cutoff.", criterion.name);
+    return criterion;
+  }
+  throw UsageError("There is no criterion '{}'. Choose from {}.", name, fmt::join(names, ", "));
+}
+
+double Criterion::shown(double raw, const Goal& goal) const {
+  return in_logs ? std::exp(raw) : is_grade ? raw * goal.sign() : raw;
+}
+
+double Outlook::deviation(std::size_t i) const { return std::sqrt(std::max(ground.variance[i], 1e-200)); }
+
+double Outlook::bar() const {
+  return goal.margin == 0 ? best : transform.forward(transform.backward(best) + goal.sign() * goal.margin);
+}
+
+namespace {
+
+/// Past this, the asymptotic series are good to 1e-8, and the plain formulas start to cancel.
+constexpr double kFarTail = -25;
+
+double log_normal_density(double z) { return -z * z / 2 + std::log(normal_density(0)); }
+
+}  // namespace
+
+double log_normal_cdf(double z) {
+  if (z > kFarTail) return std::log(normal_cdf(z));
+  const double u = 1 / (z * z);
+  return log_normal_density(z) - std::log(-z) + std::log1p(u * (-1 + u * (3 - 15 * u)));
+}
+
+double log_normal_excess(double z) {
+  if (z > kFarTail) return std::log(normal_density(z) + z * normal_cdf(z));
+  const double u = 1 / (z * z);
+  return log_normal_density(z) - 2 * std::log(-z) + std::log1p(u * (-3 + u * (15 - 105 * u)));
+}
+
+}  // namespace krige

@@ -1,0 +1,159 @@
+#include "libkrige/plan/lessons.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/box.hpp"
+
+namespace krige {
+namespace {
+
+/// Up to this many pairs of a candidate sample and a block, an exact posterior is used in full.
+constexpr std::size_t kMostDensePairs = 12'000'000;
+/// Past this many planned samples, a hole is conditioned only on those in its reach.
+constexpr std::size_t kMostPlannedTogether = 512;
+
+void add_scattered(const Matrix& weights, const Matrix& link, std::span<const Index> columns, Matrix& out) {
+  const Matrix part = product(weights, link);
+  for (std::size_t i = 0; i < part.rows(); ++i) {
+    for (std::size_t j = 0; j < columns.size(); ++j) out(i, columns[j]) += part(i, j);
+  }
+}
+
+}  // namespace
+
+Matrix covariance_in_parts(const Posterior& posterior, const Sites& a, const Sites& b,
+                           std::span<const Index> rows) {
+  constexpr std::size_t kPart = 128 * Matrix::kPanel;
+  if (rows.size() <= kPart) return posterior.covariance(a, b.subset(rows));
+  Matrix all;
+  all.reshape(a.size(), rows.size());
+  for (std::size_t first = 0; first < rows.size(); first += kPart) {
+    const Matrix part =
+        posterior.covariance(a, b.subset(rows.subspan(first, std::min(kPart, rows.size() - first))));
+    std::copy_n(part.panel(0), part.panels() * a.size() * Matrix::kPanel, all.panel(first / Matrix::kPanel));
+  }
+  return all;
+}
+
+void factor_planned(const Matrix& covariance, Matrix& factor) {
+  for (const double raise : {0.0, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 1e3}) {
+    factor = covariance;
+    for (std::size_t i = 0; i < factor.rows(); ++i)
+      factor(i, i) = std::max(factor(i, i), 1e-200) * (1 + raise);
+    if (cholesky(factor)) return;
+  }
+  fail_as_singular();
+}
+
+Lessons::Lessons(const Posterior& posterior, const Candidates& candidates, std::size_t targets)
+    : posterior_(posterior),
+      candidates_(candidates),
+      ground_(posterior.predict(candidates.samples)),
+      reach_(posterior, candidates, ground_,
+             posterior.is_exact() && candidates.samples.size() * targets <= kMostDensePairs),
+      noise_(ground_.nugget) {
+  // Neighbouring systems differ slightly, and a noiseless sample would take the difference for information.
+  const double least_share = reach_.is_everywhere() && posterior.is_exact() ? 1e-7 : 1e-3;
+  const double largest = *std::max_element(ground_.variance.begin(), ground_.variance.end());
+  for (std::size_t i = 0; i < noise_.size(); ++i) {
+    if (!candidates.multiples.empty()) noise_[i] /= candidates.multiples[i];
+    noise_[i] = std::max({noise_[i], least_share * ground_.variance[i], 1e-9 * largest, 1e-200});
+  }
+  cover({Points{candidates.samples.dims(), {}}});
+}
+
+void Lessons::cover(Sites blocks) {
+  blocks_ = std::move(blocks);
+  blocks_in_metric_ = reach_.metric().apply(blocks_.places);
+  block_radius_ =
+      blocks_.stencil.empty() ? 0 : Box::around(reach_.metric().apply(blocks_.stencil)).diagonal() / 2;
+  links_.clear();
+}
+
+std::vector<Index> Lessons::blocks_near(std::span<const Index> samples) const {
+  return reach_.within(samples, blocks_in_metric_, block_radius_);
+}
+
+Posterior Lessons::around(std::span<const Index> samples, std::span<const Index> blocks) const {
+  Points places = pick(candidates_.samples.places, samples);
+  places.push_back(pick(blocks_.places, blocks).coordinates);
+  return posterior_.around(places);
+}
+
+const Lessons::Link& Lessons::link(Index hole) {
+  if (const auto known = links_.find(hole); known != links_.end()) return known->second;
+  const std::vector<Index> own = candidates_.samples_of({&hole, 1});
+  Link link{blocks_near(own), reach_.within(own, reach_.samples()), {}, {}};
+  const Posterior local = around(link.samples, link.blocks);
+  const Sites sites = candidates_.samples.subset(own);
+  if (!link.blocks.empty()) link.to_blocks = covariance_in_parts(local, sites, blocks_, link.blocks);
+  link.to_samples = covariance_in_parts(local, sites, candidates_.samples, link.samples);
+  return links_[hole] = std::move(link);
+}
+
+/// Of the covariance of these holes' samples, with their noise.
+Matrix Lessons::factor_of(std::span<const Index> holes) {
+  const std::vector<Index> samples = candidates_.samples_of(holes);
+  Matrix joint(samples.size(), samples.size());
+  std::size_t top = 0;
+  for (const Index hole : holes) {
+    const Link& own = link(hole);
+    for (std::size_t j = top; j < samples.size(); ++j) {
+      const auto at = std::lower_bound(own.samples.begin(), own.samples.end(), samples[j]);
+      if (at == own.samples.end() || *at != samples[j]) continue;
+      for (std::size_t i = 0; i < own.to_samples.rows(); ++i)
+        joint(top + i, j) = own.to_samples(i, static_cast<std::size_t>(at - own.samples.begin()));
+    }
+    top += own.to_samples.rows();
+  }
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    joint(i, i) = std::max(joint(i, i), 0.0) + noise_[samples[i]];
+  Matrix factor;
+  factor_planned(joint, factor);
+  return factor;
+}
+
+Lesson Lessons::of(Index hole, std::span<const Index> others) {
+  std::vector<Index> holes(others.begin(), others.end());
+  if (candidates_.samples_of(others).size() > kMostPlannedTogether) {
+    const std::vector<Index>& near = link(hole).samples;
+    std::erase_if(holes, [&](Index other) {
+      const auto at = std::lower_bound(near.begin(), near.end(), candidates_.first(other));
+      return at == near.end() || *at >= candidates_.first(other) + candidates_.count(other);
+    });
+  }
+  holes.push_back(hole);
+  const Matrix factor = factor_of(holes);
+
+  // The hole's columns of the inverse factor weigh all these samples into what is new in its own.
+  const std::size_t size = factor.rows();
+  const std::size_t count = candidates_.count(hole);
+  Matrix weights(size, count);
+  for (std::size_t k = 0; k < count; ++k) {
+    weights(size - count + k, k) = 1;
+    for (std::size_t j = size - count + k + 1; j-- > 0;) {
+      const double weight = weights(j, k) /= factor(j, j);
+      for (std::size_t i = 0; i < j && weight != 0; ++i) weights(i, k) -= factor(i, j) * weight;
+    }
+  }
+
+  Lesson lesson{{count, blocks_.size()}, {count, candidates_.samples.size()}};
+  std::size_t top = 0;
+  for (const Index member : holes) {
+    Matrix own(candidates_.count(member), count);
+    double largest = 0;
+    for (std::size_t i = 0; i < own.rows(); ++i, ++top) {
+      for (std::size_t k = 0; k < count; ++k) {
+        own(i, k) = weights(top, k);
+        largest = std::max(largest, std::abs(own(i, k)) * factor(top, top));
+      }
+    }
+    if (largest < 1e-7) continue;
+    const Link& from = link(member);
+    if (!from.blocks.empty()) add_scattered(own, from.to_blocks, from.blocks, lesson.blocks);
+    add_scattered(own, from.to_samples, from.samples, lesson.samples);
+  }
+  return lesson;
+}
+
+}  // namespace krige

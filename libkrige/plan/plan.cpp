@@ -1,0 +1,176 @@
+#include "libkrige/plan/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/estimate/prediction.hpp"
+#include "libkrige/model/observations.hpp"
+#include "libkrige/plan/batch.hpp"
+#include "libkrige/plan/reach.hpp"
+
+namespace krige {
+namespace {
+
+/// A hole nearer to a sample than this share of the samples' spacing is on a drilled site.
+constexpr double kDrilledShare = 0.2;
+
+void check_cutoff(double cutoff, const Posterior& posterior, std::vector<std::string>& warnings) {
+  const std::vector<double>& values = posterior.samples().samples.values;
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  if (cutoff >= *low && cutoff <= *high) return;
+  const double width = *high - *low;
+  const Transform& transform = posterior.model().transform;
+  const bool is_impossible = !std::isfinite(transform.forward(cutoff)) ||
+                             (transform.floor && cutoff <= *transform.floor) ||
+                             transform.kind == Transform::Kind::kNormalScore;
+  if (is_impossible || cutoff > *high + 2 * width || cutoff < *low - 2 * width) {
+    throw Error(
+        "The cut-off {} is far outside the data, which run from {:.6g} to {:.6g}, so no hole could change a "
+        "decision. Give --cutoff in the data's units.",
+        cutoff, *low, *high);
+  }
+  warnings.push_back(
+      fmt::format("The cut-off {} is outside the data, which run from {:.6g} to {:.6g}, so the plan "
+                  "rests on the model's tail. Check its units.",
+                  cutoff, *low, *high));
+}
+
+Plan start_plan(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+                const PlanOptions& options) {
+  Plan plan{&find_criterion(options.criterion, options.goal)};
+  if (options.count < 1 || options.count > kMostPlannedHoles)
+    throw UsageError("--count must be from 1 to {}.", kMostPlannedHoles);
+  if (!(options.spacing.value_or(0) >= 0)) throw UsageError("--spacing must be zero or more.");
+  if (!(options.goal.confidence >= 0 && options.goal.margin >= 0))
+    throw UsageError("--confidence and --margin must be zero or more.");
+  if (candidates.size() == 0) throw Error("There are no candidate holes to choose from.");
+  if (plan.criterion->curve != nullptr && blocks.sites.size() == 0)
+    throw Error("The criterion {} needs blocks to value.", plan.criterion->name);
+  candidates.check();
+  options.pending.check();
+  if (options.goal.cutoff) check_cutoff(*options.goal.cutoff, posterior, plan.warnings);
+  return plan;
+}
+
+std::vector<Index> off_drilled_sites(const OrderedSamples& drilled, const Candidates& candidates,
+                                     const PlanOptions& options) {
+  const double clearance = options.spacing.value_or(drilled.dims() > 3 ? 0 : kDrilledShare * drilled.spacing);
+  const NeighbourSearch search(drilled.samples.sites.places);
+  std::vector<Index> rows = all_rows(candidates.size());
+  std::erase_if(rows, [&](Index c) {
+    return search.nearest(candidates.middle(c)).squared_distance <= clearance * clearance * (1 - 1e-9);
+  });
+  if (rows.empty()) {
+    throw Error(
+        "No ground is left: all {} candidates are within {:.6g} of a sample. Give a smaller --spacing, or "
+        "a wider area.",
+        candidates.size(), clearance);
+  }
+  return rows;
+}
+
+void check_budget(const Candidates& candidates, const PlanOptions& options) {
+  double cheapest = HUGE_VAL;
+  for (Index c = 0; c < candidates.size(); ++c)
+    cheapest = std::min(cheapest, candidates.cost(c) + (candidates.pads.empty() ? 0 : options.pad_cost));
+  if (options.budget && !(*options.budget >= cheapest))
+    throw Error("The budget of {} is below one hole: the cheapest costs {:.9g}. Raise --budget.",
+                *options.budget, cheapest);
+}
+
+/// A share of the range, but never so wide that the batch would not fit.
+double spacing_for(const Plan& plan, const Posterior& posterior, const Candidates& candidates,
+                   const PlanOptions& options) {
+  if (options.spacing || plan.criterion->curve != nullptr || candidates.samples.dims() > 3)
+    return options.spacing.value_or(0);
+  const double extent = Box::around(candidates.middles()).diagonal();
+  return std::min(plan.criterion->apart * std::min(longest_range(posterior.model().kernel), extent),
+                  extent / (4 * std::sqrt(static_cast<double>(options.count))));
+}
+
+void explain(const Posterior& posterior, const Candidates& candidates, const Goal& goal, Plan& plan) {
+  std::vector<Index> middles;
+  for (const PlannedHole& hole : plan.holes)
+    middles.push_back(candidates.first(hole.candidate) + candidates.count(hole.candidate) / 2);
+  const Prediction prediction(posterior, candidates.samples.subset(middles));
+  const std::vector<double> chances = prediction.chance_above(goal.cutoff.value_or(0));
+  for (std::size_t k = 0; k < middles.size(); ++k) {
+    PlannedHole& hole = plan.holes[k];
+    hole.mean = prediction.mean[k];
+    hole.variance = prediction.variance[k];
+    hole.reason = fmt::format(
+        fmt::runtime(plan.criterion->reason), fmt::arg("score", hole.score), fmt::arg("mean", hole.mean),
+        fmt::arg("sd", std::sqrt(hole.variance)), fmt::arg("chance", 100 * chances[k]),
+        fmt::arg("blocks", fmt::format("{} block{}", hole.blocks, hole.blocks == 1 ? "" : "s")));
+  }
+}
+
+/// The first hole's gain can be the smallest, so this is the peak, not the first loss.
+std::size_t paying_holes(const std::vector<PlannedHole>& holes) {
+  std::size_t count = 0;
+  double net = 0;
+  double peak = 0;
+  for (std::size_t k = 0; k < holes.size(); ++k) {
+    net += holes[k].score - holes[k].cost;
+    if (net > peak) count = k + 1;
+    peak = std::max(peak, net);
+  }
+  return count;
+}
+
+}  // namespace
+
+Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+                const PlanOptions& options) {
+  Plan plan = start_plan(posterior, candidates, blocks, options);
+  const std::vector<Index> rows = off_drilled_sites(posterior.samples(), candidates, options);
+  Candidates open = candidates.subset(rows);
+  check_budget(open, options);
+  const double spacing = spacing_for(plan, posterior, open, options);
+  open.append_free(options.pending);
+  if (plan.criterion->curve != nullptr) {
+    const Stakes stakes(posterior, blocks, *plan.criterion, options.goal);
+    if (stakes.count() == 0) {
+      throw Error("No hole could gain anything: the model leaves no block in doubt{}.",
+                  options.goal.cutoff ? " at this cut-off. Check --cutoff against the map"
+                                      : ". It may be pure noise");
+    }
+    plan.attainable = stakes.attainable();
+    plan.holes = plan_jointly(posterior, open, stakes, options, spacing);
+    if (options.gains_are_money) plan.paying = paying_holes(plan.holes);
+  } else {
+    plan.holes = plan_pointwise(posterior, open, *plan.criterion, options, spacing);
+  }
+  if (plan.holes.empty())
+    throw Error(
+        "No ground is left: every affordable candidate is at or near a pending hole. Give a smaller "
+        "--spacing, or a wider area.");
+  for (PlannedHole& hole : plan.holes) hole.candidate = rows[hole.candidate];
+  explain(posterior, candidates, options.goal, plan);
+  if (plan.holes.size() < options.count && !options.budget) {
+    plan.warnings.push_back(fmt::format(
+        "The candidates ran out after {} of the {} holes. Allow more ground{}.", plan.holes.size(),
+        options.count, spacing > 0 ? fmt::format(", or give a --spacing below {:.4g}", spacing) : ""));
+  }
+  return plan;
+}
+
+std::vector<double> score_candidates(const Posterior& posterior, const Candidates& candidates,
+                                     const Blocks& blocks, const PlanOptions& options, bool raw) {
+  const Criterion& criterion = *start_plan(posterior, candidates, blocks, options).criterion;
+  Candidates all = candidates;
+  all.append_free(options.pending);
+  PlanOptions free = options;
+  free.budget.reset();
+  std::vector<double> scores =
+      criterion.curve != nullptr
+          ? score_jointly(posterior, all, Stakes(posterior, blocks, criterion, options.goal), free)
+          : score_pointwise(posterior, all, criterion, free);
+  scores.resize(candidates.size());
+  for (double& score : scores) score = raw ? score : criterion.shown(score, options.goal);
+  return scores;
+}
+
+}  // namespace krige

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libkrige/core/progress.hpp"
+#include "libkrige/plan/candidates.hpp"
+#include "libkrige/plan/stakes.hpp"
+
+namespace krige {
+
+constexpr std::size_t kMostPlannedHoles = 2000;
+
+struct PlanOptions {
+  std::string criterion{};  ///< See `find_criterion`.
+  Goal goal{};
+  std::size_t count = 10;  ///< At most.
+  std::optional<double> budget{};
+  double pad_cost = 0;  ///< Paid for the first hole on each of `Candidates::pads`.
+  /// The blocks' weights turn gains into the money of the costs, so holes are chosen for gain less cost.
+  bool gains_are_money = false;
+  /// The least distance from a hole's middle to another's, and to any sample. By default holes only keep off
+  /// the samples, and a pointwise criterion keeps them a share of the range apart.
+  std::optional<double> spacing{};
+  Candidates pending{};  ///< Holes whose assays are still to come.
+  std::uint64_t seed = 1;
+  Progress progress{};
+};
+
+struct PlannedHole {
+  Index candidate;
+  /// Given the holes before it. Under an integral criterion it is the hole's gain, and these add up.
+  double score;
+  double cost;         ///< With its pad, if it is the first there.
+  std::size_t blocks;  ///< That give nine tenths of its gain.
+  // At its middle, in the data's units, for a new sample and before any planned hole.
+  double mean = 0;
+  double variance = 0;
+  std::string reason{};
+};
+
+struct Plan {
+  const Criterion* criterion = nullptr;
+  std::vector<PlannedHole> holes{};  ///< Best first.
+  /// Under an integral criterion, what knowing every block would gain.
+  std::optional<double> attainable{};
+  /// With `gains_are_money`: after how many holes the gain less the cost peaks.
+  std::optional<std::size_t> paying{};
+  std::vector<std::string> warnings{};
+};
+
+/// Chooses a batch. Only the integral criteria use `blocks`. Throws if not even one hole is possible.
+Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+                const PlanOptions& options = {});
+
+/// The score of each candidate as the only hole besides the pending ones. Costs and spacing play no part.
+/// With `raw`, more is better and nothing underflows: see `Criterion::shown`.
+std::vector<double> score_candidates(const Posterior& posterior, const Candidates& candidates,
+                                     const Blocks& blocks, const PlanOptions& options = {}, bool raw = false);
+
+}  // namespace krige
