@@ -2,6 +2,7 @@
 
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/random.hpp"
+#include "libkrige/estimate/simulation.hpp"
 #include "libkrige/model/observations.hpp"
 #include "libkrige/plan/batch.hpp"
 #include "libkrige/plan/lessons.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 /// Samples that are drawn jointly: those likeliest to be the best.
 constexpr std::size_t kMostContenders = 2000;
+constexpr std::size_t kDrawsAtOnce = 32;
 
 /// The ground as it would look if every hole so far found its mean.
 class Believer {
@@ -35,7 +37,7 @@ class Believer {
     const Candidates& candidates = lessons_.candidates();
     const std::vector<double> each =
         criterion_.score({lessons_.posterior().model().transform, options_.goal, ground_, sign() * best_,
-                          [&](std::size_t count) { return winners(count); }});
+                          [&](std::size_t count) { return winners(count); }, [&] { return draw(); }});
     std::vector<double> found(candidates.size());
     for (Index c = 0; c < found.size(); ++c)
       found[c] =
@@ -87,7 +89,18 @@ class Believer {
       subtract(lessons_.of(believed_[k], std::span(believed_).first(k)).samples);
   }
 
-  std::vector<std::pair<Index, double>> winners(std::size_t count) {
+  std::vector<double> draw() {
+    const std::size_t index = believed_.size() - batch.pending().size();
+    if (index % kDrawsAtOnce == 0) {
+      const Simulation simulation(lessons_.posterior(), {std::min(kDrawsAtOnce, options_.count - index), options_.seed, index});
+      draws_ = simulation.ground(lessons_.candidates().samples);
+    }
+    std::vector<double> values(draws_.columns());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = draws_(index % kDrawsAtOnce, i);
+    return values;
+  }
+
+  std::vector<Index> winners(std::size_t count) {
     std::vector<Index> open = all_rows(lessons_.candidates().size());
     std::erase_if(open, [&](Index hole) { return !batch.allows(hole); });
     open = lessons_.candidates().samples_of(open);
@@ -113,12 +126,14 @@ class Believer {
       for (std::size_t draw = 0; draw < count; ++draw) normals(i, draw) = random.normal();
     });
     const Matrix draws = product(factor, normals);
-    std::vector<std::pair<Index, double>> found(count, {0, -sign() * HUGE_VAL});
+    std::vector<Index> found(count);
+ std::vector<double> best(count, -HUGE_VAL);
     for (std::size_t j = 0; j < size; ++j) {
       if (!is_open(contenders_[j])) continue;
       for (std::size_t draw = 0; draw < count; ++draw) {
-        const double value = ground_.mean[contenders_[j]] + draws(j, draw);
-        if (sign() * value > sign() * found[draw].second) found[draw] = {contenders_[j], value};
+        const double value = sign() * (ground_.mean[contenders_[j]] + draws(j, draw));
+        if (value > best[draw]) found[draw] = contenders_[j];
+ best[draw] = std::max(best[draw], value);
       }
     }
     return found;
@@ -130,7 +145,8 @@ class Believer {
   Gaussians ground_;
   double best_ = -HUGE_VAL;  ///< Times the goal's sign.
   std::vector<Index> believed_, contenders_;
-  Matrix joint_;  ///< The contenders' covariance, given the believed holes.
+  Matrix draws_;
+ Matrix joint_;  ///< The contenders' covariance, given the believed holes.
 };
 
 }  // namespace

@@ -29,8 +29,10 @@ struct Outlook {
   const Gaussians& ground;
   /// The best mean at any sample: under noise, the best reading is mostly luck.
   double best = 0;
-  /// For each of `count` joint draws of the ground: which open candidate sample is best in it, and its value.
-  std::function<std::vector<std::pair<Index, double>>(std::size_t count)> winners{};
+  /// For each of `count` joint draws of the ground, which open candidate sample is best in it.
+  std::function<std::vector<Index>(std::size_t count)> winners{};
+  /// One realisation of the ground, and another for each hole.
+  std::function<std::vector<double>()> draw{};
 
   [[nodiscard]] double deviation(std::size_t i) const;
   /// What must be beaten: `best` and the goal's margin.

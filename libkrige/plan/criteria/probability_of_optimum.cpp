@@ -6,7 +6,7 @@ Criterion probability_of_optimum() {
   const auto score = [](const Outlook& outlook) {
     constexpr std::size_t kDraws = 4000;
     std::vector<double> chances(outlook.ground.mean.size());
-    for (const auto& winner : outlook.winners(kDraws)) chances[winner.first] += 1.0 / kDraws;
+    for (const Index winner : outlook.winners(kDraws)) chances[winner] += 1.0 / kDraws;
     return chances;
   };
   return {.name = "pmax",

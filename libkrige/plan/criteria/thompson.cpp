@@ -1,4 +1,4 @@
-#include <cmath>
+
 
 #include "libkrige/plan/criterion.hpp"
 
@@ -7,9 +7,8 @@ namespace krige::criteria {
 /// Thompson 1933: one draw for each hole.
 Criterion thompson() {
   const auto score = [](const Outlook& outlook) {
-    std::vector<double> values(outlook.ground.mean.size(), -HUGE_VAL);
-    for (const auto& [sample, value] : outlook.winners(1))
-      values[sample] = outlook.goal.sign() * outlook.transform.backward(value);
+    std::vector<double> values = outlook.draw();
+ for (double& value : values) value = outlook.goal.sign() * outlook.transform.backward(value);
     return values;
   };
   return {.name = "thompson",

@@ -1,0 +1,177 @@
+#include "libkrige/estimate/simulation.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <unordered_map>
+
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/blocks.hpp"
+#include "libkrige/model/observations.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kPanel = Matrix::kPanel;
+// Keys of the random streams, beside the fields' own terms.
+constexpr std::uint64_t kSampleNoise = 1'000'001;
+constexpr std::uint64_t kTargetNoise = 1'000'002;
+
+/// Points as offsets plus places: rows and columns if they fill enough of a lattice, else no offset at all.
+struct Lattice {
+  explicit Lattice(const Points& points) : offsets{points.dims, {}}, places{points.dims, {}} {
+    if (points.dims == 2 && points.size() > 64 && find_lines(points)) return;
+    offsets.coordinates.assign(points.dims, 0);
+    places = points;
+    rows.assign(points.size(), 0);
+    columns = all_rows(points.size());
+  }
+
+  bool find_lines(const Points& points) {
+    std::unordered_map<double, Index> xs, ys;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const auto [x, is_new_x] = xs.try_emplace(points[i][0], xs.size());
+      const auto [y, is_new_y] = ys.try_emplace(points[i][1], ys.size());
+      if (is_new_x) places.push_back(std::array{x->first, 0.0});
+      if (is_new_y) offsets.push_back(std::array{0.0, y->first});
+      columns.push_back(x->second);
+      rows.push_back(y->second);
+      if (xs.size() * ys.size() > 8 * points.size()) return false;
+    }
+    return true;
+  }
+
+  Points offsets, places;
+  std::vector<Index> rows, columns;  ///< Of each point.
+};
+
+/// The same for places that differ only by rounding.
+std::uint64_t key_of(std::span<const double> place) {
+  std::uint64_t key = 0;
+  for (const double x : place) key = Random(key, {(std::bit_cast<std::uint64_t>(x + 0.0) + 0x80) >> 8}).bits();
+  return key;
+}
+
+}  // namespace
+
+Simulation::Simulation(const Posterior& posterior, const SimulationOptions& options)
+    : posterior_(posterior),
+      options_(options),
+      covariance_(posterior.model().kernel, posterior.samples().dims()),
+      fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options.seed, options.first, options.count)) {
+  if (options.prior) return;
+  const OrderedSamples& ordered = posterior.samples();
+  Matrix drawn(options.count, ordered.size());
+  add_prior(ordered.samples.sites, false, drawn);
+  const std::vector<double> noise = posterior.sample_noise();
+  Matrix readings(ordered.size(), options.count);
+  parallel_for(options.count, [&](std::size_t k) {
+    Random random(options.seed, {options.first + k, kSampleNoise});
+    for (std::size_t i = 0; i < ordered.size(); ++i) {
+      const Index row = ordered.rows[i];
+      readings(row, k) = -drawn(k, i) - std::sqrt(std::max(noise[row], 0.0)) * random.normal();
+    }
+  });
+  misses_ = posterior.with_values(readings);
+}
+
+Matrix Simulation::correction(const Sites& targets) const {
+  const std::vector<double> mean = misses_ ? posterior_.predict(targets).mean : posterior_.trend(targets);
+  Matrix out = misses_ ? misses_->means(targets) : Matrix(options_.count, targets.size());
+  parallel_chunks(out.panels(), 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t p = begin; p < end; ++p) {
+      for (std::size_t k = 0; k < out.rows(); ++k) {
+        for (std::size_t j = 0; j < out.width(p); ++j) out.panel(p, k)[j] += mean[p * kPanel + j];
+      }
+    }
+  });
+  return out;
+}
+
+void Simulation::add_prior(const Sites& targets, bool each_point, Matrix& out) const {
+  const std::size_t count = targets.size();
+  if (!targets.stencil.empty()) {
+    const std::size_t each = targets.stencil.size();
+    return parallel_for(fields_.size(), [&](std::size_t k) {
+      const Matrix values = fields_[k].at(targets.stencil, targets.places);
+      for (std::size_t j = 0; j < count; ++j) {
+        for (std::size_t i = 0; i < each; ++i)
+          out(k, each_point ? j * each + i : j) += values(i, j) / (each_point ? 1 : static_cast<double>(each));
+      }
+    });
+  }
+  // A slope is a weighted sum of values at two points.
+  const Layout layout = covariance_.lay_out(targets);
+  for (std::size_t point = 0; point < layout.points; ++point) {
+    Points places = targets.places;
+    for (std::size_t j = 0; j < count; ++j) {
+      for (std::size_t axis = 0; axis < places.dims; ++axis) places[j][axis] = layout.coordinate(point, axis)[j];
+    }
+    const Lattice lattice(places);
+    parallel_for(fields_.size(), [&](std::size_t k) {
+      const Matrix values = fields_[k].at(lattice.offsets, lattice.places);
+      for (std::size_t j = 0; j < count; ++j) {
+        const double weight = layout.weights.empty() ? 1 : layout.weights[point * layout.stride + j];
+        out(k, j) += weight * values(lattice.rows[j], lattice.columns[j]);
+      }
+    });
+  }
+}
+
+Matrix Simulation::ground(const Sites& targets) const {
+  if (targets.size() == 0) return {options_.count, 0};
+  Matrix out = correction(targets);
+  add_prior(targets, false, out);
+  return out;
+}
+
+Matrix Simulation::transformed_blocks(const Sites& blocks) const {
+  const std::size_t each = blocks.stencil.size();
+  const std::size_t step = std::max<std::size_t>(1, (std::size_t{1} << 23) / (each * options_.count));
+  const std::vector<Index> rows = all_rows(blocks.size());
+  Matrix out(options_.count, blocks.size());
+  for (std::size_t first = 0; first < rows.size(); first += step) {
+    const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
+    const Sites points = points_of(blocks, part);
+    Matrix gaussians = correction(points);
+    add_prior(blocks.subset(part), true, gaussians);
+    std::vector<double> nuggets = covariance_.variances(points, true);
+    const std::vector<double> without = covariance_.variances(points, false);
+    for (std::size_t i = 0; i < nuggets.size(); ++i) nuggets[i] -= without[i];
+    parallel_for(options_.count, [&](std::size_t k) {
+      std::vector<double> grades(points.size()), variances = nuggets;
+      for (std::size_t i = 0; i < grades.size(); ++i) grades[i] = gaussians(k, i);
+      posterior_.model().transform.to_data_moments(grades, variances);
+      for (std::size_t b = 0; b < part.size(); ++b)
+        out(k, first + b) = std::isnan(gaussians(k, b * each)) ? NAN : mean_of(std::span(grades).subspan(b * each, each));
+    });
+  }
+  return out;
+}
+
+Matrix Simulation::values(const Sites& targets) const {
+  const Transform& transform = posterior_.model().transform;
+  const bool is_transformed = transform.kind != Transform::Kind::kNone;
+  if (is_transformed && !targets.stencil.empty()) return transformed_blocks(targets);
+  if (is_transformed && !targets.directions.empty())
+    throw Error("Gradients cannot be simulated under the {} transform. Fit with --transform none.", name_of(transform.kind));
+  Matrix out = ground(targets);
+  const std::vector<double> total = covariance_.variances(targets, true);
+  const std::vector<double> without = covariance_.variances(targets, false);
+  parallel_chunks(targets.size(), 8 * kPanel, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin; j < end; ++j) {
+      if (targets.is_gradient(j)) continue;
+      const double deviation = std::sqrt(total[j] - without[j]);
+      const std::uint64_t stream = Random(options_.seed, {key_of(targets.places[j]), kTargetNoise}).bits();
+      for (std::size_t k = 0; k < out.rows(); ++k) {
+        const double noise = deviation > 0 ? deviation * Random(stream + options_.first + k).normal() : 0;
+        out(k, j) = transform.backward(out(k, j) + noise);
+      }
+    }
+  });
+  return out;
+}
+
+}  // namespace krige
