@@ -38,7 +38,8 @@ std::vector<Term> terms_of(const Kernel& kernel) {
       continue;
     }
     if (terms.size() * more.size() > kMostTerms)
-      throw Error("This kernel multiplies out to over {} terms, too many to simulate. Use a simpler one.", kMostTerms);
+      throw Error("This kernel multiplies out to over {} terms, too many to simulate. Use a simpler one.",
+                  kMostTerms);
     std::vector<Term> crossed;
     for (const Term& left : terms) {
       for (Term right : more) {
@@ -51,14 +52,17 @@ std::vector<Term> terms_of(const Kernel& kernel) {
   return terms;
 }
 
-/// A product's frequency is the sum of its factors'. The first factor's are spread evenly, on a shifted lattice.
-Part waves_of(const Term& factors, const Spectra& spectra, std::size_t dims, std::size_t count, Random& random) {
+/// A product's frequency is the sum of its factors'. The first factor's are spread evenly, on a shifted
+/// lattice.
+Part waves_of(const Term& factors, const Spectra& spectra, std::size_t dims, std::size_t count,
+              Random& random) {
   Part part{.waves = std::vector<double>(count * (dims + 2))};
   const std::array shifts{random.uniform(), random.uniform()};
   for (std::size_t w = 0; w < count; ++w) {
     const std::span wave(&part.waves[w * (dims + 2)], dims + 2);
     const auto step = static_cast<double>(w);
-    std::array strata{(step + random.uniform()) / static_cast<double>(count), std::fmod(shifts[0] + step * std::numbers::phi, 1),
+    std::array strata{(step + random.uniform()) / static_cast<double>(count),
+                      std::fmod(shifts[0] + step * std::numbers::phi, 1),
                       std::fmod(shifts[1] + step * std::numbers::sqrt2, 1)};
     double weight = 2 / static_cast<double>(count);
     for (const Factor* factor : factors) {
@@ -97,12 +101,15 @@ void add_split_waves(const simd::Waves& all, const Matrix& offsets, const Matrix
   Matrix left(2 * kAtOnce, offsets.columns());
   Matrix right(2 * kAtOnce, kPanel);
   for (std::size_t first = 0; first < all.count; first += kAtOnce) {
-    const simd::Waves waves{all.numbers + first * (all.dims + 2), std::min(kAtOnce, all.count - first), all.dims};
-    for (std::size_t q = 0; q < left.panels(); ++q) simd::split_waves(waves, offsets.panel(q), true, left.panel(q));
+    const simd::Waves waves{all.numbers + first * (all.dims + 2), std::min(kAtOnce, all.count - first),
+                            all.dims};
+    for (std::size_t q = 0; q < left.panels(); ++q)
+      simd::split_waves(waves, offsets.panel(q), true, left.panel(q));
     for (std::size_t p = 0; p < places.panels(); ++p) {
       simd::split_waves(waves, places.panel(p), false, right.panel(0));
       for (std::size_t q = 0; q < left.panels(); ++q)
-        simd::multiply_add(1, left.panel(q), right.panel(0), 2 * waves.count, left.width(q), out.panel(p, q * kPanel));
+        simd::multiply_add(1, left.panel(q), right.panel(0), 2 * waves.count, left.width(q),
+                           out.panel(p, q * kPanel));
     }
   }
 }
@@ -116,7 +123,8 @@ Matrix values_of(const Part& part, const Matrix& offsets, const Matrix& places) 
   } else {
     Matrix moved(dims, kPanel);
     for (std::size_t p = 0; p < places.panels(); ++p) {
-      for (std::size_t at = 0; at < dims * kPanel; ++at) moved.panel(0)[at] = places.panel(p)[at] + offsets(at / kPanel, 0);
+      for (std::size_t at = 0; at < dims * kPanel; ++at)
+        moved.panel(0)[at] = places.panel(p)[at] + offsets(at / kPanel, 0);
       simd::sum_waves(waves, moved.panel(0), values.panel(p));
     }
   }
@@ -124,14 +132,16 @@ Matrix values_of(const Part& part, const Matrix& offsets, const Matrix& places) 
   for (std::size_t i = 0; i < values.rows(); ++i) {
     for (std::size_t j = 0; j < values.columns(); ++j) {
       values(i, j) += part.level;
-      for (std::size_t k = 0; k < part.slopes.size(); ++k) values(i, j) += part.slopes[k] * (offsets(k, i) + places(k, j));
+      for (std::size_t k = 0; k < part.slopes.size(); ++k)
+        values(i, j) += part.slopes[k] * (offsets(k, i) + places(k, j));
     }
   }
   return values;
 }
 
 /// One copy of a term, with a sill of 1: a part for each factor that is not stationary, and one for the rest.
-std::vector<Part> parts_of(const Term& term, const Spectra& spectra, std::size_t dims, std::size_t waves, Random& random) {
+std::vector<Part> parts_of(const Term& term, const Spectra& spectra, std::size_t dims, std::size_t waves,
+                           Random& random) {
   std::vector<Part> parts;
   Term stationary;
   for (const Factor* factor : term) {
@@ -142,7 +152,8 @@ std::vector<Part> parts_of(const Term& term, const Spectra& spectra, std::size_t
       origin.coordinates.resize(dims);
       part.level = -values_of(part, panels_of(origin), Matrix(dims, 1))(0, 0);
     } else if (info(factor->shape).argument == Argument::kDot) {
-      const int degree = factor->shape == Shape::kPolynomial ? static_cast<int>(factor->exponent.number()) : 1;
+      const int degree =
+          factor->shape == Shape::kPolynomial ? static_cast<int>(factor->exponent.number()) : 1;
       for (int k = 0; k < degree; ++k) parts.push_back(plane_of(*factor, dims, random));
     }
   }
@@ -159,12 +170,13 @@ void scale(Part& part, std::size_t dims, double by) {
 
 }  // namespace
 
-std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed, std::size_t first,
-                                         std::size_t count) {
+std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed,
+                                         std::size_t first, std::size_t count) {
   const std::vector<Term> terms = terms_of(kernel);
   Spectra spectra;
   for (const Factor* factor : kernel.factors()) {
-    if (factor->is_stationary() || factor->shape == Shape::kBrownian) spectra.try_emplace(factor, *factor, dims);
+    if (factor->is_stationary() || factor->shape == Shape::kBrownian)
+      spectra.try_emplace(factor, *factor, dims);
   }
   std::vector<PriorField> fields(count);
   parallel_for(count, [&](std::size_t k) {
@@ -174,7 +186,8 @@ std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims,
       for (const Factor* factor : terms[t]) sill *= factor->sill.number();
       const std::size_t copies = parts_of(terms[t], spectra, dims, 1, random).size() > 1 ? kProductCopies : 1;
       for (std::size_t copy = 0; copy < copies; ++copy) {
-        fields[k].products_.push_back(parts_of(terms[t], spectra, dims, copies > 1 ? kWaves / 16 : kWaves, random));
+        fields[k].products_.push_back(
+            parts_of(terms[t], spectra, dims, copies > 1 ? kWaves / 16 : kWaves, random));
         scale(fields[k].products_.back()[0], dims, std::sqrt(sill / static_cast<double>(copies)));
       }
     }
@@ -191,7 +204,8 @@ Matrix PriorField::at(const Points& offsets, const Points& places) const {
     Matrix product = values_of(parts[0], rows, columns);
     for (std::size_t k = 1; k < parts.size(); ++k) {
       const Matrix next = values_of(parts[k], rows, columns);
-      std::transform(next.panel(0), next.panel(0) + cells, product.panel(0), product.panel(0), std::multiplies());
+      std::transform(next.panel(0), next.panel(0) + cells, product.panel(0), product.panel(0),
+                     std::multiplies());
     }
     std::transform(product.panel(0), product.panel(0) + cells, sum.panel(0), sum.panel(0), std::plus());
   }

@@ -15,8 +15,8 @@ namespace krige {
 class PriorField {
  public:
   /// Those with indices from `first`. The kernel must be complete.
-  static std::vector<PriorField> draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed, std::size_t first,
-                                      std::size_t count);
+  static std::vector<PriorField> draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed,
+                                      std::size_t first, std::size_t count);
 
   /// At each of `offsets` (rows) from each of `places` (columns). Many offsets cost little more than one.
   [[nodiscard]] Matrix at(const Points& offsets, const Points& places) const;

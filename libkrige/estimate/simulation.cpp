@@ -50,7 +50,8 @@ struct Lattice {
 /// The same for places that differ only by rounding.
 std::uint64_t key_of(std::span<const double> place) {
   std::uint64_t key = 0;
-  for (const double x : place) key = Random(key, {(std::bit_cast<std::uint64_t>(x + 0.0) + 0x80) >> 8}).bits();
+  for (const double x : place)
+    key = Random(key, {(std::bit_cast<std::uint64_t>(x + 0.0) + 0x80) >> 8}).bits();
   return key;
 }
 
@@ -60,7 +61,8 @@ Simulation::Simulation(const Posterior& posterior, const SimulationOptions& opti
     : posterior_(posterior),
       options_(options),
       covariance_(posterior.model().kernel, posterior.samples().dims()),
-      fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options.seed, options.first, options.count)) {
+      fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options.seed,
+                               options.first, options.count)) {
   if (options.prior) return;
   const OrderedSamples& ordered = posterior.samples();
   Matrix drawn(options.count, ordered.size());
@@ -98,7 +100,8 @@ void Simulation::add_prior(const Sites& targets, bool each_point, Matrix& out) c
       const Matrix values = fields_[k].at(targets.stencil, targets.places);
       for (std::size_t j = 0; j < count; ++j) {
         for (std::size_t i = 0; i < each; ++i)
-          out(k, each_point ? j * each + i : j) += values(i, j) / (each_point ? 1 : static_cast<double>(each));
+          out(k, each_point ? j * each + i : j) +=
+              values(i, j) / (each_point ? 1 : static_cast<double>(each));
       }
     });
   }
@@ -107,7 +110,8 @@ void Simulation::add_prior(const Sites& targets, bool each_point, Matrix& out) c
   for (std::size_t point = 0; point < layout.points; ++point) {
     Points places = targets.places;
     for (std::size_t j = 0; j < count; ++j) {
-      for (std::size_t axis = 0; axis < places.dims; ++axis) places[j][axis] = layout.coordinate(point, axis)[j];
+      for (std::size_t axis = 0; axis < places.dims; ++axis)
+        places[j][axis] = layout.coordinate(point, axis)[j];
     }
     const Lattice lattice(places);
     parallel_for(fields_.size(), [&](std::size_t k) {
@@ -145,7 +149,8 @@ Matrix Simulation::transformed_blocks(const Sites& blocks) const {
       for (std::size_t i = 0; i < grades.size(); ++i) grades[i] = gaussians(k, i);
       posterior_.model().transform.to_data_moments(grades, variances);
       for (std::size_t b = 0; b < part.size(); ++b)
-        out(k, first + b) = std::isnan(gaussians(k, b * each)) ? NAN : mean_of(std::span(grades).subspan(b * each, each));
+        out(k, first + b) =
+            std::isnan(gaussians(k, b * each)) ? NAN : mean_of(std::span(grades).subspan(b * each, each));
     });
   }
   return out;
@@ -156,7 +161,8 @@ Matrix Simulation::values(const Sites& targets) const {
   const bool is_transformed = transform.kind != Transform::Kind::kNone;
   if (is_transformed && !targets.stencil.empty()) return transformed_blocks(targets);
   if (is_transformed && !targets.directions.empty())
-    throw Error("Gradients cannot be simulated under the {} transform. Fit with --transform none.", name_of(transform.kind));
+    throw Error("Gradients cannot be simulated under the {} transform. Fit with --transform none.",
+                name_of(transform.kind));
   Matrix out = ground(targets);
   const std::vector<double> total = covariance_.variances(targets, true);
   const std::vector<double> without = covariance_.variances(targets, false);

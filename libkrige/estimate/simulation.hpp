@@ -15,14 +15,16 @@ struct SimulationOptions {
   bool prior = false;     ///< About the estimated trend, and otherwise heedless of the samples.
 };
 
-/// Realisations: prior draws, each corrected by kriging what it misses at the samples. A place's value does not
-/// depend on the other targets or on the threads. Answers have a row for each realisation and a column for each
-/// target, and need about four times their size in memory. Targets on a 2D lattice are found, and are quickest.
+/// Realisations: prior draws, each corrected by kriging what it misses at the samples. A place's value does
+/// not depend on the other targets or on the threads. Answers have a row for each realisation and a column
+/// for each target, and need about four times their size in memory. Targets on a 2D lattice are found, and
+/// are quickest.
 class Simulation {
  public:
   Simulation(const Posterior& posterior, const SimulationOptions& options);
 
-  /// In the data's units. A point has its nugget. A block is the average of its points, whose nuggets average out.
+  /// In the data's units. A point has its nugget. A block is the average of its points, whose nuggets average
+  /// out.
   [[nodiscard]] Matrix values(const Sites& targets) const;
   /// In the transform's units, without the nugget.
   [[nodiscard]] Matrix ground(const Sites& targets) const;

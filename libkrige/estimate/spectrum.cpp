@@ -46,7 +46,8 @@ Shares binned(double from, double to, const std::function<double(double)>& log_d
 Shares times(const Shares& a, const Shares& b) {
   Shares shares(kBins);
   for (int i = 0; i < kBins; ++i) {
-    for (int j = 0; j < kBins && a[i] > 1e-30; ++j) shares[std::clamp(i + j - kMiddleBin, 0, kBins - 1)] += a[i] * b[j];
+    for (int j = 0; j < kBins && a[i] > 1e-30; ++j)
+      shares[std::clamp(i + j - kMiddleBin, 0, kBins - 1)] += a[i] * b[j];
   }
   return shares;
 }
@@ -54,8 +55,10 @@ Shares times(const Shares& a, const Shares& b) {
 /// Of scale x G^power, where G has the gamma distribution of this shape.
 Shares gamma_power(double shape, double power, double scale) {
   const double spread = 10 / std::sqrt(shape);
-  return binned(std::log(shape) - spread - 30 / shape, std::log(shape + 40) + std::min(spread, 1.0),
-                [&](double t) { return shape * t - std::exp(t); }, [&](double t) { return std::log(scale) + power * t; });
+  return binned(
+      std::log(shape) - spread - 30 / shape, std::log(shape + 40) + std::min(spread, 1.0),
+      [&](double t) { return shape * t - std::exp(t); },
+      [&](double t) { return std::log(scale) + power * t; });
 }
 
 /// Spherical and cubic are overlaps of balls, so their spectra are squared Bessel functions.
@@ -76,7 +79,8 @@ Shares radial_shares(const Factor& factor, double dims) {
       return gaussian();
     case Shape::kExponential:
     case Shape::kMatern:
-      return binned(-20, 180, [&](double t) { return dims * t - (p + dims / 2) * std::log(2 * p + std::exp(2 * t)); });
+      return binned(-20, 180,
+                    [&](double t) { return dims * t - (p + dims / 2) * std::log(2 * p + std::exp(2 * t)); });
     case Shape::kRationalQuadratic:
       return times(gamma_power(p, 0.5, 1 / std::sqrt(p)), gaussian());
     case Shape::kGammaExponential: {
@@ -84,7 +88,9 @@ Shares radial_shares(const Factor& factor, double dims) {
       const double a = std::min(p / 2, 1 - 1e-9);
       const Shares angular = binned(0, 25, std::negate(), [&](double t) {
         const double angle = -pi * std::expm1(-t);
-        return (a * std::log(std::sin(a * angle)) + (1 - a) * std::log(std::sin((1 - a) * angle)) - std::log(std::sin(angle))) / (2 * a);
+        return (a * std::log(std::sin(a * angle)) + (1 - a) * std::log(std::sin((1 - a) * angle)) -
+                std::log(std::sin(angle))) /
+               (2 * a);
       });
       return times(times(gamma_power(1, (a - 1) / (2 * a), std::numbers::sqrt2), angular), gaussian());
     }
@@ -100,12 +106,16 @@ Shares radial_shares(const Factor& factor, double dims) {
 }  // namespace
 
 Spectrum::Spectrum(const Factor& factor, std::size_t dims)
-    : metric_(length_metric(factor, dims)), space_(info(factor.shape).compact ? 3 : dims), cumulative_(kBins, 1.0 / kBins), weights_(kBins) {
+    : metric_(length_metric(factor, dims)),
+      space_(info(factor.shape).compact ? 3 : dims),
+      cumulative_(kBins, 1.0 / kBins),
+      weights_(kBins) {
   const auto d = static_cast<double>(dims);
   if (factor.shape == Shape::kBrownian) {
     // |h| is the integral of (1 - cos) / r², and no frequency matters more than another.
     const double mean_cosine = std::tgamma(d / 2) / std::tgamma((d + 1) / 2) / std::sqrt(pi);
-    for (int i = 0; i < kBins; ++i) weights_[i] = kBins * kBinWidth * std::exp((kMiddleBin - i) * kBinWidth) / (pi * mean_cosine);
+    for (int i = 0; i < kBins; ++i)
+      weights_[i] = kBins * kBinWidth * std::exp((kMiddleBin - i) * kBinWidth) / (pi * mean_cosine);
   } else {
     const Shares shares = radial_shares(factor, d);
     Shares flattened = shares;
@@ -120,8 +130,10 @@ Spectrum::Spectrum(const Factor& factor, std::size_t dims)
 }
 
 double Spectrum::draw(std::span<const double, 3> strata, Random& random, std::span<double> frequency) const {
-  const auto bin = std::lower_bound(cumulative_.begin(), cumulative_.end() - 1, strata[0]) - cumulative_.begin();
-  const double turns = std::exp((static_cast<double>(bin - kMiddleBin) + random.uniform(-0.5, 0.5)) * kBinWidth) / (2 * pi);
+  const auto bin =
+      std::lower_bound(cumulative_.begin(), cumulative_.end() - 1, strata[0]) - cumulative_.begin();
+  const double turns =
+      std::exp((static_cast<double>(bin - kMiddleBin) + random.uniform(-0.5, 0.5)) * kBinWidth) / (2 * pi);
   // A wave and its opposite are the same, so half of the directions serve.
   std::vector<double> direction(std::max<std::size_t>(space_, 3), 1);
   if (space_ == 2 || space_ == 3) {
@@ -130,12 +142,14 @@ double Spectrum::draw(std::span<const double, 3> strata, Random& random, std::sp
     direction = {flat * std::cos(pi * strata[1]), flat * std::sin(pi * strata[1]), up};
   } else if (space_ > 3) {
     for (double& part : direction) part = random.normal();
-    const double length = std::sqrt(std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0));
+    const double length =
+        std::sqrt(std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0));
     for (double& part : direction) part /= length;
   }
   const std::size_t dims = frequency.size();
   for (std::size_t axis = 0; axis < dims; ++axis) {
-    for (std::size_t k = 0; k < dims; ++k) frequency[k] += turns * direction[axis] * metric_.matrix[axis * dims + k];
+    for (std::size_t k = 0; k < dims; ++k)
+      frequency[k] += turns * direction[axis] * metric_.matrix[axis * dims + k];
   }
   return weights_[static_cast<std::size_t>(bin)];
 }

@@ -23,14 +23,6 @@ constexpr std::size_t kTileSamples = 128;
 /// A share of a variance that is too small to follow.
 constexpr double kNegligibleShare = 1e-6;
 
-Matrix columns_of(const Matrix& all, std::span<const Index> columns) {
-  Matrix some(all.rows(), columns.size());
-  for (std::size_t i = 0; i < all.rows(); ++i) {
-    for (std::size_t j = 0; j < columns.size(); ++j) some(i, j) = all(i, columns[j]);
-  }
-  return some;
-}
-
 std::vector<double> column_squares(const Matrix& a) {
   std::vector<double> squares(a.panels() * kPanel);
   for (std::size_t p = 0; p < a.panels(); ++p)
@@ -142,7 +134,11 @@ std::vector<Appraisal::Tile> Appraisal::make_tiles(const std::vector<Index>& hol
       top += own.rows();
     }
     std::vector<Index> kept = all_rows(blocks.size());
-    std::erase_if(kept, [&](Index j) { return strongest[j] < kNegligibleShare * variances_[blocks[j]]; });
+    const std::vector<Index> near = lessons_.blocks_near(tile.samples);
+    std::erase_if(kept, [&](Index j) {
+      return strongest[j] < kNegligibleShare * variances_[blocks[j]] ||
+             !std::binary_search(near.begin(), near.end(), blocks[j]);
+    });
     tile.blocks = pick(blocks, kept);
     tile.covariance.zero(tile.samples.size(), kept.size());
     for (std::size_t i = 0; i < tile.samples.size(); ++i) {
@@ -150,6 +146,12 @@ std::vector<Appraisal::Tile> Appraisal::make_tiles(const std::vector<Index>& hol
     }
   });
   return tiles;
+}
+
+bool Appraisal::is_unwieldy() const {
+  const auto pairs = static_cast<double>(candidates_.samples.size() * sample_.rows.size());
+  return sample_.rows.size() < stakes_.count() ||
+         (lessons_.reach().is_everywhere() && pairs > kMostPairs / 8);
 }
 
 void Appraisal::add(Index hole) {

@@ -13,8 +13,8 @@ class Appraisal {
   Appraisal(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
             const Progress& progress);
 
-  /// Whether the blocks had to be sampled.
-  [[nodiscard]] bool is_rough() const { return sample_.rows.size() < stakes_.count(); }
+  /// Whether the blocks had to be sampled, or each change is slow: either calls for fewer candidates.
+  [[nodiscard]] bool is_unwieldy() const;
   void add(Index hole);
   void remove(Index hole);
   /// For each candidate.

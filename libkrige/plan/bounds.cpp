@@ -45,32 +45,36 @@ double Bound::to_unit(double value) const {
 
 double Bound::from_unit(double unit) const {
   const double value = is_log ? low * std::pow(high / low, unit) : low + (high - low) * unit;
-  return is_integer ? std::clamp(std::round(value), std::ceil(low), std::floor(high)) : std::clamp(value, low, high);
+  return is_integer ? std::clamp(std::round(value), std::ceil(low), std::floor(high))
+                    : std::clamp(value, low, high);
 }
 
 double Bound::stretch(double value) const { return is_log ? value * std::log(high / low) : high - low; }
 
-void check_bounds(const Bounds& bounds) {
+void check_bounds(const std::vector<Bound>& bounds) {
   if (bounds.empty()) throw UsageError("There are no bounds. Give one pair for each coordinate.");
   for (std::size_t k = 0; k < bounds.size(); ++k) {
     const Bound& bound = bounds[k];
-    const std::string which = fmt::format("The bounds of {}, {} to {},", bound.name.empty() ? fmt::format("coordinate {}", k + 1) : bound.name,
-                                          bound.low, bound.high);
+    const std::string which = fmt::format(
+        "The bounds of {}, {} to {},", bound.name.empty() ? fmt::format("coordinate {}", k + 1) : bound.name,
+        bound.low, bound.high);
     if (!std::isfinite(bound.high - bound.low)) throw UsageError("{} must be finite numbers.", which);
-    if (bound.low > bound.high) throw UsageError("{} are in the wrong order. Give the lower one first.", which);
+    if (bound.low > bound.high)
+      throw UsageError("{} are in the wrong order. Give the lower one first.", which);
     if (bound.low == bound.high) throw UsageError("{} leave nothing to choose. Widen them.", which);
     if (bound.is_log && bound.low <= 0) throw UsageError("{} must be above zero on a log scale.", which);
-    if (bound.is_integer && std::ceil(bound.low) > bound.high) throw UsageError("{} hold no whole number.", which);
+    if (bound.is_integer && std::ceil(bound.low) > bound.high)
+      throw UsageError("{} hold no whole number.", which);
   }
 }
 
-Points to_unit(const Bounds& bounds, Points points) {
+Points to_unit(const std::vector<Bound>& bounds, Points points) {
   for (std::size_t at = 0; at < points.coordinates.size(); ++at)
     points.coordinates[at] = bounds[at % points.dims].to_unit(points.coordinates[at]);
   return points;
 }
 
-Points from_unit(const Bounds& bounds, Points points) {
+Points from_unit(const std::vector<Bound>& bounds, Points points) {
   for (std::size_t at = 0; at < points.coordinates.size(); ++at)
     points.coordinates[at] = bounds[at % points.dims].from_unit(points.coordinates[at]);
   return points;
@@ -87,7 +91,8 @@ Points latin_hypercube(std::size_t count, std::size_t dims, Random& random) {
   return points;
 }
 
-Points search_bounds(const Posterior& posterior, const Bounds& bounds, bool in_unit_box, const PlanOptions& options) {
+Points search_bounds(const Posterior& posterior, const std::vector<Bound>& bounds, bool in_unit_box,
+                     const PlanOptions& options) {
   const Sites& sampled = posterior.samples().samples.sites;
   const auto as_unit = [&](const Points& points) { return in_unit_box ? points : to_unit(bounds, points); };
   Random random(options.seed, {sampled.size()});
@@ -112,10 +117,13 @@ Points search_bounds(const Posterior& posterior, const Bounds& bounds, bool in_u
   // A chance of being the best depends on the rivals, so it has no peaks of its own.
   PlanOptions climbing = options;
   if (criterion.name == "pmax") climbing.criterion = "ei";
-  const auto score = [&](const Points& points) { return score_candidates(posterior, {{points}}, {}, climbing, true); };
+  const auto score = [&](const Points& points) {
+    return score_candidates(posterior, {{points}}, {}, climbing, true);
+  };
   std::vector<double> scores = score(found);
   for (int round = 0; round < kRounds; ++round) {
-    const Points fresh = admit(steps_from(as_unit(pick(found, best_rows(scores, kClimbers))), 0.3 * std::pow(0.7, round), random));
+    const Points fresh = admit(
+        steps_from(as_unit(pick(found, best_rows(scores, kClimbers))), 0.3 * std::pow(0.7, round), random));
     if (fresh.empty()) continue;
     const std::vector<double> more = score(fresh);
     scores.insert(scores.end(), more.begin(), more.end());

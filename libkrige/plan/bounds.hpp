@@ -24,20 +24,19 @@ struct Bound {
   [[nodiscard]] double stretch(double value) const;
 };
 
-using Bounds = std::vector<Bound>;
-
 /// Throws, naming the coordinate, for ends in the wrong order and the like.
-void check_bounds(const Bounds& bounds);
+void check_bounds(const std::vector<Bound>& bounds);
 
-Points to_unit(const Bounds& bounds, Points points);
-Points from_unit(const Bounds& bounds, Points points);
+Points to_unit(const std::vector<Bound>& bounds, Points points);
+Points from_unit(const std::vector<Bound>& bounds, Points points);
 
 /// Points of the unit box, one in each of `count` slices of every coordinate.
 Points latin_hypercube(std::size_t count, std::size_t dims, Random& random);
 
-/// Candidates within bounds, where there are too many coordinates for a lattice: some spread evenly and, for a
-/// pointwise criterion, more that climb its peaks. They are in the posterior's coordinates, which are those of
-/// the unit box if `in_unit_box`.
-Points search_bounds(const Posterior& posterior, const Bounds& bounds, bool in_unit_box, const PlanOptions& options);
+/// Candidates within bounds, where there are too many coordinates for a lattice: some spread evenly and, for
+/// a pointwise criterion, more that climb its peaks. They are in the posterior's coordinates, which are those
+/// of the unit box if `in_unit_box`.
+Points search_bounds(const Posterior& posterior, const std::vector<Bound>& bounds, bool in_unit_box,
+                     const PlanOptions& options);
 
 }  // namespace krige

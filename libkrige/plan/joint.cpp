@@ -108,13 +108,13 @@ std::vector<Index> choose(const Posterior& posterior, const Candidates& candidat
                           const PlanOptions& options, double spacing, bool may_screen) {
   const std::size_t samples = candidates.samples.size();
   const std::size_t length = std::max(20 * options.count, kShortlistSamples * candidates.size() / samples /
-                                                              (candidates.ends.empty() ? 3 : 1));
+                                                              (candidates.ends.empty() ? 6 : 1));
   may_screen = may_screen && candidates.size() > 2 * length;
   const bool thins_holes = may_screen && samples > kScreeningSamples * candidates.size();
   const Candidates seen =
       candidates.subset(all_rows(candidates.size()), thins_holes ? kScreeningSamples : samples);
   auto chooser = std::make_unique<Chooser>(posterior, seen, stakes, options, spacing);
-  if (may_screen && (thins_holes || chooser->appraisal.is_rough())) {
+  if (may_screen && (thins_holes || chooser->appraisal.is_unwieldy())) {
     const std::vector<Index> kept = shortlist(*chooser, seen, length);
     chooser.reset();
     return pick(kept, choose(posterior, candidates.subset(kept), stakes, options, spacing, false));

@@ -8,7 +8,10 @@ namespace krige {
 namespace {
 
 /// Up to this many pairs of a candidate sample and a block, an exact posterior is used in full.
-constexpr std::size_t kMostDensePairs = 12'000'000;
+constexpr std::size_t kMostDensePairs = 40'000'000;
+/// A lesson must cover all that the hole's neighbours reach: they would seem to teach any block that it
+/// missed.
+constexpr double kLinkStretch = 1.7;
 /// Past this many planned samples, a hole is conditioned only on those in its reach.
 constexpr std::size_t kMostPlannedTogether = 512;
 
@@ -20,6 +23,14 @@ void add_scattered(const Matrix& weights, const Matrix& link, std::span<const In
 }
 
 }  // namespace
+
+Matrix columns_of(const Matrix& all, std::span<const Index> columns) {
+  Matrix some(all.rows(), columns.size());
+  for (std::size_t i = 0; i < all.rows(); ++i) {
+    for (std::size_t j = 0; j < columns.size(); ++j) some(i, j) = all(i, columns[j]);
+  }
+  return some;
+}
 
 Matrix covariance_in_parts(const Posterior& posterior, const Sites& a, const Sites& b,
                            std::span<const Index> rows) {
@@ -70,8 +81,8 @@ void Lessons::cover(Sites blocks) {
   links_.clear();
 }
 
-std::vector<Index> Lessons::blocks_near(std::span<const Index> samples) const {
-  return reach_.within(samples, blocks_in_metric_, block_radius_);
+std::vector<Index> Lessons::blocks_near(std::span<const Index> samples, double stretch) const {
+  return reach_.within(samples, blocks_in_metric_, block_radius_, stretch);
 }
 
 Posterior Lessons::around(std::span<const Index> samples, std::span<const Index> blocks) const {
@@ -83,7 +94,7 @@ Posterior Lessons::around(std::span<const Index> samples, std::span<const Index>
 const Lessons::Link& Lessons::link(Index hole) {
   if (const auto known = links_.find(hole); known != links_.end()) return known->second;
   const std::vector<Index> own = candidates_.samples_of({&hole, 1});
-  Link link{blocks_near(own), reach_.within(own, reach_.samples()), {}, {}};
+  Link link{blocks_near(own, kLinkStretch), reach_.within(own, reach_.samples()), {}, {}};
   const Posterior local = around(link.samples, link.blocks);
   const Sites sites = candidates_.samples.subset(own);
   if (!link.blocks.empty()) link.to_blocks = covariance_in_parts(local, sites, blocks_, link.blocks);

@@ -31,7 +31,7 @@ class Lessons {
   [[nodiscard]] const Gaussians& ground() const { return ground_; }
   [[nodiscard]] double noise(Index sample) const { return noise_[sample]; }
   /// Those in reach of these samples.
-  [[nodiscard]] std::vector<Index> blocks_near(std::span<const Index> samples) const;
+  [[nodiscard]] std::vector<Index> blocks_near(std::span<const Index> samples, double stretch = 1) const;
   /// A posterior for the covariances among these samples and blocks.
   [[nodiscard]] Posterior around(std::span<const Index> samples, std::span<const Index> blocks) const;
 
@@ -54,6 +54,8 @@ class Lessons {
   double block_radius_ = 0;
   std::map<Index, Link> links_;
 };
+
+Matrix columns_of(const Matrix& all, std::span<const Index> columns);
 
 /// `Posterior::covariance` with some of `b`, in parts that bound its memory.
 Matrix covariance_in_parts(const Posterior& posterior, const Sites& a, const Sites& b,

@@ -122,6 +122,12 @@ std::size_t paying_holes(const std::vector<PlannedHole>& holes) {
 
 }  // namespace
 
+std::vector<Index> Plan::chosen() const {
+  std::vector<Index> rows;
+  for (const PlannedHole& hole : holes) rows.push_back(hole.candidate);
+  return rows;
+}
+
 Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
                 const PlanOptions& options) {
   Plan plan = start_plan(posterior, candidates, blocks, options);

@@ -48,6 +48,9 @@ struct Plan {
   /// With `gains_are_money`: after how many holes the gain less the cost peaks.
   std::optional<std::size_t> paying{};
   std::vector<std::string> warnings{};
+
+  /// Each hole's candidate.
+  [[nodiscard]] std::vector<Index> chosen() const;
 };
 
 /// Chooses a batch. Only the integral criteria use `blocks`. Throws if not even one hole is possible.

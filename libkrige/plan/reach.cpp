@@ -63,12 +63,13 @@ Reach::Reach(const Posterior& posterior, const Candidates& candidates, const Gau
   });
 }
 
-std::vector<Index> Reach::within(std::span<const Index> samples, const Points& targets, double margin) const {
+std::vector<Index> Reach::within(std::span<const Index> samples, const Points& targets, double margin,
+                                 double stretch) const {
   if (is_everywhere()) return all_rows(targets.size());
   const NeighbourSearch search(pick(samples_, samples));
   const Box box = Box::around(search.points());
   const std::vector<double> radii = pick(radii_, samples);
-  const double widest = *std::max_element(radii.begin(), radii.end()) + margin;
+  const double widest = *std::max_element(radii.begin(), radii.end()) * stretch + margin;
   std::vector<Index> found;
   for (Index i = 0, count = static_cast<Index>(targets.size()); i < count; ++i) {
     bool is_near = true;
@@ -76,7 +77,7 @@ std::vector<Index> Reach::within(std::span<const Index> samples, const Points& t
       is_near = targets[i][k] >= box.low[k] - widest && targets[i][k] <= box.high[k] + widest;
     if (!is_near) continue;
     const Neighbour nearest = search.nearest(targets[i]);
-    if (std::sqrt(nearest.squared_distance) <= radii[nearest.index] + margin) found.push_back(i);
+    if (std::sqrt(nearest.squared_distance) <= radii[nearest.index] * stretch + margin) found.push_back(i);
   }
   return found;
 }

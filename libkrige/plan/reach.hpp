@@ -23,8 +23,9 @@ class Reach {
   /// The candidates' samples, in the metric.
   [[nodiscard]] const Points& samples() const { return samples_; }
   /// Those of `targets`, which are in the metric, that are in reach of these samples: in rising order.
+  /// The reach is multiplied by `stretch`, then `margin` is added.
   [[nodiscard]] std::vector<Index> within(std::span<const Index> samples, const Points& targets,
-                                          double margin = 0) const;
+                                          double margin = 0, double stretch = 1) const;
   /// Whether these samples lie close enough together to share one kriging system.
   [[nodiscard]] bool are_together(std::span<const Index> samples) const;
 

@@ -4,6 +4,7 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/project/describe.hpp"
 
 namespace krige {
 namespace {
@@ -26,17 +27,25 @@ Grid grid_of(const Extent& extent, double width, double height) {
   const double columns = cells(extent.width(), width);
   const double rows = cells(extent.height(), height);
   if (!(columns * rows <= kMostLatticePlaces)) {
-    throw Error("a lattice of {:.6g} by {:.6g} has {:.3g} places, too many to plan on. Give a larger --size or --step, such as {}",
-                width, height, columns * rows, default_resolution(extent, 10'000));
+    throw Error(
+        "a lattice of {:.6g} by {:.6g} has {:.3g} places, too many to plan on. Give a larger --size or "
+        "--step, such as {}",
+        width, height, columns * rows, default_resolution(extent, 10'000));
   }
-  return {extent.xmin, extent.ymax, width, height, static_cast<std::size_t>(columns), static_cast<std::size_t>(rows)};
+  return {extent.xmin,
+          extent.ymax,
+          width,
+          height,
+          static_cast<std::size_t>(columns),
+          static_cast<std::size_t>(rows)};
 }
 
 }  // namespace
 
 std::vector<Index> rows_with_drifts(const Sites& sites) {
   std::vector<Index> rows = all_rows(sites.size());
-  for (const auto& drift : sites.drifts) std::erase_if(rows, [&](Index row) { return std::isnan(drift[row]); });
+  for (const auto& drift : sites.drifts)
+    std::erase_if(rows, [&](Index row) { return std::isnan(drift[row]); });
   return rows;
 }
 
@@ -50,14 +59,16 @@ PlanGround::PlanGround(Job& job, const GroundOptions& options, const OpenModel& 
     if (!(side > 0)) throw UsageError("--size must be above zero, not {}", side);
   }
   if (!(options.step.value_or(1) > 0)) throw UsageError("--step must be above zero");
-  if (options.extent.empty() && !options.extent_crs.empty()) throw UsageError("--extent-crs goes with --extent");
+  if (options.extent.empty() && !options.extent_crs.empty())
+    throw UsageError("--extent-crs goes with --extent");
 
   Points places = model.samples.sites.places;
   if (!options.within.empty()) {
     lease_ = Area::read(job.input(options.within), model.frame());
     require_near_data(lease_->extent(), extent_of(places), "--within " + options.within.string());
   }
-  for (const std::filesystem::path file : options.avoid) exclusions_.push_back(Area::read(job.input(file), model.frame()));
+  for (const std::filesystem::path file : options.avoid)
+    exclusions_.push_back(Area::read(job.input(file), model.frame()));
   if (options.max_distance || (options.extent.empty() && !lease_ && !named)) {
     footprint_ = model.footprint(options.max_distance);
     if (!pads.empty() && !options.max_distance) {
@@ -78,7 +89,8 @@ void PlanGround::choose_extent(const Points& places, const std::optional<Extent>
   } else if (lease_ || named) {
     extent_ = lease_ ? lease_->extent() : *named;
   } else {
-    extent_ = data.padded(std::min(footprint_->reach(), std::max({data.width(), data.height(), footprint_->spacing()})));
+    extent_ = data.padded(
+        std::min(footprint_->reach(), std::max({data.width(), data.height(), footprint_->spacing()})));
   }
   if (places.dims == 3) {
     const Box box = Box::around(places);
@@ -94,21 +106,26 @@ void PlanGround::choose_sizes() {
   // The share of the box that is ground. A ribbon or a few clusters fill little of it.
   const double trial = default_resolution(extent_, dims == 3 ? 4000 : 40'000);
   const Points probes = lattice(grid_of(extent_, trial, trial), std::max(height / 8, 1e-9));
-  const double share = std::max(static_cast<double>(inside(probes).size()) / static_cast<double>(probes.size()), 1e-3);
+  const double share =
+      std::max(static_cast<double>(inside(probes).size()) / static_cast<double>(probes.size()), 1e-3);
   const double area = share * extent_.width() * extent_.height();
 
   block_size = options_.size;
   if (block_size.empty()) {
-    const double wanted = std::clamp(2 * static_cast<double>(model_.samples.size()), kFewestDefaultBlocks, kMostDefaultBlocks);
-    block_size = {default_resolution(extent_, wanted / share / levels(std::cbrt(area * height / wanted) + 1e-300))};
+    const double wanted =
+        std::clamp(2 * static_cast<double>(model_.samples.size()), kFewestDefaultBlocks, kMostDefaultBlocks);
+    block_size = {
+        default_resolution(extent_, wanted / share / levels(std::cbrt(area * height / wanted) + 1e-300))};
   }
   block_size.resize(dims, block_size[0]);
   if (options_.extent.empty() && block_size[0] == block_size[1]) extent_ = snapped(extent_, block_size[0]);
   block_grid = grid_of(extent_, block_size[0], block_size[1]);
 
   const double blocks = area / (block_size[0] * block_size[1]) * levels(block_size.back());
-  const double scale = blocks > kMostCandidates ? std::ceil(std::sqrt(blocks / kMostCandidates)) : 1 / std::ceil(std::sqrt(kFewestCandidates / blocks));
-  candidate_grid = grid_of(extent_, options_.step.value_or(block_size[0] * scale), options_.step.value_or(block_size[1] * scale));
+  const double scale = blocks > kMostCandidates ? std::ceil(std::sqrt(blocks / kMostCandidates))
+                                                : 1 / std::ceil(std::sqrt(kFewestCandidates / blocks));
+  candidate_grid = grid_of(extent_, options_.step.value_or(block_size[0] * scale),
+                           options_.step.value_or(block_size[1] * scale));
   level_step_ = options_.step.value_or(block_size.back());
 }
 
@@ -121,7 +138,8 @@ Points PlanGround::lattice(const Grid& grid, double level_step) const {
   Points places{3, {}};
   for (std::size_t i = 0; i < plan.size(); ++i) {
     for (int level = 0; level < levels; ++level)
-      places.push_back(std::array{plan[i][0], plan[i][1], (top_ + bottom_) / 2 + (level - (levels - 1) / 2) * level_step});
+      places.push_back(
+          std::array{plan[i][0], plan[i][1], (top_ + bottom_) / 2 + (level - (levels - 1) / 2) * level_step});
   }
   return places;
 }
@@ -129,12 +147,16 @@ Points PlanGround::lattice(const Grid& grid, double level_step) const {
 std::vector<Index> PlanGround::inside(const Points& places) const {
   std::vector<Index> rows = all_rows(places.size());
   if (!options_.extent.empty()) {
-    std::erase_if(rows, [&](Index i) { return !extent_.overlaps({places[i][0], places[i][1], places[i][0], places[i][1]}); });
+    std::erase_if(rows, [&](Index i) {
+      return !extent_.overlaps({places[i][0], places[i][1], places[i][0], places[i][1]});
+    });
   }
   if (lease_) keep_where(rows, lease_->contains(places), 1);
   if (footprint_) keep_where(rows, footprint_->contains(places), 1);
   if (static_cast<double>(rows.size()) > kMostPlacesInside)
-    throw Error("the ground has {} blocks or candidates, and the limit is a million. Give a larger --size or --step", rows.size());
+    throw Error(
+        "the ground has {} blocks or candidates, and the limit is a million. Give a larger --size or --step",
+        rows.size());
   return rows;
 }
 
@@ -142,8 +164,10 @@ Blocks PlanGround::blocks() const {
   const Points places = lattice(block_grid, block_size.back());
   Sites sites = model_.sites(pick(places, inside(places)));
   sites = sites.subset(rows_with_drifts(sites));
-  if (sites.size() == 0) throw Error("no block's centre lies on the ground that is left. Give a smaller --size");
-  sites.stencil = block_stencil(block_size, places.dims == 2 ? std::vector{4UL, 4UL} : std::vector{2UL, 2UL, 2UL});
+  if (sites.size() == 0)
+    throw Error("no block's centre lies on the ground that is left. Give a smaller --size");
+  sites.stencil =
+      block_stencil(block_size, places.dims == 2 ? std::vector{4UL, 4UL} : std::vector{2UL, 2UL, 2UL});
   return {std::move(sites)};
 }
 
@@ -151,12 +175,17 @@ std::vector<Index> PlanGround::drillable(const Points& places) const {
   std::vector<Index> rows = inside(places);
   if (rows.empty()) {
     throw Error("no ground is left: no candidate lies within {}. Widen it, or give a smaller --step",
-                lease_ ? "--within " + options_.within.string() : options_.extent.empty() ? "--max-distance of a sample" : "--extent");
+                lease_                    ? "--within " + options_.within.string()
+                : options_.extent.empty() ? "--max-distance of a sample"
+                                          : "--extent");
   }
   for (std::size_t k = 0; k < exclusions_.size(); ++k) {
     keep_where(rows, exclusions_[k].contains(places), 0);
     if (rows.empty())
-      throw Error("no ground is left: --avoid {} covers every candidate. Exclude less, or allow more with --within or --extent", options_.avoid[k]);
+      throw Error(
+          "no ground is left: --avoid {} covers every candidate. Exclude less, or allow more with --within "
+          "or --extent",
+          options_.avoid[k]);
   }
   return rows;
 }
@@ -168,8 +197,11 @@ Points PlanGround::candidates() const {
 
 void PlanGround::describe(Result& result) const {
   if (!footprint_ || options_.max_distance) return;
-  result.say("The plan keeps within {:.4g} (three spacings) of the samples. Name the site with --within or --extent, or change "
-             "that with --max-distance.", footprint_->reach());
+  result.say(
+      "The plan keeps within {}{} (three spacings) of the samples. Name the site with --within or "
+      "--extent, or change "
+      "that with --max-distance.",
+      rounded(footprint_->reach()), length_unit(model_.frame().working));
 }
 
 }  // namespace krige

@@ -18,7 +18,7 @@ struct GroundOptions {
   std::vector<double> extent = {};
   std::string extent_crs = {};
   std::optional<double> max_distance = {};
-  std::vector<double> size = {};  ///< Of a block. One number serves for all sides.
+  std::vector<double> size = {};    ///< Of a block. One number serves for all sides.
   std::optional<double> step = {};  ///< Between candidates.
 };
 

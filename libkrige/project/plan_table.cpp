@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
 
 namespace krige {
 namespace {
@@ -22,20 +23,28 @@ void describe_gain(const Plan& plan, const RecommendOptions& options, Result& re
   result.json.set("gain", plan.attainable ? Json(gain) : Json()).set("attainable", plan.attainable);
   result.json.set("cost", options.cost.empty() ? Json() : Json(cost)).set("paying_holes", plan.paying);
   if (plan.attainable) {
-    result.say("Together they gain {:.4g}{}: {:.1f}% of what knowing every block would gain.", gain,
-               options.price ? " in money" : plan.criterion->needs_cutoff ? " (the value times area, or volume)" : "",
+    result.say("Together they gain {}{}: {:.1f}% of what knowing every block would gain.", rounded(gain),
+               options.price                  ? " in money"
+               : plan.criterion->needs_cutoff ? " (the value times area, or volume)"
+                                              : "",
                100 * gain / *plan.attainable);
   }
   if (!options.cost.empty())
-    result.say("They cost {:.9g}{}.", cost, options.budget ? fmt::format(", of a budget of {:.9g}", *options.budget) : "");
+    result.say("They cost {:.9g}{}.", cost,
+               options.budget ? fmt::format(", of a budget of {:.9g}", *options.budget) : "");
   if (!plan.paying) return;
-  const double net = sum_of(plan, &PlannedHole::score, *plan.paying) - sum_of(plan, &PlannedHole::cost, *plan.paying);
+  const double net =
+      sum_of(plan, &PlannedHole::score, *plan.paying) - sum_of(plan, &PlannedHole::cost, *plan.paying);
   if (*plan.paying == 0) {
     result.say("At these prices no drilling pays: every part of this plan costs more than it gains.");
   } else if (*plan.paying == count) {
-    result.say("Drilling still pays at the last hole: gain less cost is {:.4g}. Plan more holes to find where it stops.", net);
+    result.say(
+        "Drilling still pays at the last hole: gain less cost is {:.4g}. Plan more holes to find where it "
+        "stops.",
+        net);
   } else {
-    result.say("Drilling stops paying after hole {}, where gain less cost peaks at {:.4g}.", *plan.paying, net);
+    result.say("Drilling stops paying after hole {}, where gain less cost peaks at {}.", *plan.paying,
+               rounded(net));
   }
 }
 
@@ -66,9 +75,11 @@ PointTable plan_table(const Plan& plan, const Frame& frame, Points places, bool 
   return table;
 }
 
-void describe_plan(const Plan& plan, const PointTable& table, const RecommendOptions& options, Result& result) {
+void describe_plan(const Plan& plan, const PointTable& table, const RecommendOptions& options,
+                   Result& result) {
   const Criterion& criterion = *plan.criterion;
-  result.say("Planned {} by {}, which answers: {}", counted(plan.holes.size(), "hole"), criterion.name, criterion.question);
+  result.say("Planned {} by {}, which answers: {}", counted(plan.holes.size(), "hole"), criterion.name,
+             criterion.question);
   result.say("Each score is {}, given the holes before it.", criterion.meaning);
   Json holes = Json::array();
   for (std::size_t k = 0; k < plan.holes.size(); ++k) {
@@ -82,10 +93,15 @@ void describe_plan(const Plan& plan, const PointTable& table, const RecommendOpt
     std::vector<std::string> coordinates;
     for (const double x : place) coordinates.push_back(fmt::format("{:.9g}", x));
     if (k < kMostHolesShown)
-      result.say("{:>4}  {}  score {:<9.4g} {}", k + 1, listed(coordinates, 6), plan.holes[k].score, plan.holes[k].reason);
+      result.say("{:>4}  {}  score {:<9} {}", k + 1, listed(coordinates, 6), rounded(plan.holes[k].score),
+                 plan.holes[k].reason);
   }
-  if (plan.holes.size() > kMostHolesShown) result.say("      and {} more", plan.holes.size() - kMostHolesShown);
-  result.json.set("criterion", criterion.name).set("cutoff", options.goal.cutoff).set("count", plan.holes.size()).set("holes", holes);
+  if (plan.holes.size() > kMostHolesShown)
+    result.say("      and {} more", plan.holes.size() - kMostHolesShown);
+  result.json.set("criterion", criterion.name)
+      .set("cutoff", options.goal.cutoff)
+      .set("count", plan.holes.size())
+      .set("holes", holes);
   describe_gain(plan, options, result);
   result.warn(plan.warnings);
 }

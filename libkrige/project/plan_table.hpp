@@ -9,6 +9,7 @@ namespace krige {
 PointTable plan_table(const Plan& plan, const Frame& frame, Points places, bool has_costs);
 
 /// Says what was planned and what it should gain, and puts the holes in the JSON.
-void describe_plan(const Plan& plan, const PointTable& table, const RecommendOptions& options, Result& result);
+void describe_plan(const Plan& plan, const PointTable& table, const RecommendOptions& options,
+                   Result& result);
 
 }  // namespace krige

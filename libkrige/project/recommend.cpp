@@ -1,9 +1,9 @@
 #include "libkrige/project/recommend.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
+#include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/raster_writer.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/plan_settings.hpp"
@@ -14,17 +14,15 @@ namespace {
 
 constexpr std::size_t kDefaultHoles = 10;
 
-std::optional<double> number_in(const std::string& text) {
-  double number = 0;
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
-  return read.ec == std::errc() && read.ptr == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 PlanOptions plan_options(const RecommendOptions& options, const Context& context) {
-  PlanOptions planning{.criterion = options.criterion, .goal = options.goal,
+  PlanOptions planning{.criterion = options.criterion,
+                       .goal = options.goal,
                        .count = options.count.value_or(options.budget ? kMostPlannedHoles : kDefaultHoles),
-                       .budget = options.budget, .gains_are_money = options.price.has_value(), .spacing = options.spacing,
-                       .seed = context.seed, .progress = context.progress};
+                       .budget = options.budget,
+                       .gains_are_money = options.price.has_value(),
+                       .spacing = options.spacing,
+                       .seed = context.seed,
+                       .progress = context.progress};
   planning.goal.minimise = options.goal.minimise || is_among(options.criterion, "pmin lcb");
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   if (options.price && !(criterion.name == "voi" && *options.price > 0 && !options.cost.empty()))
@@ -37,9 +35,11 @@ PlanOptions plan_options(const RecommendOptions& options, const Context& context
 Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model, Result& result) {
   Sites sites;
   const std::vector<Layer> layers = list_layers(job.store());
-  const auto layer = std::ranges::find(layers, lower(pending), [](const Layer& each) { return lower(each.name); });
+  const auto layer =
+      std::ranges::find(layers, lower(pending), [](const Layer& each) { return lower(each.name); });
   if (layer != layers.end()) {
-    if (layer->frame.dims() != model.frame().dims()) throw Error("--pending {} has other coordinates than the samples", pending);
+    if (layer->frame.dims() != model.frame().dims())
+      throw Error("--pending {} has other coordinates than the samples", pending);
     Points places = load_samples(job.store(), {.layer = layer->name, .value = ""}).points;
     Reprojection(layer->frame.working, model.frame().working).apply(places);
     sites = model.sites(std::move(places));
@@ -48,7 +48,8 @@ Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model
     result.warn(targets.warnings);
     sites = model.sites(targets);
   } else {
-    throw Error("--pending {} is neither a file nor a plan in the project. `krige info` lists the plans", pending);
+    throw Error("--pending {} is neither a file nor a plan in the project. `krige info` lists the plans",
+                pending);
   }
   sites = sites.subset(rows_with_drifts(sites));
   result.say("{} of {} taken as pending.", counted(sites.size(), "hole"), pending);
@@ -56,14 +57,15 @@ Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model
 }
 
 /// NaN where the column or raster has none.
-std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places, const std::optional<Targets>& pads,
-                             const Frame& frame) {
+std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
+                             const std::optional<Targets>& pads, const Frame& frame) {
   if (cost.empty()) return {};
-  if (const auto number = number_in(cost)) {
-    if (!(*number > 0 && std::isfinite(*number))) throw UsageError("--cost must be above zero, not {}", cost);
-    return std::vector(std::max<std::size_t>(places.size(), 1), *number);
+  if (const double number = plain_number(cost); !std::isnan(number)) {
+    if (number <= 0) throw UsageError("--cost must be above zero, not {}", cost);
+    return std::vector(std::max<std::size_t>(places.size(), 1), number);
   }
-  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost))) return pads->raw_column(cost, {}).values;
+  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost)))
+    return pads->raw_column(cost, {}).values;
   if (!std::filesystem::exists(cost) || places.empty())
     throw UsageError("--cost {} is not a number, a column of --candidates, or a raster for a map", cost);
   return Raster(job.input(cost), frame.working).sample(places, Sampling::nearest);
@@ -75,8 +77,10 @@ std::vector<Index> usable(const Candidates& candidates, std::vector<Index> rows,
   const std::size_t lost = std::erase_if(rows, [&](Index c) {
     return std::isnan(candidates.cost(c)) || !std::ranges::binary_search(with_drifts, c);
   });
-  if (rows.empty()) throw Error("no ground is left: no candidate has a cost and every drift. Check --cost and --drift");
-  if (lost > 0) result.warn({fmt::format("{} left out, for lack of a cost or a drift.", counted(lost, "candidate"))});
+  if (rows.empty())
+    throw Error("no ground is left: no candidate has a cost and every drift. Check --cost and --drift");
+  if (lost > 0)
+    result.warn({fmt::format("{} left out, for lack of a cost or a drift.", counted(lost, "candidate"))});
   return rows;
 }
 
@@ -85,16 +89,20 @@ Blocks weighted_blocks(const PlanGround& ground, const RecommendOptions& options
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   if (criterion.curve == nullptr) return {};
   Blocks blocks = ground.blocks();
-  const double size = std::accumulate(ground.block_size.begin(), ground.block_size.end(), 1.0, std::multiplies());
-  blocks.weights.assign(blocks.sites.size(), criterion.needs_cutoff ? size * options.price.value_or(1) : 1 / static_cast<double>(blocks.sites.size()));
-  result.say("Holes are valued on {} of {:.6g} by {:.6g}{}.", counted(blocks.sites.size(), "block"), ground.block_size[0],
-             ground.block_size[1], options.ground.size.empty() ? ". Change that with --size" : "");
+  const double size =
+      std::accumulate(ground.block_size.begin(), ground.block_size.end(), 1.0, std::multiplies());
+  blocks.weights.assign(blocks.sites.size(), criterion.needs_cutoff
+                                                 ? size * options.price.value_or(1)
+                                                 : 1 / static_cast<double>(blocks.sites.size()));
+  result.say("Holes are valued on {} of {:.6g} by {:.6g}{}.", counted(blocks.sites.size(), "block"),
+             ground.block_size[0], ground.block_size[1],
+             options.ground.size.empty() ? ". Change that with --size" : "");
   result.json.set("size", ground.block_size);
   return blocks;
 }
 
-void write_scores(const std::filesystem::path& file, const PlanGround& ground, const OpenModel& model, const Blocks& blocks,
-                  const PlanOptions& planning) {
+void write_scores(const std::filesystem::path& file, const PlanGround& ground, const OpenModel& model,
+                  const Blocks& blocks, const PlanOptions& planning) {
   Sites sites = model.sites(ground.candidates());
   sites = sites.subset(rows_with_drifts(sites));
   const std::vector<double> scores = score_candidates(model.posterior(), {sites}, blocks, planning);
@@ -102,10 +110,14 @@ void write_scores(const std::filesystem::path& file, const PlanGround& ground, c
   std::vector<double> cells(grid.size(), kNoNumber);
   for (std::size_t i = 0; i < scores.size(); ++i) {
     const auto column = static_cast<std::size_t>((sites.places[i][0] - grid.west) / grid.cell_width);
-    cells[static_cast<std::size_t>((grid.north - sites.places[i][1]) / grid.cell_height) * grid.columns + column] = scores[i];
+    cells[static_cast<std::size_t>((grid.north - sites.places[i][1]) / grid.cell_height) * grid.columns +
+          column] = scores[i];
   }
   const Criterion& criterion = find_criterion(planning.criterion, planning.goal);
-  RasterWriter writer(file, {grid, model.frame().working, {fmt::format("{}: {}", criterion.name, criterion.meaning)}, "",
+  RasterWriter writer(file, {grid,
+                             model.frame().working,
+                             {fmt::format("{}: {}", criterion.name, criterion.meaning)},
+                             "",
                              {{"MODEL", model.name}, {"VALUE", model.loaded.query.value}}});
   writer.write({0, 0, grid.columns, grid.rows}, cells);
   writer.finish();
@@ -141,9 +153,12 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   const Frame& frame = model.frame();
   PlanOptions planning = plan_options(options, job.context());
   if (!options.out.empty()) check_points_format(options.out, frame);
-  if (!options.raster.empty() && (frame.dims() != 2 || !is_among(lower(options.raster.extension().string()), ".tif .tiff")))
+  if (!options.raster.empty() &&
+      (frame.dims() != 2 || !is_among(lower(options.raster.extension().string()), ".tif .tiff")))
     throw UsageError("--raster writes a .tif, for samples with two coordinates");
-  const auto claim = [&](const std::filesystem::path& file) { return file.empty() ? file : job.output(file, "recommend"); };
+  const auto claim = [&](const std::filesystem::path& file) {
+    return file.empty() ? file : job.output(file, "recommend");
+  };
   const std::filesystem::path out = claim(options.out);
   const std::filesystem::path raster = claim(options.raster);
 
@@ -153,12 +168,16 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   if (!options.candidates.empty()) {
     pads.emplace(job.input(options.candidates), PointOptions(), frame);
     result.warn(pads->warnings);
-    if (pads->points.empty()) throw Error("no ground is left: --candidates {} has no row with coordinates", options.candidates.string());
+    if (pads->points.empty())
+      throw Error("no ground is left: --candidates {} has no row with coordinates",
+                  options.candidates.string());
     candidates.samples = model.sites(*pads);
   }
   std::optional<PlanGround> ground;
   if (!plans_settings(options, model)) {
-    if (pads) require_near_data(extent_of(pads->points), extent_of(model.samples.sites.places), "--candidates " + options.candidates.string());
+    if (pads)
+      require_near_data(extent_of(pads->points), extent_of(model.samples.sites.places),
+                        "--candidates " + options.candidates.string());
     ground.emplace(job, options.ground, model, candidates.samples.places);
     if (!pads) candidates.samples = model.sites(ground->candidates());
   }

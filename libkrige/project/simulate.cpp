@@ -15,8 +15,11 @@ constexpr std::size_t kRealisationsAtOnce = 128;
 std::vector<Simulation> simulations(const Job& job, const SimulateOptions& options, const OpenModel& model) {
   std::vector<Simulation> all;
   for (std::size_t first = 0; first < options.count; first += kRealisationsAtOnce) {
-    report(job.context().progress, "Drawing", static_cast<double>(first) / static_cast<double>(options.count));
-    all.emplace_back(model.posterior(), SimulationOptions{std::min(kRealisationsAtOnce, options.count - first), job.context().seed, first, options.prior});
+    report(job.context().progress, "Drawing",
+           static_cast<double>(first) / static_cast<double>(options.count));
+    all.emplace_back(model.posterior(),
+                     SimulationOptions{std::min(kRealisationsAtOnce, options.count - first),
+                                       job.context().seed, first, options.prior});
   }
   return all;
 }
@@ -29,7 +32,8 @@ void for_each_realisation(const std::vector<Simulation>& all, const Sites& sites
   for (const Simulation& simulation : all) {
     const Matrix values = simulation.values(sites);
     for (std::size_t k = 0; k < values.rows(); ++k) {
-      for (std::size_t p = 0; p < values.panels(); ++p) std::copy_n(values.panel(p, k), Matrix::kPanel, &row[p * Matrix::kPanel]);
+      for (std::size_t p = 0; p < values.panels(); ++p)
+        std::copy_n(values.panel(p, k), Matrix::kPanel, &row[p * Matrix::kPanel]);
       use(index++, std::span(row).first(sites.size()));
     }
   }
@@ -37,7 +41,8 @@ void for_each_realisation(const std::vector<Simulation>& all, const Sites& sites
 
 void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& model, Result& result) {
   check_points_format(options.out, model.frame());
-  if (options.count > limits::kColumns) throw UsageError("a table holds at most {} realisations. Give a smaller --count", limits::kColumns);
+  if (options.count > limits::kColumns)
+    throw UsageError("a table holds at most {} realisations. Give a smaller --count", limits::kColumns);
   Targets targets(job.input(options.points), options.point_options, model.frame());
   const std::filesystem::path file = job.output(options.out, "simulate");
   const Sites sites = model.sites(targets);
@@ -46,11 +51,16 @@ void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& 
   const std::vector<Index> rows = all_rows(sites.size());
   constexpr std::size_t kStep = Grid::kTileSide * Grid::kTileSide;
   for (std::size_t first = 0; first < rows.size(); first += kStep) {
-    report(job.context().progress, "Simulating", static_cast<double>(first) / static_cast<double>(rows.size()));
-    for_each_realisation(all, sites.subset(std::span(rows).subspan(first, std::min(kStep, rows.size() - first))),
-                         [&](std::size_t k, std::span<const double> values) { columns[k].insert(columns[k].end(), values.begin(), values.end()); });
+    report(job.context().progress, "Simulating",
+           static_cast<double>(first) / static_cast<double>(rows.size()));
+    for_each_realisation(all,
+                         sites.subset(std::span(rows).subspan(first, std::min(kStep, rows.size() - first))),
+                         [&](std::size_t k, std::span<const double> values) {
+                           columns[k].insert(columns[k].end(), values.begin(), values.end());
+                         });
   }
-  for (std::size_t k = 0; k < options.count; ++k) targets.add(fmt::format("sim_{}", k + 1), std::exchange(columns[k], {}));
+  for (std::size_t k = 0; k < options.count; ++k)
+    targets.add(fmt::format("sim_{}", k + 1), std::exchange(columns[k], {}));
   write_points(file, targets.table);
   result.warn(targets.warnings);
   result.json.set("points", sites.size());
@@ -58,16 +68,21 @@ void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& 
 
 void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& model, Result& result) {
   if (is_among(lower(options.out.extension().string()), ".csv .geojson .kml"))
-    throw UsageError("--out {} is a table, which needs --points FILE. For a raster, end it in {}", options.out.string(), options.grid.format.extension());
+    throw UsageError("--out {} is a table, which needs --points FILE. For a raster, end it in {}",
+                     options.out.string(), options.grid.format.extension());
   static_cast<void>(options.grid.format.extension());
   const MapGrid grid(job, options.grid, model);
   std::vector<std::string> bands;
   for (std::size_t k = 1; k <= options.count; ++k)
-    bands.push_back(fmt::format("{} realisation {} of {}", options.prior ? "prior" : "conditional", k, model.loaded.query.value));
-  RasterWriter writer = grid.writer(job.output(options.out, "simulate"), bands, model.loaded.layer.column(model.loaded.query.value).unit);
+    bands.push_back(fmt::format("{} realisation {} of {}", options.prior ? "prior" : "conditional", k,
+                                model.loaded.query.value));
+  RasterWriter writer = grid.writer(job.output(options.out, "simulate"), bands,
+                                    model.loaded.layer.column(model.loaded.query.value).unit);
   const std::vector<Simulation> all = simulations(job, options, model);
   const auto visit = [&](const CellBatch& batch) {
-    for_each_realisation(all, batch.sites, [&](std::size_t k, std::span<const double> values) { batch.write(writer, values, k); });
+    for_each_realisation(all, batch.sites, [&](std::size_t k, std::span<const double> values) {
+      batch.write(writer, values, k);
+    });
   };
   grid.stream("Simulating", result, visit, 1);
   writer.finish();
@@ -76,14 +91,19 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
 }  // namespace
 
 Result simulate(Job& job, const SimulateOptions& options) {
-  if (options.count < 1 || options.count > kMostRealisations) throw UsageError("--count must be from 1 to {}", kMostRealisations);
+  if (options.count < 1 || options.count > kMostRealisations)
+    throw UsageError("--count must be from 1 to {}", kMostRealisations);
   Result result;
   const OpenModel model(job, options.model, result);
   (options.points.empty() ? simulate_grid : simulate_points)(job, options, model, result);
   model.warn_of_jitter(result);
-  result.json.set("count", options.count).set("prior", options.prior).set("seed", job.context().seed).set("files", std::vector{options.out.string()});
+  result.json.set("count", options.count)
+      .set("prior", options.prior)
+      .set("seed", job.context().seed)
+      .set("files", std::vector{options.out.string()});
   result.say("Wrote {} to {}, with seed {}. Each value is that of a sample, so it includes the nugget.",
-             counted(options.count, options.prior ? "prior realisation" : "conditional realisation"), options.out.string(), job.context().seed);
+             counted(options.count, options.prior ? "prior realisation" : "conditional realisation"),
+             options.out.string(), job.context().seed);
   return result;
 }
 

@@ -12,7 +12,8 @@ namespace krige::simd::HWY_NAMESPACE {
 /// Half of the wave's angle, within a quarter turn of zero, where Taylor's series are good to 1e-9.
 HWY_INLINE Vector half_angle(const double* wave, std::size_t dims, double phase, const double* places) {
   Vector turns = all(phase);
-  for (std::size_t k = 0; k < dims; ++k) turns = hn::MulAdd(all(wave[2 + k]), load(places + k * kPanel), turns);
+  for (std::size_t k = 0; k < dims; ++k)
+    turns = hn::MulAdd(all(wave[2 + k]), load(places + k * kPanel), turns);
   return (turns - hn::Round(turns)) * all(std::numbers::pi);
 }
 

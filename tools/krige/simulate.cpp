@@ -9,7 +9,8 @@ Verb simulate_verb() {
             "krige simulate site.gpkg --count 100 --out realisations.tif");
   auto& options = verb.make<SimulateOptions>();
   verb.on_project(Access::record, [&options](Job& job) { return simulate(job, options); });
-  verb.option("--out FILE", options.out, "A raster with a band for each realisation; with --points, a table").required();
+  verb.option("--out FILE", options.out, "A raster with a band for each realisation; with --points, a table")
+      .required();
   verb.option("--count N", options.count, "How many realisations. Default: 1");
   verb.toggle("--prior", options.prior, "Draw from the model about its trend, without honouring the samples");
   verb.option("--points FILE", options.points, "Simulate at these places, not on a grid");

@@ -16,7 +16,7 @@ Criterion best_mean() {
           .aliases = "best-mean",
           .question = "Where is the best value expected?",
           .meaning = "the expected value",
-          .reason = "The best expected value left: {mean:.4g} ± {sd:.3g}",
+          .reason = "The best expected value left: {mean:.4g} ± {sd:.4g}",
           .score = score,
           .is_grade = true,
           .apart = 0.25};

@@ -44,7 +44,7 @@ Criterion expected_improvement() {
           .aliases = "expected-improvement",
           .question = "Where is the best so far beaten by most, on average?",
           .meaning = "the expected improvement on the best so far",
-          .reason = "Expected to improve on the best so far by {score:.3g}; now {mean:.4g} ± {sd:.3g}",
+          .reason = "Expected to improve on the best so far by {score:.4g}; now {mean:.4g} ± {sd:.4g}",
           .score = score,
           .in_logs = true};
 }

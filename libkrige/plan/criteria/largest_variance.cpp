@@ -7,7 +7,7 @@ Criterion largest_variance() {
           .aliases = "largest-variance max-variance",
           .question = "Where do we know least?",
           .meaning = "the ground's variance in the model's units",
-          .reason = "The least known ground left: {mean:.4g} ± {sd:.3g}",
+          .reason = "The least known ground left: {mean:.4g} ± {sd:.4g}",
           .score = [](const Outlook& outlook) { return outlook.ground.variance; }};
 }
 

@@ -8,7 +8,7 @@ namespace krige::criteria {
 Criterion thompson() {
   const auto score = [](const Outlook& outlook) {
     std::vector<double> values = outlook.draw();
- for (double& value : values) value = outlook.goal.sign() * outlook.transform.backward(value);
+    for (double& value : values) value = outlook.goal.sign() * outlook.transform.backward(value);
     return values;
   };
   return {.name = "thompson",

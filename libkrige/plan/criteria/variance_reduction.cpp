@@ -14,7 +14,7 @@ Criterion variance_reduction() {
           .aliases = "variance-reduction integrated-variance-reduction integrated-variance imse",
           .question = "Which holes improve the whole map most?",
           .meaning = "the fall in the blocks' mean variance, in the model's units",
-          .reason = "Sharpens the estimates of {blocks}; now {mean:.4g} ± {sd:.3g}",
+          .reason = "Sharpens the estimates of {blocks}; now {mean:.4g} ± {sd:.4g}",
           .curve = curve};
 }
 
