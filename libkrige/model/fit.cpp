@@ -104,12 +104,9 @@ Fit fit(const Samples& samples, const FitOptions& given) {
     model = start_from_kernel(*options.kernel, trials, result.notes);
   } else {
     check_count(ordered, kFewestToChoose, options.names.value);
-    const std::vector<Trial> ranked = choose_model(trials, result.notes);
+    const std::vector<Candidate> ranked = choose_model(trials, result.notes);
     model = ranked[0].model;
-    for (std::size_t k = 1; k < ranked.size(); ++k) {
-      result.runners_up.push_back({ranked[k].model, ranked[0].score - ranked[k].score});
-      result.runners_up.back().model.kernel = freeze(ranked[k].model.kernel);
-    }
+    result.runners_up.assign(ranked.begin() + 1, ranked.end());
   }
   model.trend.mean = options.mean;
   model.jitter = 0;

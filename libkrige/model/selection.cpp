@@ -13,12 +13,16 @@ constexpr std::size_t kSamplesPerParameter = 5;
 class Chooser {
  public:
   explicit Chooser(Trials& trials)
-      : trials_(trials), dims_(trials.ordered.dims()), mixed_units_(trials.options.has_mixed_units(dims_)) {
+      : trials_(trials),
+        judge_(trials.ordered),
+        dims_(trials.ordered.dims()),
+        mixed_units_(trials.options.has_mixed_units(dims_)) {
     if (trials.ordered.samples.sites.directions.empty()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
   }
 
   const Trial& choose(std::vector<std::string>& notes) {
     best_ = &first_trial(notes);
+    dispersion_ = judge_.dispersion(*best_);
     for (const double nu : smoothnesses_) {
       if (nu != kFirstSmoothness) consider(structure(nu) + nugget());
     }
@@ -29,6 +33,8 @@ class Chooser {
     consider(nugget());
     return *best_;
   }
+
+  [[nodiscard]] double score(const Trial& trial) const { return trial.score(dispersion_); }
 
  private:
   static constexpr double kFirstSmoothness = 1.5;
@@ -51,13 +57,13 @@ class Chooser {
     if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
       return choose_lambda(trials_, model);
     if (options.transform || !samples.sites.directions.empty()) return trials_.add(model);
-    return choose_transform(trials_, model, notes);
+    return choose_transform(trials_, judge_, model, notes);
   }
 
   const Trial& consider(Model model) {
     model.jitter = 0;
     const Trial& trial = trials_.add(model);
-    if (trial.score > best_->score) best_ = &trial;
+    if (score(trial) > score(*best_)) best_ = &trial;
     return trial;
   }
 
@@ -94,7 +100,7 @@ class Chooser {
     for (const auto& [first, second] : {std::pair{0.5, 1.5}, std::pair{1.5, 1.5}, std::pair{0.5, 0.5}}) {
       if (first < smoothnesses_.front()) continue;
       const Trial& trial = consider(structure(first) + structure(second) + nugget());
-      if (pair == nullptr || trial.score > pair->score) pair = &trial;
+      if (pair == nullptr || score(trial) > score(*pair)) pair = &trial;
     }
     if (is_anisotropic || pair == best_) try_anisotropy(*pair);
   }
@@ -109,6 +115,8 @@ class Chooser {
   }
 
   Trials& trials_;
+  Judge judge_;
+  double dispersion_ = 1;
   std::size_t dims_;
   bool mixed_units_;
   std::vector<double> smoothnesses_{1.5, 2.5};
@@ -117,19 +125,22 @@ class Chooser {
 
 }  // namespace
 
-std::vector<Trial> choose_model(Trials& trials, std::vector<std::string>& notes) {
-  const Trial& best = Chooser(trials).choose(notes);
+std::vector<Candidate> choose_model(Trials& trials, std::vector<std::string>& notes) {
+  Chooser chooser(trials);
+  const Trial& best = chooser.choose(notes);
   const auto is_scores = [](const Trial& trial) {
     return trial.model.transform.kind == Transform::Kind::kNormalScore;
   };
-  std::vector<Trial> ranked{best};
+  std::vector<Candidate> ranked{{best.model, 0}};
   for (const Trial& trial : trials.all()) {
     // One that scored higher was overruled by cross-validation.
-    if (&trial != &best && is_scores(trial) == is_scores(best) && trial.score <= best.score)
-      ranked.push_back(trial);
+    const double shortfall = chooser.score(best) - chooser.score(trial);
+    if (&trial == &best || is_scores(trial) != is_scores(best) || shortfall < 0) continue;
+    ranked.push_back({trial.model, shortfall});
+    ranked.back().model.kernel = freeze(trial.model.kernel);
   }
   std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const Trial& a, const Trial& b) { return a.score > b.score; });
+                   [](const Candidate& a, const Candidate& b) { return a.shortfall < b.shortfall; });
   return ranked;
 }
 

@@ -3,12 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "libkrige/model/fit.hpp"
 #include "libkrige/model/trials.hpp"
 
 namespace krige {
 
 /// Chooses what the options leave open: the transform, then smoothness, anisotropy, a second structure and a
-/// trend, each kept only if it raises the score. Gives the trials that compare with the winner, best first.
-std::vector<Trial> choose_model(Trials& trials, std::vector<std::string>& notes);
+/// trend, each kept only if it raises the score. Gives the winner, still to be finished, then those that
+/// compare with it.
+std::vector<Candidate> choose_model(Trials& trials, std::vector<std::string>& notes);
 
 }  // namespace krige

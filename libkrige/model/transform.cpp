@@ -41,6 +41,29 @@ bool is_log(const Transform& transform) {
          (transform.kind == Transform::Kind::kBoxCox && transform.lambda == 0);
 }
 
+double data_mean(const Transform& transform, double mean, double variance) {
+  transform.to_data_moments({&mean, 1}, {&variance, 1});
+  return mean;
+}
+
+void place_lowest_ties(Transform& transform, const std::vector<double>& sorted) {
+  constexpr std::size_t kMostUsed = 10'000;
+  if (sorted[sorted.size() / 20] != sorted.front() || sorted.size() < 20) return;
+  const double wanted = mean_of(sorted);
+  std::vector<double> scores(std::min(sorted.size(), kMostUsed));
+  double low = 0.05;
+  double high = 0.5;
+  for (int halving = 0; halving < 10; ++halving) {
+    transform.tie_position = (low + high) / 2;
+    for (std::size_t i = 0; i < scores.size(); ++i)
+      scores[i] = transform.forward(sorted[(2 * i + 1) * sorted.size() / (2 * scores.size())]);
+    const bool is_short = data_mean(transform, mean_of(scores), variance_of(scores)) < 0.98 * wanted;
+    (is_short ? high : low) = transform.tie_position;
+  }
+  // Where no position helps, as when the values have no long tail, the middle stands.
+  if (low == 0.05) transform.tie_position = 0.5;
+}
+
 }  // namespace
 
 double Transform::forward(double value) const {
@@ -50,7 +73,9 @@ double Transform::forward(double value) const {
     const double first =
         score_at(quantiles, std::lower_bound(quantiles.begin(), quantiles.end(), value), value);
     const double last = last_score_of(quantiles, value);
-    return first == last ? first : normal_quantile((normal_cdf(first) + normal_cdf(last)) / 2);
+    if (first == last) return first;
+    return normal_quantile(
+        std::lerp(normal_cdf(first), normal_cdf(last), first == -kInfinity ? tie_position : 0.5));
   }
   if (value + shift < 0) return -kInfinity;
   return is_log(*this) ? std::log(value + shift) : std::expm1(lambda * std::log(value + shift)) / lambda;
@@ -104,18 +129,16 @@ double Transform::chance_above(double cutoff, double mean, double variance) cons
   return normal_cdf((mean - threshold) / std::sqrt(variance));
 }
 
-double Transform::gaussian_mean(double data_mean, double variance) const {
-  if (kind == Kind::kNone) return data_mean;
-  const double median = forward(data_mean);
+double Transform::gaussian_mean(double wanted, double variance) const {
+  if (kind == Kind::kNone) return wanted;
+  const double median = forward(wanted);
   if (!std::isfinite(median))
-    throw Error("A mean of {} has no {} transform. Give a positive --mean.", data_mean, name_of(kind));
+    throw Error("A mean of {} has no {} transform. Give a positive --mean.", wanted, name_of(kind));
   double low = median - variance - 10 * std::sqrt(variance);
   double high = median + 10 * std::sqrt(variance);
   for (int halving = 0; halving < 60; ++halving) {
     const double middle = (low + high) / 2;
-    std::array moments{middle, variance};
-    to_data_moments({&moments[0], 1}, {&moments[1], 1});
-    (moments[0] < data_mean ? low : high) = middle;
+    (data_mean(*this, middle, variance) < wanted ? low : high) = middle;
   }
   return high;
 }
@@ -160,6 +183,7 @@ Transform normal_scores(std::span<const double> values) {
     const double share = normal_cdf(static_cast<double>(k) * score_step(transform.quantiles) - kLastScore);
     transform.quantiles[k] = quantile_of_sorted(sorted, (share * count - 0.5) / (count - 1));
   }
+  place_lowest_ties(transform, sorted);
   return transform;
 }
 

@@ -18,6 +18,8 @@ struct Transform {
   double shift = 0;
   /// Of normal scores: the data's values at evenly spaced scores from -5 to 5.
   std::vector<double> quantiles{};
+  /// Of normal scores: where in their run of probability the values tied at the minimum take their one score.
+  double tie_position = 0.5;
   /// No mean, quantile or realisation is reported below this.
   std::optional<double> floor{};
 
@@ -51,7 +53,8 @@ std::string_view name_of(Transform::Kind kind);
 /// and keeps zeros from becoming outliers. It is a rule since the likelihood is unbounded in the shift.
 double shift_for(std::span<const double> values);
 
-/// Tied values share one score.
+/// Tied values share one score, at the middle of their run. Many ties at the minimum would then narrow the
+/// scores and so lower every mean, so theirs is moved down until the data's mean comes back.
 Transform normal_scores(std::span<const double> values);
 
 }  // namespace krige

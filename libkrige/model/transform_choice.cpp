@@ -1,20 +1,12 @@
 #include "libkrige/model/transform_choice.hpp"
 
 #include <cmath>
-#include <map>
-
-#include "libkrige/core/random.hpp"
-#include "libkrige/core/statistics.hpp"
-#include "libkrige/model/leave_out.hpp"
-#include "libkrige/model/scores.hpp"
 
 namespace krige {
 namespace {
 
 using Kind = Transform::Kind;
 
-/// Cross-validation uses about this many samples at most.
-constexpr std::size_t kMostValidated = 5000;
 /// Beyond this share of samples at one value, a density says little and the likelihood is set aside.
 constexpr double kMostTied = 0.05;
 /// A mean that is off by more than this share, and by two standard errors, is wrong for tonnes and metal.
@@ -33,72 +25,6 @@ double largest_tied_share(std::vector<double> values) {
   }
   return longest < 3 ? 0 : static_cast<double>(longest) / static_cast<double>(values.size());
 }
-
-Samples some_groups(const OrderedSamples& ordered) {
-  // Few large groups are thinned within, so that enough of them are left.
-  const bool whole_groups = ordered.crowding_groups.empty();
-  std::vector<Index> rows;
-  for (Index i = 0; i < ordered.size(); ++i) {
-    const auto key = whole_groups ? static_cast<std::uint64_t>(ordered.samples.groups[i]) : i;
-    if (Random(key).below(ordered.size()) < kMostValidated) rows.push_back(i);
-  }
-  return ordered.samples.subset(rows);
-}
-
-/// Judges trials in the data's units, by leaving out each group.
-class Judge {
- public:
-  explicit Judge(const OrderedSamples& ordered) : samples_(some_groups(ordered)), ordered_(samples_) {}
-
-  double crps(const Trial& trial) { return score(outcomes(trial)).crps; }
-
-  /// As a share of the mean; zero if too small or too unsure to matter.
-  double bias(const Trial& trial) {
-    const Outcomes& seen = outcomes(trial);
-    const double size = std::max(std::abs(mean_of(seen.observed)), std::sqrt(variance_of(seen.observed)) / 2);
-    // A few huge values make the errors' own scatter so wide that no bias is sure. The model's does not.
-    double promised = 0;
-    for (const double variance : seen.variance) promised += std::isnan(variance) ? 0 : variance;
-    const double share = sure_difference(seen.mean, seen.observed, promised) / size;
-    return trial.model.transform.kind != Kind::kNone && std::abs(share) > kMostBias ? share : 0;
-  }
-
-  bool is_clearly_better(const Trial& trial, const Trial& other) {
-    return sure_difference(outcomes(other).crps, outcomes(trial).crps) > kLeastScoreGain * crps(other);
-  }
-
- private:
-  const Outcomes& outcomes(const Trial& trial) {
-    if (!outcomes_.contains(&trial)) {
-      LeftOut left =
-          leave_out(trial.model, ordered_, ordered_.size() <= 600 ? Method::kExact : Method::kVecchia);
-      outcomes_[&trial] = {trial.model.transform, samples_.values, std::move(left.mean),
-                           std::move(left.variance)};
-    }
-    return outcomes_[&trial];
-  }
-
-  /// The mean of a - b, or zero if that is within two standard errors of zero. Groups are the independent
-  /// units.
-  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b,
-                                       double most_variance = HUGE_VAL) const {
-    std::map<int, double> by_group;
-    for (std::size_t i = 0; i < a.size(); ++i)
-      by_group[samples_.groups[i]] += std::isnan(a[i] - b[i]) ? 0 : a[i] - b[i];
-    std::vector<double> sums;
-    sums.reserve(by_group.size());
-    for (const auto& [group, sum] : by_group) sums.push_back(sum);
-    const auto groups = static_cast<double>(sums.size());
-    const auto count = static_cast<double>(a.size());
-    const double total = mean_of(sums) * groups;
-    const double variance = std::min(variance_of(sums) * groups, most_variance * count / groups);
-    return std::abs(total) > 2 * std::sqrt(variance) ? total / count : 0;
-  }
-
-  Samples samples_;
-  OrderedSamples ordered_;
-  std::map<const Trial*, Outcomes> outcomes_;
-};
 
 /// Tries 1, 1/2 and 0, then halves the step about the best by `is_better`. Gives all that were tried, best
 /// first.
@@ -126,7 +52,7 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
   return tried;
 }
 
-bool is_more_likely(const Trial& a, const Trial& b) { return a.score > b.score; }
+bool is_more_likely(const Trial& a, const Trial& b) { return a.score() > b.score(); }
 
 }  // namespace
 
@@ -143,9 +69,8 @@ const Trial& choose_lambda(Trials& trials, Model model) {
   return *search_lambda(trials, std::move(model), 1.0 / 32, false, is_more_likely).front();
 }
 
-const Trial& choose_transform(Trials& trials, Model model, std::vector<std::string>& notes) {
+const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::vector<std::string>& notes) {
   const std::vector<double>& values = trials.ordered.samples.values;
-  Judge judge(trials.ordered);
   const double tied = largest_tied_share(values);
   std::vector<const Trial*> ranked;
   if (*std::min_element(values.begin(), values.end()) < 0) {
@@ -161,7 +86,9 @@ const Trial& choose_transform(Trials& trials, Model model, std::vector<std::stri
 
   model.transform = make_transform(Kind::kNormalScore, values, trials.options);
   const Trial& scores = trials.add(model);
-  const auto is_unbiased = [&](const Trial* trial) { return judge.bias(*trial) == 0; };
+  const auto is_unbiased = [&](const Trial* trial) {
+    return trial->model.transform.kind == Kind::kNone || std::abs(judge.bias(*trial)) <= kMostBias;
+  };
   const Trial* chosen = *std::find_if(ranked.begin(), ranked.end(), is_unbiased);
   if (chosen != ranked.front()) {
     notes.push_back(
@@ -169,7 +96,7 @@ const Trial& choose_transform(Trials& trials, Model model, std::vector<std::stri
                     "it was not used.",
                     name_of(ranked.front()->model.transform.kind), 100 * judge.bias(*ranked.front())));
   }
-  if (!is_unbiased(&scores) || !judge.is_clearly_better(scores, *chosen)) return *chosen;
+  if (!is_unbiased(&scores) || !judge.is_clearly_better(scores, *chosen, kLeastScoreGain)) return *chosen;
   notes.push_back(
       fmt::format("Normal scores were chosen: their cross-validated error (CRPS) was {:.0f}% lower than the "
                   "next transform's.",

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "libkrige/model/trials.hpp"
+#include "libkrige/model/judge.hpp"
 
 namespace krige {
 
@@ -15,6 +15,6 @@ const Trial& choose_lambda(Trials& trials, Model model);
 
 /// Chooses among none, Box-Cox, log and normal scores, under the model's kernel and trend. Adds a note for
 /// each time that the likelihood was overruled.
-const Trial& choose_transform(Trials& trials, Model model, std::vector<std::string>& notes);
+const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::vector<std::string>& notes);
 
 }  // namespace krige

@@ -9,9 +9,16 @@ namespace krige {
 /// A candidate model, fitted on the screening rows.
 struct Trial {
   Model model;
-  /// The maximum log-likelihood in the data's units, less a penalty for each parameter. Normal scores have no
-  /// such likelihood, so theirs compares only with one another's.
-  double score;
+  /// The maximum, in the data's units. Normal scores have none there, so theirs compare only with one
+  /// another.
+  double log_likelihood;
+  double penalty;
+  double kernel_penalty;  ///< The part of it that is for the kernel's parameters.
+
+  /// Under heavy tails a kernel's parameters gain more by chance, as they can bend to fit an outlier.
+  [[nodiscard]] double score(double dispersion = 1) const {
+    return log_likelihood - penalty - (dispersion - 1) * kernel_penalty;
+  }
 };
 
 /// The penalty for fitting so many parameters to so many samples: Hannan and Quinn's log log n for each,

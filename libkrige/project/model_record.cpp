@@ -104,6 +104,7 @@ Json to_json(const Model& model) {
                        {"lambda", transform.lambda},
                        {"shift", transform.shift},
                        {"quantiles", transform.quantiles},
+                       {"tie_position", transform.tie_position},
                        {"floor", transform.floor},
                        {"jitter", model.jitter}});
 }
@@ -118,6 +119,7 @@ Model model_from(const Json& json) {
   transform.lambda = json["lambda"].number();
   transform.shift = json["shift"].number();
   transform.quantiles = json["quantiles"].numbers();
+  transform.tie_position = json["tie_position"].number();
   transform.floor = number_if_any(json["floor"]);
   model.jitter = json["jitter"].number();
   expect_sound(transform.kind != Transform::Kind::kNormalScore || transform.quantiles.size() > 1);

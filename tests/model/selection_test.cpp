@@ -64,6 +64,7 @@ BOOST_AUTO_TEST_CASE(pure_noise_is_called_so_with_its_outliers) {
 BOOST_AUTO_TEST_CASE(zeros_get_a_model_with_no_negative_grades) {
   Samples spike = ground(kPlain, 100, [](double /*z*/) { return 0; });
   spike.values[5] = 100;
+  BOOST_TEST(fit(spike).pure_noise);
   for (const Samples& samples :
        {spike, ground(kPlain, 300, [](double z) { return std::pow(std::max(z, 0.0), 2); })}) {
     const Prediction prediction(Posterior(fit(samples).model, samples), {uniform_points(2000, 2, 1000, 9)});

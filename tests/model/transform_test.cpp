@@ -49,13 +49,16 @@ BOOST_AUTO_TEST_CASE(moments_and_chances_agree_with_monte_carlo) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(normal_scores_invert_and_ties_share_the_middle_of_their_run) {
+BOOST_AUTO_TEST_CASE(normal_scores_invert_and_ties_share_a_score_that_keeps_the_mean) {
   const std::vector<double> values = skewed_values();
   const Transform scores = normal_scores(values);
   for (const double value : values)
     BOOST_TEST(scores.backward(scores.forward(value)) == value, tolerance(1e-9));
-  BOOST_TEST(std::abs(scores.forward(0.5) + 1.17) <
-             0.1);  // A quarter are tied, and the 12th percentile is -1.17.
+  std::vector<double> all_scores;
+  for (const double value : values) all_scores.push_back(scores.forward(value));
+  BOOST_TEST(moments(scores, mean_of(all_scores), variance_of(all_scores)).first == mean_of(values),
+             tolerance(0.03));
+  BOOST_TEST(scores.forward(0.5) < -0.7);  // A quarter are tied, so their run ends there.
 }
 
 BOOST_AUTO_TEST_CASE(a_negative_value_has_no_log) {

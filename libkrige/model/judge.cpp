@@ -1,0 +1,84 @@
+#include "libkrige/model/judge.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/model/leave_out.hpp"
+
+namespace krige {
+namespace {
+
+constexpr std::size_t kMostJudged = 6000;
+constexpr std::size_t kMostJudgedExactly = 600;
+
+Samples judged_samples(const OrderedSamples& ordered) {
+  // Large groups are thinned within, so that enough of them are left.
+  const bool whole_groups = ordered.crowding_groups.empty();
+  std::vector<Index> rows;
+  for (Index i = 0; i < ordered.size(); ++i) {
+    const auto key = whole_groups ? static_cast<std::uint64_t>(ordered.samples.groups[i]) : i;
+    if (Random(key).below(ordered.size()) < kMostJudged) rows.push_back(i);
+  }
+  return ordered.samples.subset(rows);
+}
+
+double sum_of_powers(const std::vector<double>& numbers, int power) {
+  double sum = 0;
+  for (const double number : numbers) sum += std::isfinite(number) ? std::pow(number, power) : 0;
+  return sum;
+}
+
+}  // namespace
+
+Judge::Judge(const OrderedSamples& ordered) : samples_(judged_samples(ordered)), ordered_(samples_) {}
+
+double Judge::crps(const Trial& trial) { return score(outcomes(trial)).crps; }
+
+bool Judge::is_clearly_better(const Trial& trial, const Trial& other, double share) {
+  return sure_difference(outcomes(other).crps, outcomes(trial).crps, HUGE_VAL) > share * crps(other);
+}
+
+double Judge::bias(const Trial& trial) {
+  const Outcomes& seen = outcomes(trial);
+  const bool is_grade = *std::min_element(seen.observed.begin(), seen.observed.end()) >= 0;
+  // A few huge values make the errors' own scatter so wide that no bias is sure. The model's variances do
+  // not.
+  const double difference = sure_difference(seen.mean, seen.observed, sum_of_powers(seen.variance, 1));
+  if (difference == 0) return 0;
+  return difference / (is_grade ? mean_of(seen.observed) : std::sqrt(variance_of(seen.observed)));
+}
+
+double Judge::dispersion(const Trial& trial) {
+  const std::vector<double>& errors = outcomes(trial).standardised;
+  const double kurtosis =
+      sum_of_powers(errors, 4) * sum_of_powers(errors, 0) / std::pow(sum_of_powers(errors, 2), 2);
+  return kurtosis > 7 ? (kurtosis - 5) / 2 : 1;
+}
+
+const Outcomes& Judge::outcomes(const Trial& trial) {
+  if (!outcomes_.contains(&trial)) {
+    LeftOut left = leave_out(trial.model, ordered_,
+                             ordered_.size() <= kMostJudgedExactly ? Method::kExact : Method::kVecchia);
+    outcomes_[&trial] =
+        Outcomes(trial.model.transform, samples_.values, std::move(left.mean), std::move(left.variance));
+  }
+  return outcomes_[&trial];
+}
+
+double Judge::sure_difference(const std::vector<double>& a, const std::vector<double>& b,
+                              double most_variance) const {
+  std::map<int, double> by_group;
+  for (std::size_t i = 0; i < a.size(); ++i)
+    by_group[samples_.groups[i]] += std::isnan(a[i] - b[i]) ? 0 : a[i] - b[i];
+  std::vector<double> sums;
+  sums.reserve(by_group.size());
+  for (const auto& [group, sum] : by_group) sums.push_back(sum);
+  const auto groups = static_cast<double>(sums.size());
+  const auto count = static_cast<double>(a.size());
+  const double total = mean_of(sums) * groups;
+  const double variance = std::min(variance_of(sums) * groups, most_variance * count / groups);
+  return std::abs(total) > 2 * std::sqrt(variance) ? total / count : 0;
+}
+
+}  // namespace krige
