@@ -23,14 +23,23 @@ if(KRIGE_SANITIZE OR KRIGE_FUZZ)
   add_compile_options($<$<BOOL:${KRIGE_FUZZ}>:-fsanitize=fuzzer-no-link>)
 endif()
 
+include(cmake/sources.cmake)
 include(libkrige/numerics.cmake)
 include(libkrige/project.cmake)
 
+# The verbs' declarations are a library, which the command and the Python module both drive.
+set(program_sources main.cpp command_line.cpp progress_line.cpp)
+list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/tools/krige/)
+krige_sources(sources tools/krige)
+list(REMOVE_ITEM sources ${program_sources})
+krige_library(krige_verbs ${sources})
+target_compile_options(krige_verbs PRIVATE -O1)
+target_link_libraries(krige_verbs PUBLIC krige_project)
+
 find_package(CLI11 REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS tools/krige/*.cpp)
-add_executable(krige ${sources})
+add_executable(krige ${program_sources})
 target_compile_options(krige PRIVATE -O1)
-target_link_libraries(krige PRIVATE krige_project CLI11::CLI11)
+target_link_libraries(krige PRIVATE krige_verbs CLI11::CLI11)
 set_property(SOURCE tools/krige/command_line.cpp PROPERTY COMPILE_DEFINITIONS KRIGE_VERSION="${PROJECT_VERSION}")
 
 if(KRIGE_TESTS)

@@ -6,20 +6,18 @@ find_package(Boost 1.74 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nanoflann REQUIRED)
 
-set(patterns core simd kernel model estimate plan)
-list(TRANSFORM patterns PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-list(TRANSFORM patterns APPEND /*.cpp)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-
-add_library(krige_numerics STATIC ${sources})
+krige_sources(sources libkrige/core libkrige/simd libkrige/kernel libkrige/model libkrige/estimate libkrige/plan)
+krige_library(krige_numerics ${sources})
 target_include_directories(krige_numerics PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_compile_options(krige_numerics PRIVATE -fno-math-errno -fno-semantic-interposition)
+target_compile_options(krige_numerics PRIVATE -fno-math-errno)
 target_compile_definitions(krige_numerics PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(krige_numerics PUBLIC fmt::fmt
   PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Boost::headers hwy::hwy nanoflann::nanoflann)
 
 # The vector loops rely on full unrolling. Their types are struct members, which SVE's and RISC-V's cannot be.
+# Highway's files include themselves once for each instruction set, so each is compiled alone.
 list(FILTER sources INCLUDE REGEX /simd/)
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(krige_numerics PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

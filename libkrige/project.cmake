@@ -17,13 +17,8 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/geopackage.sql ${migrations})
 configure_file(${CMAKE_CURRENT_LIST_DIR}/io/schema.hpp.in generated/libkrige/io/schema.hpp @ONLY)
 
-set(patterns io drillhole report project)
-list(TRANSFORM patterns PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-list(TRANSFORM patterns APPEND /*.cpp)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-
-add_library(krige_project STATIC ${sources})
+krige_sources(sources libkrige/io libkrige/drillhole libkrige/report libkrige/project)
+krige_library(krige_project ${sources})
 target_include_directories(krige_project PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_compile_options(krige_project PRIVATE -fno-semantic-interposition)
 target_link_libraries(krige_project PUBLIC krige_numerics
   PRIVATE GDAL::GDAL SQLite::SQLite3 ICU::uc nlohmann_json::nlohmann_json PkgConfig::text_and_hash ${csv_library})

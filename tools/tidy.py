@@ -6,6 +6,7 @@ not compile together, because two of them use one private name, are split into s
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -24,19 +25,23 @@ class Unit:
     files: list[Path]
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """The file itself, or those that CMake has joined in it."""
+    if compiled.suffix != ".cxx":
+        return [compiled]
+    return [Path(name) for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def find_units(build: Path, folders: list[str]) -> list[Unit]:
     groups: defaultdict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        text = source.read_text()
         words = shlex.split(entry["command"])
         flags = tuple(word for word in words[1 : words.index("-o")] if not word.startswith("-W"))
-        # Highway's files include themselves, and CMake has already joined the tests of each folder.
-        alone = "HWY_TARGET_INCLUDE" in text or source.suffix == ".cxx"
-        files = groups[source if alone else source.parent, flags]
-        names = text if source.suffix == ".cxx" else str(source)
-        if source not in files and any(str(Path(folder).resolve()) in names for folder in folders):
-            files.append(source)
+        for source in sources_in(Path(entry["file"])):
+            # Highway's files include themselves.
+            files = groups[source if "HWY_TARGET_INCLUDE" in source.read_text() else source.parent, flags]
+            if source not in files and any(source.is_relative_to(Path(name).resolve()) for name in folders):
+                files.append(source)
     units = [Unit(flags, files) for (_, flags), files in groups.items() if files]
     return sorted(units, key=lambda unit: -len(unit.files))
 

@@ -1,0 +1,27 @@
+# Sets `result` to the .cpp files under the given folders, and deals them into batches for a unity build.
+#
+# Over half of a file's compile time goes on headers and templates that its neighbours use too, so a batch
+# takes about a third of the time of its files. The price is that private names must differ within a folder.
+# Batches go by initial, so that a new file rebuilds only one of them.
+function(krige_sources result)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  foreach(source ${sources})
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+    foreach(initials a-e f-l m-p q-z)
+      if(path MATCHES "^[a-z]+/([a-z]+)/[${initials}]")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1}_${initials})
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+option(KRIGE_UNITY "Compile the files of a folder in batches" ON)
+
+function(krige_library name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${KRIGE_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes the files of a batch for headers, and so warns of their private types.
+  target_compile_options(${name} PRIVATE -fno-semantic-interposition $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
