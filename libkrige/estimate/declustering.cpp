@@ -31,12 +31,39 @@ std::vector<Probe> probes_in_ball(std::size_t count, std::size_t dims, double re
   return probes;
 }
 
+/// Nearly the convex hull in plan, grown by `margin`: the samples' reach along each of several bearings.
+class Outline {
+ public:
+  Outline(const Points& samples, double margin) {
+    for (std::size_t k = 0; k < sides_.size(); ++k) {
+      const double angle = 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(sides_.size());
+      Side& side = sides_[k] = {std::cos(angle), std::sin(angle), -HUGE_VAL};
+      for (std::size_t i = 0; i < samples.size(); ++i)
+        side.limit = std::max(side.limit, side.along(samples[i]) + margin);
+    }
+  }
+
+  [[nodiscard]] bool contains(std::span<const double> place) const {
+    return std::ranges::all_of(sides_, [&](const Side& side) { return side.along(place) <= side.limit; });
+  }
+
+ private:
+  struct Side {
+    double east, north, limit;
+    [[nodiscard]] double along(std::span<const double> place) const {
+      return east * place[0] + (place.size() > 1 ? north * place[1] : 0);
+    }
+  };
+  std::array<Side, 24> sides_{};
+};
+
 }  // namespace
 
 std::vector<double> declustering_weights(const Footprint& footprint) {
   const NeighbourSearch& search = footprint.search();
   const Points& samples = search.points();
   const Box box = Box::around(samples);
+  const Outline outline(samples, footprint.spacing() / 2);
   const std::vector<Probe> probes = probes_in_ball(std::clamp<std::size_t>(400'000 / samples.size(), 8, 512),
                                                    samples.dims, footprint.reach());
   std::vector<Index> firsts(samples.size());  // The first sample at each one's place.
@@ -47,12 +74,10 @@ std::vector<double> declustering_weights(const Footprint& footprint) {
       firsts[i] = search.nearest(samples[i]).index;
       areas[i] = probes.front().weight;
       for (const Probe& probe : std::span(probes).subspan(1)) {
-        bool is_in_box = firsts[i] == i;
-        for (std::size_t k = 0; k < place.size(); ++k) {
+        for (std::size_t k = 0; k < place.size(); ++k)
           place[k] = samples[i][k] + (box.side(k) > 0 ? probe.offset[k] : 0);
-          is_in_box = is_in_box && place[k] >= box.low[k] && place[k] <= box.high[k];
-        }
-        if (is_in_box && search.nearest(place).index == i) areas[i] += probe.weight;
+        if (place.size() == 3 && (place[2] < box.low[2] || place[2] > box.high[2])) continue;
+        if (search.nearest(place).index == i && outline.contains(place)) areas[i] += probe.weight;
       }
     }
   });

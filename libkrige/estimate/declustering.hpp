@@ -7,8 +7,8 @@
 namespace krige {
 
 /// For each of a footprint's samples, the share of the ground that is nearer to it than to any other: its
-/// polygon of influence, cut off at the footprint's edge and at the samples' box. Samples at one place split
-/// their share. For up to three coordinates, and a finite reach.
+/// polygon of influence, cut off at the footprint's edge and half a spacing beyond the samples' hull.
+/// Samples at one place split their share. For up to three coordinates, and a finite reach.
 std::vector<double> declustering_weights(const Footprint& footprint);
 
 }  // namespace krige

@@ -33,8 +33,9 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   }
   job.replace_earlier(options.out, "map");
 
-  const auto footprint = [&]() -> const Footprint& { return grid.footprint(); };
-  grid.stream("Mapping", result, [&](const CellBatch& batch) {
+  const bool wants_distance = std::ranges::count(quantities, Quantity::Kind::distance, &Quantity::kind) > 0;
+  const Footprint* footprint = wants_distance ? &grid.footprint() : nullptr;
+  grid.stream_in_parallel("Mapping", result, [&](const CellBatch& batch) {
     const Prediction prediction(posterior, batch.sites);
     for (std::size_t k = 0; k < writers.size(); ++k) {
       batch.write(writers[k], quantities[k].at(batch.sites, prediction, footprint));

@@ -1,6 +1,10 @@
 #include "libkrige/project/map_grid.hpp"
 
+#include <atomic>
 #include <cmath>
+#include <map>
+#include <mutex>
+#include <thread>
 
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
@@ -13,6 +17,8 @@ namespace {
 // A default map has about four cells to a sample spacing, within these bounds.
 constexpr double kFewestDefaultCells = 100'000;
 constexpr double kMostDefaultCells = 1'000'000;
+constexpr std::size_t kFewestTilesEach = 6;
+constexpr std::size_t kTilesEachRound = 16;
 
 void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = static_cast<char>(wanted[i] & also[i]);
@@ -39,18 +45,18 @@ void check_grid_flags(const GridOptions& options, const Frame& frame) {
 
 void CellBatch::write(RasterWriter& writer, std::span<const double> values, std::size_t band) const {
   if (values.size() != sites.size()) throw std::logic_error("a batch with the wrong number of values");
-  parallel_for(tiles_.size(), [&](std::size_t t) {
-    const Tile& tile = tiles_[t];
-    if (first_site_[t + 1] - first_site_[t] == tile.size()) {
-      return writer.write(tile, values.subspan(first_site_[t], tile.size()), band);
-    }
-    std::size_t cell = 0;
-    for (std::size_t earlier = 0; earlier < t; ++earlier) cell += tiles_[earlier].size();
-    std::size_t site = first_site_[t];
+  std::size_t cell = 0;
+  std::size_t site = 0;
+  for (const Tile& tile : tiles_) {
     std::vector<double> cells(tile.size());
     for (double& value : cells) value = is_wanted_[cell++] != 0 ? values[site++] : kNoNumber;
-    writer.write(tile, cells, band);
-  });
+    auto write_tile = [&writer, tile, band, all = std::move(cells)] { writer.write(tile, all, band); };
+    if (waiting_) {
+      waiting_->emplace_back(std::move(write_tile));
+    } else {
+      write_tile();
+    }
+  }
 }
 
 MapGrid::MapGrid(Job& job, const GridOptions& options, const OpenModel& model)
@@ -119,7 +125,7 @@ RasterWriter MapGrid::writer(const std::filesystem::path& file, const std::vecto
   return {file, layout, options_.format};
 }
 
-CellBatch MapGrid::batch_of(const Tile& square, std::size_t& without_drift) const {
+CellBatch MapGrid::batch_of(const Tile& square) const {
   CellBatch batch;
   Points places;
   places.coordinates.reserve(2 * square.size());
@@ -135,21 +141,15 @@ CellBatch MapGrid::batch_of(const Tile& square, std::size_t& without_drift) cons
   if (mask_) keep_both(wanted, mask_->contains(places));
 
   std::size_t kept = 0;
-  std::size_t cell = 0;
   double* xy = places.coordinates.data();
-  for (const Tile& tile : batch.tiles_) {
-    batch.first_site_.push_back(kept);
-    for (const std::size_t end = cell + tile.size(); cell < end; ++cell) {
-      if (std::isnan(xy[2 * cell])) wanted[cell] = 0;
-      xy[2 * kept] = xy[2 * cell];
-      xy[2 * kept + 1] = xy[2 * cell + 1];
-      kept += static_cast<std::size_t>(wanted[cell] != 0);
-    }
+  for (std::size_t cell = 0; cell < wanted.size(); ++cell) {
+    if (std::isnan(xy[2 * cell])) wanted[cell] = 0;
+    xy[2 * kept] = xy[2 * cell];
+    xy[2 * kept + 1] = xy[2 * cell + 1];
+    kept += static_cast<std::size_t>(wanted[cell] != 0);
   }
-  batch.first_site_.push_back(kept);
   places.coordinates.resize(2 * kept);
   batch.sites = model_.sites(std::move(places));
-  without_drift += count_without_drift(batch.sites);
   return batch;
 }
 
@@ -160,11 +160,59 @@ void MapGrid::stream(std::string_view stage, Result& result,
   std::size_t without_drift = 0;
   for (const Tile& square : grid_.tiles(tiles_across * Grid::kTileSide)) {
     report(job_.context().progress, stage, static_cast<double>(done) / static_cast<double>(grid_.size()));
-    const CellBatch batch = batch_of(square, without_drift);
+    const CellBatch batch = batch_of(square);
+    without_drift += count_without_drift(batch.sites);
     visit(batch);
     cells += batch.sites.size();
     done += square.size();
   }
+  describe(cells, without_drift, result);
+}
+
+void MapGrid::stream_in_parallel(std::string_view stage, Result& result,
+                                 const std::function<void(const CellBatch&)>& visit) const {
+  const std::vector<Tile> tiles = grid_.tiles();
+  const auto threads = static_cast<std::size_t>(thread_count());
+  if (tiles.size() < kFewestTilesEach * threads) return stream(stage, result, visit);
+  if (uses_footprint_) static_cast<void>(footprint());
+  const std::thread::id caller = std::this_thread::get_id();
+  std::mutex mutex;
+  std::map<std::size_t, std::vector<std::function<void()>>> ready;
+  std::atomic<std::size_t> next = 0;
+  std::size_t written = 0;
+  std::size_t cells = 0;
+  std::size_t without_drift = 0;
+  const auto take = [&](std::size_t t) {
+    const CellBatch batch = batch_of(tiles[t]);
+    batch.waiting_.emplace();
+    visit(batch);
+    const std::scoped_lock lock(mutex);
+    cells += batch.sites.size();
+    without_drift += count_without_drift(batch.sites);
+    ready[t] = std::move(*batch.waiting_);
+    for (; ready.contains(written); ready.erase(written++)) {
+      for (const auto& write : ready[written]) write();
+    }
+    if (std::this_thread::get_id() != caller) return;
+    report(job_.context().progress, stage, static_cast<double>(written) / static_cast<double>(tiles.size()));
+  };
+  // A round bounds the tiles that wait to be written, however slow one of them is.
+  for (std::size_t first = 0; first < tiles.size(); first += kTilesEachRound * threads) {
+    const std::size_t end = std::min(tiles.size(), first + kTilesEachRound * threads);
+    next = first;
+    parallel_for(threads, [&](std::size_t /*thread*/) {
+      try {
+        for (std::size_t t = next++; t < end; t = next++) take(t);
+      } catch (...) {
+        next = end;
+        throw;
+      }
+    });
+  }
+  describe(cells, without_drift, result);
+}
+
+void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {
   if (cells == 0) {
     throw Error(
         "no cell's centre lies within {}. Give a smaller --resolution, or change --mask or --max-distance",
@@ -172,10 +220,7 @@ void MapGrid::stream(std::string_view stage, Result& result,
   }
   if (cells == without_drift)
     throw Error("the drift raster has no data on this grid. Check its CRS and extent");
-  describe(cells - without_drift, without_drift, result);
-}
-
-void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {
+  cells -= without_drift;
   const Extent box = grid_.extent();
   const std::string unit = length_unit(model_.frame().working);
   result.json.set("grid",

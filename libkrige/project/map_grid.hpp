@@ -38,8 +38,9 @@ class CellBatch {
  private:
   friend class MapGrid;
   std::vector<Tile> tiles_;
-  std::vector<std::size_t> first_site_;  ///< Of each tile.
-  std::vector<char> is_wanted_;          ///< For each cell, tile by tile.
+  std::vector<char> is_wanted_;  ///< For each cell, tile by tile.
+  /// Writes that wait for those of earlier batches, so that a file's bytes do not depend on the threads.
+  mutable std::optional<std::vector<std::function<void()>>> waiting_;
 };
 
 /// The cells that a verb's rasters have, which of them get a value, and the loop over them.
@@ -61,9 +62,14 @@ class MapGrid {
   void stream(std::string_view stage, Result& result, const std::function<void(const CellBatch&)>& visit,
               std::size_t tiles_across = 2) const;
 
+  /// The same for a `visit` that several threads may call at once. If there are tiles enough, each thread
+  /// takes whole ones, which leaves none of the work to a single thread.
+  void stream_in_parallel(std::string_view stage, Result& result,
+                          const std::function<void(const CellBatch&)>& visit) const;
+
  private:
   void choose_grid(const Extent& data);
-  [[nodiscard]] CellBatch batch_of(const Tile& square, std::size_t& without_drift) const;
+  [[nodiscard]] CellBatch batch_of(const Tile& square) const;
   void describe(std::size_t cells, std::size_t without_drift, Result& result) const;
 
   Job& job_;

@@ -19,7 +19,7 @@ void add_quantities(const Posterior& posterior, const Sites& sites, const std::v
         sites.subset(std::span(rows).subspan(first, std::min(kPointsAtOnce, rows.size() - first)));
     const Prediction prediction(posterior, some);
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      const auto values = quantities[k].at(some, prediction, [&]() -> const Footprint& { return footprint; });
+      const auto values = quantities[k].at(some, prediction, &footprint);
       columns[k].insert(columns[k].end(), values.begin(), values.end());
     }
   }

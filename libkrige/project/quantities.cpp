@@ -43,7 +43,7 @@ std::vector<Quantity> quantities_for(const std::vector<std::string>& also) {
 }
 
 std::vector<double> Quantity::at(const Sites& sites, const Prediction& prediction,
-                                 const std::function<const Footprint&()>& footprint) const {
+                                 const Footprint* footprint) const {
   switch (kind) {
     case Kind::mean:
       return prediction.mean;
@@ -54,7 +54,7 @@ std::vector<double> Quantity::at(const Sites& sites, const Prediction& predictio
     case Kind::model_sd:
       return prediction.model_sd();
     case Kind::distance:
-      return footprint().distances(sites.places);
+      return footprint->distances(sites.places);
     case Kind::variance:
       return prediction.variance;
     case Kind::sd:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,9 +16,9 @@ struct Quantity {
   std::string name;   ///< Of its file or column.
   double number = 0;  ///< A quantile's probability, or a cut-off.
 
-  /// `footprint` is called only for a distance.
+  /// `footprint` is needed only for a distance.
   [[nodiscard]] std::vector<double> at(const Sites& sites, const Prediction& prediction,
-                                       const std::function<const Footprint&()>& footprint) const;
+                                       const Footprint* footprint) const;
   [[nodiscard]] std::string description(const std::string& value) const;
   /// From the unit of the values, and that of distances.
   [[nodiscard]] std::string unit(const std::string& of_values, const std::string& of_distances,
