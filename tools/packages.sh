@@ -6,7 +6,7 @@ build_packages=(
   libnanoflann-dev libnlopt-cxx-dev libopenblas-dev libsqlite3-dev libuchardet-dev libxxhash-dev
   nlohmann-json3-dev
 )
-test_packages=(libboost-test-dev python3-gdal python3-jsonschema python3-numpy python3-pytest)
+test_packages=(libboost-test-dev python3-gdal python3-jsonschema python3-numpy python3-pytest r-cran-gstat)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 

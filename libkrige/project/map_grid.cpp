@@ -20,6 +20,15 @@ constexpr double kMostDefaultCells = 1'000'000;
 constexpr std::size_t kFewestTilesEach = 6;
 constexpr std::size_t kTilesEachRound = 16;
 
+std::vector<Tile> tiles_of(const Tile& square) {
+  std::vector<Tile> tiles = Grid{.columns = square.columns, .rows = square.rows}.tiles();
+  for (Tile& tile : tiles) {
+    tile.column += square.column;
+    tile.row += square.row;
+  }
+  return tiles;
+}
+
 void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
   for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = static_cast<char>(wanted[i] & also[i]);
 }
@@ -129,12 +138,8 @@ CellBatch MapGrid::batch_of(const Tile& square) const {
   CellBatch batch;
   Points places;
   places.coordinates.reserve(2 * square.size());
-  for (Tile tile : Grid{.columns = square.columns, .rows = square.rows}.tiles()) {
-    tile.column += square.column;
-    tile.row += square.row;
-    batch.tiles_.push_back(tile);
-    places.push_back(grid_.centres(tile).coordinates);
-  }
+  batch.tiles_ = tiles_of(square);
+  for (const Tile& tile : batch.tiles_) places.push_back(grid_.centres(tile).coordinates);
   to_working_.apply(places);
   std::vector<char>& wanted = batch.is_wanted_;
   wanted = uses_footprint_ ? footprint().contains(places) : std::vector<char>(square.size(), 1);
@@ -171,7 +176,10 @@ void MapGrid::stream(std::string_view stage, Result& result,
 
 void MapGrid::stream_in_parallel(std::string_view stage, Result& result,
                                  const std::function<void(const CellBatch&)>& visit) const {
-  const std::vector<Tile> tiles = grid_.tiles();
+  std::vector<Tile> tiles;  // In the order of `stream`.
+  for (const Tile& square : grid_.tiles(kTilesAcross * Grid::kTileSide)) {
+    for (const Tile& tile : tiles_of(square)) tiles.push_back(tile);
+  }
   const auto threads = static_cast<std::size_t>(thread_count());
   if (tiles.size() < kFewestTilesEach * threads) return stream(stage, result, visit);
   if (uses_footprint_) static_cast<void>(footprint());

@@ -46,6 +46,8 @@ class CellBatch {
 /// The cells that a verb's rasters have, which of them get a value, and the loop over them.
 class MapGrid {
  public:
+  static constexpr std::size_t kTilesAcross = 2;
+
   /// Refuses flags that give no usable grid, and a model that is not 2D.
   MapGrid(Job& job, const GridOptions& options, const OpenModel& model);
 
@@ -60,7 +62,7 @@ class MapGrid {
   /// Calls `visit` on one square of `tiles_across` tiles after another, showing progress, so that memory does
   /// not grow with the grid. Then describes the grid in `result`, under `grid`. Refuses an empty map.
   void stream(std::string_view stage, Result& result, const std::function<void(const CellBatch&)>& visit,
-              std::size_t tiles_across = 2) const;
+              std::size_t tiles_across = kTilesAcross) const;
 
   /// The same for a `visit` that several threads may call at once. If there are tiles enough, each thread
   /// takes whole ones, which leaves none of the work to a single thread.

@@ -17,12 +17,21 @@ from pathlib import Path
 import pytest
 
 IMPORT = "import p.gpkg ../many.csv --crs none"
+MODEL = "--value v --kernel exponential(sill=1,length=100)+nugget(sill=0.1) --where x<500"
+FIT = f"fit p.gpkg {MODEL}"
+MAP = "map p.gpkg --out maps --resolution 10"
 
 # The commands that prepare a folder, and the one that is stopped.
 CASES = {
     "import": ([], IMPORT),
     "second layer": ([IMPORT], IMPORT + " --layer second"),
     "append": ([IMPORT], IMPORT + " --append"),
+    "fit": ([IMPORT], FIT),
+    "map over a map": ([IMPORT, FIT, MAP + " --also sd", FIT + " --mean 4"], MAP + " --overwrite"),
+    "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
+    "validate": ([IMPORT, FIT], "validate p.gpkg --holdout 0.5 --out left.csv"),
+    "variogram": ([IMPORT, FIT], "variogram p.gpkg --out lags.csv"),
+    "run": ([], f"run ../many.csv --crs none {MODEL} --resolution 20 --out out"),
 }
 
 
