@@ -8,6 +8,7 @@ build_packages=(
 )
 test_packages=(libboost-test-dev python3-gdal python3-jsonschema python3-numpy python3-pytest r-cran-gstat)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
+bench_packages=(python3-numpy r-cran-gstat time)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 
 # Installs those of the named packages that are missing.

@@ -83,6 +83,8 @@ Kernel adapt_kernel(const Kernel& kernel, const OrderedSamples& ordered, bool mi
     for (std::size_t k = 0; k < factor.angles.size() && mixed_units; ++k) {
       if (!given[i]->angles[k].stated) factor.angles[k] = {};
     }
+    // Each scale goes with the coordinate at its position, so the major axis is the first and points east.
+    if (mixed_units && dims <= 3 && factor.scales.size() > 1 && !factor.angles[0].stated) factor.angles[0] = 90.0;
     if (factor.scales.size() > 1 && !mixed_units)
       drop_hidden_anisotropy(factor, box, dimensions_spanned(ordered), notes);
   }

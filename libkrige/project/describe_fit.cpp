@@ -63,7 +63,7 @@ class ParameterTable {
       if (!ranges.empty()) add({position, Role::kScale, k}, "range" + axis, ranges[k], unit);
       add({position, Role::kScale, k}, "length" + axis, lengths[k], unit);
     }
-    for (std::size_t k = 0; k < factor.angles.size() && lengths.size() > 1; ++k) {
+    for (std::size_t k = 0; k < factor.angles.size() && lengths.size() > 1 && !mixed_units_; ++k) {
       if (!factor.angles[k].stated) continue;
       add({position, Role::kAngle, k}, std::array{"azimuth", "plunge", "roll"}[k], factor.angles[k].number(),
           " degrees");

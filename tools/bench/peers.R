@@ -1,0 +1,40 @@
+# PEER TASK NUMBER...: runs an R peer on samples.csv, and prints its computing time as JSON.
+words <- commandArgs(trailingOnly = TRUE)
+if (!suppressMessages(requireNamespace(words[1], quietly = TRUE))) quit(status = 77)
+samples <- read.csv("samples.csv")
+places <- as.matrix(samples[c("x", "y")])
+seconds_for <- function(work) system.time(work)[["elapsed"]]
+
+gstat_map <- function(cells, side, sill, length, nugget, draws = 0) {
+  centres <- (seq_len(cells) - 0.5) * side / cells
+  grid <- expand.grid(x = centres, y = centres)
+  sp::gridded(grid) <- ~ x + y
+  sp::coordinates(samples) <- ~ x + y
+  model <- gstat::vgm(sill, "Exp", length, nugget)
+  # Sequential simulation is quickest, and usual, about a known mean.
+  known <- if (draws > 0) mean(samples$v)
+  c(seconds = seconds_for(gstat::krige(v ~ 1, samples, grid, model, nmax = 32, beta = known, nsim = draws, debug.level = 0)))
+}
+gstat_simulate <- gstat_map
+
+GpGp_fit <- function() {
+  seconds <- seconds_for(fit <- GpGp::fit_model(samples$v, places, covfun_name = "matern15_isotropic", m_seq = c(10, 30), silent = TRUE))
+  # GpGp's Matern has no sqrt(2 nu), and its nugget is a share of the sill.
+  found <- fit$covparms
+  c(seconds = seconds, sill = found[1], length = found[2] * sqrt(3), nugget = found[1] * found[3])
+}
+
+GpGp_predict <- function() {
+  targets <- as.matrix(read.csv("targets.csv"))
+  seconds <- seconds_for({
+    fit <- GpGp::fit_model(samples$v, places, cbind(1, places), "exponential_isotropic", m_seq = c(10, 30), silent = TRUE)
+    mean <- GpGp::predictions(fit, targets, cbind(1, targets))
+  })
+  write.csv(data.frame(mean), "peer.csv", row.names = FALSE)
+  c(seconds = seconds)
+}
+
+sink(stderr())
+answer <- do.call(paste(words[1], words[2], sep = "_"), as.list(as.numeric(words[-(1:2)])))
+sink()
+cat("{", paste0('"', names(answer), '": ', answer, collapse = ", "), "}\n")
