@@ -107,6 +107,11 @@ void MapGrid::choose_grid(const Extent& data) {
         std::max({data.width(), data.height(), Footprint::kSpacings * footprint().spacing()});
     extent = data.padded(std::min(footprint().reach(), widest));
   }
+  if (model_.has_mixed_units() && !options_.resolution && extent.width() > 0 && extent.height() > 0) {
+    constexpr std::size_t kSide = 400;  // No one cell size suits two units.
+    grid_ = {extent.xmin, extent.ymax, extent.width() / kSide, extent.height() / kSide, kSide, kSide};
+    return;
+  }
   const double resolution = options_.resolution ? *options_.resolution : [&] {
     const double cells = extent.width() * extent.height() / std::pow(footprint().spacing() / 4, 2);
     return default_resolution(extent, std::clamp(cells, kFewestDefaultCells, kMostDefaultCells));

@@ -24,10 +24,17 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
         "Near samples are no more alike than far ones, so the map shows little more than their average.\n";
   }
   summary += json["validate"]["verdict"].text() + '\n';
+  const std::vector<Json> holes = json["recommend"]["holes"].items();
+  std::vector<std::string> first;
+  for (const double coordinate : holes.front()["place"].numbers()) first.push_back(rounded(coordinate, 8));
+  summary += fmt::format(
+      "Planned {}, the first at {}.{}\n", counted(holes.size(), "hole"), listed(first),
+      json["recommend"]["cutoff"].is_null() ? " To aim them at the edge of the ore, give --cutoff." : "");
   std::vector<std::pair<std::string, std::string>> made{
       {files[0]["path"].text(), "the best estimate in each cell"},
       {files[1]["path"].text(), "how unsure that is"}};
-  made.emplace_back(project.string(), "the samples and the model; opens in a GIS");
+  made.emplace_back(json["recommend"]["files"].texts().front(), "where to drill next, best first");
+  made.emplace_back(project.string(), "the samples, the model and the plan; opens in a GIS");
   std::size_t widest = 0;
   for (const auto& [file, meaning] : made) widest = std::max(widest, file.size());
   for (const auto& [file, meaning] : made) summary += fmt::format("  {:<{}}  {}\n", file, widest, meaning);
@@ -37,6 +44,12 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
 
 Result run_steps(Job& job, RunOptions options, const std::filesystem::path& project) {
   claim_map_files(job, options.map);
+  RecommendOptions& plan = options.recommend;
+  plan.out = options.map.out / "next_holes.csv";
+  job.output(plan.out, "recommend");
+  const std::string& mask = options.map.grid.mask;
+  if (plan.ground.within.empty() && !mask.empty() && !is_among(lower(mask), "hull none"))
+    plan.ground.within = mask;
   Result result;
   result.json.set("project", project.string());
   options.import.value = options.fit.query.value;
@@ -58,6 +71,9 @@ Result run_steps(Job& job, RunOptions options, const std::filesystem::path& proj
   Result mapped = fresh;
   make_map(job, options.map, model, mapped);
   add_step("map", mapped, result);
+  Result planned = fresh;
+  recommend(job, plan, model, planned);
+  add_step("recommend", planned, result);
   sum_up(model, project, result);
   return result;
 }

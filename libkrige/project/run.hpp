@@ -3,6 +3,7 @@
 #include "libkrige/project/fit.hpp"
 #include "libkrige/project/import.hpp"
 #include "libkrige/project/map.hpp"
+#include "libkrige/project/recommend.hpp"
 
 namespace krige {
 
@@ -11,9 +12,11 @@ struct RunOptions {
   ImportOptions import;
   FitRequest fit;
   MapOptions map;
+  RecommendOptions recommend;  ///< A mask from a file also serves as the lease, if none is given.
 };
 
-/// The main job in one transaction, from a table to project.gpkg and the rasters in the folder `map.out`.
+/// The main job in one transaction, from a table to project.gpkg, the rasters and next_holes.csv in the
+/// folder `map.out`.
 Result run_all(const RunOptions& options, const Context& context);
 
 }  // namespace krige

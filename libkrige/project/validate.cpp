@@ -8,7 +8,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/project/describe_scores.hpp"
-#include "libkrige/project/predict.hpp"
+#include "libkrige/project/test_table.hpp"
 
 namespace krige {
 namespace {
@@ -122,44 +122,6 @@ void keep_shared_outcomes(std::vector<Validated>& all) {
   }
 }
 
-Samples unseen_samples(const Targets& table, const OpenModel& model, Result& result) {
-  const ModelColumns& columns = model.record.columns;
-  const SampleQuery& query = model.loaded.query;
-  RawColumn values = table.raw_column(query.value, query.rules);
-  values.apply_rules();
-  result.say_each(values.notes);
-  result.warn(values.warnings);
-  Samples all{model.sites(table), std::move(values.values)};
-  if (!columns.error.empty() && table.has_column(columns.error)) {
-    RawColumn errors = table.raw_column(columns.error, query.rules);
-    errors.apply_nodata();
-    for (const double error : errors.values) all.errors.push_back(std::isnan(error) ? 0 : error);
-  }
-  if (!columns.offset_by.empty() && table.has_column(columns.offset_by)) {
-    const std::vector<std::string> names = batch_names(model.loaded, columns);
-    const Field batch = table.column(columns.offset_by);
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      const auto found = std::ranges::find(
-          names, std::isnan(batch.number(i)) ? std::string(batch.text(i)) : number_text(batch.number(i)));
-      all.sites.batches.push_back(found == names.end() ? -1 : static_cast<int>(found - names.begin()));
-    }
-  }
-  std::vector<Index> rows = all_rows(all.size());
-  std::erase_if(rows, [&](Index i) {
-    return std::isnan(all.values[i]) ||
-           std::ranges::any_of(all.sites.drifts, [&](const auto& drift) { return std::isnan(drift[i]); });
-  });
-  if (rows.empty())
-    throw Error("no row of the table has a number for '{}' and any drifts. Give another --against",
-                query.value);
-  if (rows.size() < all.size())
-    result.say("{} of the table not tested, for lack of a value or a drift.",
-               counted(all.size() - rows.size(), "row"));
-  Samples unseen = all.subset(rows);
-  unseen.check();
-  return unseen;
-}
-
 Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const OpenModel& model,
                       const ValidateOptions& options, const Progress& progress) {
   report(progress, "Validating", 0);
@@ -269,7 +231,7 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
   describe_scores(all, has_folds, result);
   if (table) {
     result.warn(table->warnings);
-    describe_outside(model.footprint(), all.front().samples.sites.places, model, result);
+    describe_test_places(all.front().samples.sites.places, model, result);
   }
   const PointTable residuals = residual_table(all.front(), model.frame(), has_folds);
   if (!draft.empty()) write_points(draft, residuals);

@@ -38,6 +38,14 @@ def test_infill_in_rich_ground_does_not_raise_the_declustered_mean(krige):
     assert column["declustered_mean"] == pytest.approx(values[nearest].mean(), rel=0.05)
 
 
+@pytest.mark.parametrize("lean", [0, 0.7])
+def test_spacing_is_between_holes_and_never_along_one(krige, lean):
+    places = holes(depth=60)[0]
+    places[:, 0] += lean * places[:, 2]
+    load(krige, places, v=ground(places))
+    assert krige("stats", "p.gpkg")["columns"][0]["spacing"] == pytest.approx(50, rel=0.05)
+
+
 def test_walker_lake_declusters_to_near_its_true_mean(krige, real_data):
     krige("import", "p.gpkg", real_data / "walker/walker_sample.csv", "--crs", "none")
     truth = table(real_data / "walker/walker_exhaustive.csv")["V"].mean()

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fields import raster
-from projects import assert_valid_geopackage, files_under, rows
+from projects import assert_valid_geopackage, files_under, rows, write
 
 MEUSE = "--value", "zinc", "--crs", "EPSG:28992", "--out", "out"
 
@@ -12,12 +12,20 @@ MEUSE = "--value", "zinc", "--crs", "EPSG:28992", "--out", "out"
 def test_one_command_equals_the_separate_ones(krige, project, meuse):
     text = krige.text("run", meuse, *MEUSE, "--resolution", 20, "--also", "sd")
     assert "can be trusted" in text.split("Summary")[1]
-    assert {"mean.tif", "project.gpkg", "sd.tif", "variance.tif"} <= set(os.listdir("out"))
+    assert {"mean.tif", "next_holes.csv", "project.gpkg", "sd.tif", "variance.tif"} <= set(os.listdir("out"))
+    assert len(rows("out/project.gpkg", "next_holes")) == 10
     assert_valid_geopackage("out/project.gpkg")
     krige("fit", project, "--value", "zinc")
     krige("map", project, "--out", "steps", "--resolution", 20)
     assert Path("steps/mean.tif").read_bytes() == Path("out/mean.tif").read_bytes()
     assert not any(each["stale"] for each in krige("info", "out/project.gpkg")["outputs"])
+
+
+def test_the_plan_takes_its_flags_and_stays_within_the_mask(krige, meuse):
+    lease = write("lease.csv", "x,y\n179000,330000\n180000,330000\n180000,331000\n179000,331000\n")
+    plan = krige("run", meuse, *MEUSE, "--mask", lease, "--count", 3, "--cutoff", 500)["recommend"]
+    assert (plan["criterion"], plan["count"]) == ("voi", 3)
+    assert (np.abs(np.array([hole["place"] for hole in plan["holes"]]) - [179500, 330500]) <= 500).all()
 
 
 def test_overwrite_never_discards_samples(krige, meuse):

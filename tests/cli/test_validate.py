@@ -75,6 +75,7 @@ def test_against_a_file_scores_what_predict_gives(krige):
             np.mean(got["upper"] - got["lower"] + 40 * miss),
         ],
     )
+    assert "flatters" in krige("validate", "p.gpkg", "--against", "p.csv")["warnings"][0]
     assert "no column 'v'" in krige.fails("validate", "p.gpkg", "--against", "at.csv")
 
 

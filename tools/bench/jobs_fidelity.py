@@ -8,7 +8,8 @@ from harness import Array, Bench, read_columns, rms
 def both_ways(bench: Bench, project: str, targets: Array) -> tuple[Array, Array]:
     """The default and the exact answer: columns of mean, variance, and distance to a sample."""
     answers = []
-    for flags in [], ["--exact"]:
+    for is_exact in False, True:
+        flags = ["--exact"] if is_exact else []
         bench.krige(
             "predict",
             project,
@@ -25,7 +26,9 @@ def both_ways(bench: Bench, project: str, targets: Array) -> tuple[Array, Array]
 
 def errors(found: Array, exact: Array) -> tuple[float, float]:
     """The mean's in posterior standard deviations, and the variance's as a share; both RMS."""
-    return rms((found[:, 0] - exact[:, 0]) / np.sqrt(exact[:, 1])), rms(found[:, 1] / exact[:, 1] - 1)
+    return rms(np.asarray((found[:, 0] - exact[:, 0]) / np.sqrt(exact[:, 1]), float)), rms(
+        np.asarray(found[:, 1] / exact[:, 1] - 1, float)
+    )
 
 
 def from_nearest(places: Array, values: Array, target: Array, count: int = 32) -> tuple[float, float]:
@@ -86,7 +89,7 @@ def clouds(bench: Bench) -> None:
     chance = np.random.default_rng(6)
 
     def piece(centre: Array) -> Array:
-        return train[np.argsort(np.abs(train[:, :2] - centre).max(axis=1))[:count]]
+        return np.asarray(train[np.argsort(np.abs(train[:, :2] - centre).max(axis=1))[:count]])
 
     # The widest piece holds the most gap.
     pieces = [piece(chance.uniform(low, high)) for _ in range(30)]

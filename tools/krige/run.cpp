@@ -1,6 +1,7 @@
 #include "libkrige/project/run.hpp"
 
 #include "tools/krige/model_flags.hpp"
+#include "tools/krige/plan_flags.hpp"
 
 namespace krige::cli {
 
@@ -17,6 +18,7 @@ Verb run_verb() {
   add_grid_flags(verb, options.map.grid);
   add_also_flag(verb, options.map.also);
   add_exact_flag(verb, options.map.model.exact);
+  add_recommend_flags(verb, options.recommend);
   return verb;
 }
 
