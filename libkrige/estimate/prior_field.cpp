@@ -18,7 +18,6 @@ namespace {
 using Part = PriorField::Part;
 using Term = std::vector<const Factor*>;
 using Spectra = std::map<const Factor*, Spectrum>;
-constexpr std::size_t kPanel = Matrix::kPanel;
 
 /// For each term. With fewer, single waves show as stripes.
 constexpr std::size_t kWaves = 1024;
@@ -99,7 +98,7 @@ Matrix panels_of(const Points& points) {
 void add_split_waves(const simd::Waves& all, const Matrix& offsets, const Matrix& places, Matrix& out) {
   constexpr std::size_t kAtOnce = 32;  // Their rows of one panel stay in the first cache.
   Matrix left(2 * kAtOnce, offsets.columns());
-  Matrix right(2 * kAtOnce, kPanel);
+  Matrix right(2 * kAtOnce, Matrix::kPanel);
   for (std::size_t first = 0; first < all.count; first += kAtOnce) {
     const simd::Waves waves{all.numbers + first * (all.dims + 2), std::min(kAtOnce, all.count - first),
                             all.dims};
@@ -109,7 +108,7 @@ void add_split_waves(const simd::Waves& all, const Matrix& offsets, const Matrix
       simd::split_waves(waves, places.panel(p), false, right.panel(0));
       for (std::size_t q = 0; q < left.panels(); ++q)
         simd::multiply_add(1, left.panel(q), right.panel(0), 2 * waves.count, left.width(q),
-                           out.panel(p, q * kPanel));
+                           out.panel(p, q * Matrix::kPanel));
     }
   }
 }
@@ -121,10 +120,10 @@ Matrix values_of(const Part& part, const Matrix& offsets, const Matrix& places) 
   if (offsets.columns() > 1) {
     add_split_waves(waves, offsets, places, values);
   } else {
-    Matrix moved(dims, kPanel);
+    Matrix moved(dims, Matrix::kPanel);
     for (std::size_t p = 0; p < places.panels(); ++p) {
-      for (std::size_t at = 0; at < dims * kPanel; ++at)
-        moved.panel(0)[at] = places.panel(p)[at] + offsets(at / kPanel, 0);
+      for (std::size_t at = 0; at < dims * Matrix::kPanel; ++at)
+        moved.panel(0)[at] = places.panel(p)[at] + offsets(at / Matrix::kPanel, 0);
       simd::sum_waves(waves, moved.panel(0), values.panel(p));
     }
   }
@@ -199,7 +198,7 @@ Matrix PriorField::at(const Points& offsets, const Points& places) const {
   const Matrix rows = panels_of(offsets);
   const Matrix columns = panels_of(places);
   Matrix sum(offsets.size(), places.size());
-  const std::size_t cells = sum.rows() * sum.panels() * kPanel;
+  const std::size_t cells = sum.rows() * sum.panels() * Matrix::kPanel;
   for (const std::vector<Part>& parts : products_) {
     Matrix product = values_of(parts[0], rows, columns);
     for (std::size_t k = 1; k < parts.size(); ++k) {

@@ -14,7 +14,6 @@
 namespace krige {
 namespace {
 
-constexpr std::size_t kPanel = Matrix::kPanel;
 // Keys of the random streams, beside the fields' own terms.
 constexpr std::uint64_t kSampleNoise = 1'000'001;
 constexpr std::uint64_t kTargetNoise = 1'000'002;
@@ -85,7 +84,7 @@ Matrix Simulation::correction(const Sites& targets) const {
   parallel_chunks(out.panels(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t p = begin; p < end; ++p) {
       for (std::size_t k = 0; k < out.rows(); ++k) {
-        for (std::size_t j = 0; j < out.width(p); ++j) out.panel(p, k)[j] += mean[p * kPanel + j];
+        for (std::size_t j = 0; j < out.width(p); ++j) out.panel(p, k)[j] += mean[p * Matrix::kPanel + j];
       }
     }
   });
@@ -166,7 +165,7 @@ Matrix Simulation::values(const Sites& targets) const {
   Matrix out = ground(targets);
   const std::vector<double> total = covariance_.variances(targets, true);
   const std::vector<double> without = covariance_.variances(targets, false);
-  parallel_chunks(targets.size(), 8 * kPanel, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(targets.size(), 8 * Matrix::kPanel, [&](std::size_t begin, std::size_t end) {
     for (std::size_t j = begin; j < end; ++j) {
       if (targets.is_gradient(j)) continue;
       const double deviation = std::sqrt(total[j] - without[j]);
