@@ -15,6 +15,12 @@ Samples unseen_samples(const Targets& table, const OpenModel& model, Result& res
   result.say_each(values.notes);
   result.warn(values.warnings);
   Samples all{model.sites(table), std::move(values.values)};
+  for (const std::string& name : {columns.error, columns.offset_by}) {
+    if (name.empty() || table.has_column(name)) continue;
+    result.warn(
+        {fmt::format("The table has no column '{}', so its samples are taken {}.", name,
+                     name == columns.error ? "to have no error" : "to be at the batches' average level")});
+  }
   if (!columns.error.empty() && table.has_column(columns.error)) {
     RawColumn errors = table.raw_column(columns.error, query.rules);
     errors.apply_nodata();

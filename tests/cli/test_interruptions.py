@@ -31,7 +31,7 @@ CASES = {
     "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
     "validate": ([IMPORT, FIT], "validate p.gpkg --holdout 0.5 --out left.csv"),
     "variogram": ([IMPORT, FIT], "variogram p.gpkg --out lags.csv"),
-    "run": ([], f"run ../many.csv --crs none {MODEL} --resolution 20 --out out"),
+    "run": ([], f"run ../many.csv --crs none {MODEL} --resolution 20 --count 1 --size 500 --out out"),
 }
 
 
@@ -68,12 +68,16 @@ class Trial:
         shutil.copytree("work", "prepared")
         self.command = [krige.program, *command.split()]
         self.before = state()
+        sizes = {file: file.stat().st_size for file in self.before}
         start = time.monotonic()
         assert self.start().wait() == 0
         self.seconds = time.monotonic() - start
         self.after = state()
+        # A project that does not grow is changed in place, and only its journal needs room: a page or more.
+        changed = [file for file in self.after if self.after[file] != self.before.get(file)]
         self.largest = max(
-            file.stat().st_size for file in self.after if self.after[file] != self.before.get(file)
+            4096 if file.suffix == ".gpkg" and file.stat().st_size == sizes.get(file) else file.stat().st_size
+            for file in changed
         )
 
     def reset(self):

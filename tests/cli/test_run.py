@@ -6,7 +6,7 @@ import pytest
 from fields import raster
 from projects import assert_valid_geopackage, files_under, rows, write
 
-MEUSE = "--value", "zinc", "--crs", "EPSG:28992", "--out", "out"
+MEUSE = "--size", 200, "--value", "zinc", "--crs", "EPSG:28992", "--out", "out"
 
 
 def test_one_command_equals_the_separate_ones(krige, project, meuse):
@@ -56,7 +56,7 @@ def test_a_failure_in_the_last_steps_leaves_nothing(krige, meuse):
 )
 def test_real_data(krige, real_data, pattern, flags, most_mapped):
     (file,) = real_data.glob(pattern)
-    report = krige("run", file, *flags, "--out", "out")
+    report = krige("run", file, *flags, "--count", 2, "--out", "out")
     mean, variance = raster("out/mean.tif"), raster("out/variance.tif")
     assert 0.2 < np.isfinite(mean).mean() < most_mapped
     assert (np.isfinite(mean) == np.isfinite(variance)).all()
