@@ -25,6 +25,11 @@ enum class HeightName {
 };
 HeightName height_name(std::string_view name);
 
+/// What a column of hole names is called, in lower case and without separators. The surest come first.
+constexpr std::string_view kHoleNames =
+    "holeid bhid dhid hole holename holeno holenumber drillhole drillholeid drillholenumber borehole "
+    "boreholeid";
+
 /// Whether a column is named as labels, which stay text even where they look like numbers.
 bool is_label_name(std::string_view name);
 

@@ -23,6 +23,7 @@ constexpr std::size_t kHeaderBytes = 8;
 constexpr std::size_t kWkbHeaderBytes = 5;
 constexpr std::uint32_t kPoint = 1;
 constexpr std::uint32_t kPointZ = 1001;
+constexpr std::uint32_t kLineZ = 1002;
 
 template <typename T>
 T read_at(std::string_view bytes, std::size_t offset, bool little_endian) {
@@ -30,6 +31,37 @@ T read_at(std::string_view bytes, std::size_t offset, bool little_endian) {
   std::memcpy(raw.data(), bytes.data() + offset, sizeof(T));
   if (!little_endian) std::ranges::reverse(raw);
   return std::bit_cast<T>(raw);
+}
+
+template <typename T>
+void append_bytes(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof(T));
+}
+
+void start_geometry(std::string& bytes, std::int32_t srs, std::uint32_t type) {
+  bytes.assign({'G', 'P', 0, 1});
+  append_bytes(bytes, srs);
+  bytes += '\1';
+  append_bytes(bytes, type);
+}
+
+// A place with NaN in it is bound as null, and gives false.
+bool bind_point(Statement& statement, std::string& bytes, std::int32_t srs, std::span<const double> place) {
+  const std::array point{place[0], place.size() > 1 ? place[1] : 0, place.size() > 2 ? place[2] : 0};
+  if (std::isnan(point[0] + point[1] + point[2])) {
+    statement.bind(1, kNoNumber);
+    return false;
+  }
+  start_geometry(bytes, srs, place.size() > 2 ? kPointZ : kPoint);
+  append_bytes(bytes, point);
+  statement.bind_blob(1, std::span(bytes).first(bytes.size() - (place.size() > 2 ? 0 : sizeof(double))));
+  return true;
+}
+
+std::int32_t srs_of(const Database& database, const std::string& table) {
+  Statement srs =
+      database.query("SELECT srs_id FROM gpkg_contents WHERE table_name = ? COLLATE NOCASE", table);
+  return srs.step() ? static_cast<std::int32_t>(srs[0].integer()) : -1;
 }
 
 void sql_is_empty(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
@@ -119,14 +151,16 @@ void add_columns(const Database& database, const std::string& table, std::span<c
   }
 }
 
-void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z) {
-  database.run(fmt::format("CREATE TABLE {} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom POINT)",
-                           sql_name(table)));
+void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z,
+                   bool of_lines) {
+  const char* const type = of_lines ? "LINESTRING" : "POINT";
+  database.run(fmt::format("CREATE TABLE {} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {})",
+                           sql_name(table), type));
   const std::int64_t srs = srs_id_for(database, crs);
   database.run(
       "INSERT INTO gpkg_contents (table_name, data_type, identifier, srs_id) VALUES (?1, 'features', ?1, ?2)",
       table, srs);
-  database.run("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', 'POINT', ?, ?, 0)", table, srs,
+  database.run("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, ?, 0)", table, type, srs,
                std::int64_t{has_z ? 1 : 0});
 }
 
@@ -141,12 +175,20 @@ void drop_points(const Database& database, const std::string& table) {
   }
 }
 
-Inserter::Inserter(const Database& database, const std::string& table, std::span<const std::string> columns)
-    : database_(database), table_(table), insert_(database.query(insert_sql(table, columns))) {
-  Statement srs =
-      database.query("SELECT srs_id FROM gpkg_contents WHERE table_name = ? COLLATE NOCASE", table);
-  if (srs.step()) srs_ = static_cast<std::int32_t>(srs[0].integer());
+void move_point(const Database& database, const std::string& table, std::int64_t fid,
+                std::span<const double> place) {
+  Statement update =
+      database.query(fmt::format("UPDATE {} SET geom = ? WHERE fid = {}", sql_name(table), fid));
+  std::string bytes;
+  bind_point(update, bytes, srs_of(database, table), place);
+  update.step();
 }
+
+Inserter::Inserter(const Database& database, const std::string& table, std::span<const std::string> columns)
+    : database_(database),
+      table_(table),
+      insert_(database.query(insert_sql(table, columns))),
+      srs_(srs_of(database, table)) {}
 
 void Inserter::set(std::size_t column, double number) { insert_.bind(static_cast<int>(column) + 2, number); }
 
@@ -158,20 +200,22 @@ void Inserter::set(std::size_t column, std::string_view text) {
   }
 }
 
+void Inserter::reach(double x, double y) {
+  extent_ = {std::min(extent_.xmin, x), std::min(extent_.ymin, y), std::max(extent_.xmax, x),
+             std::max(extent_.ymax, y)};
+}
+
 void Inserter::insert(std::span<const double> place) {
-  const std::array point{place[0], place.size() > 1 ? place[1] : 0, place.size() > 2 ? place[2] : 0};
-  if (std::isnan(point[0] + point[1] + point[2])) {
-    insert_.bind(1, kNoNumber);
-  } else {
-    const std::uint32_t type = place.size() > 2 ? kPointZ : kPoint;
-    std::array<char, kHeaderBytes + kWkbHeaderBytes + sizeof(point)> bytes{'G', 'P', 0, 1, 0, 0, 0, 0, 1};
-    std::memcpy(&bytes[4], &srs_, sizeof(srs_));
-    std::memcpy(&bytes[kHeaderBytes + 1], &type, sizeof(type));
-    std::memcpy(&bytes[kHeaderBytes + kWkbHeaderBytes], point.data(), sizeof(point));
-    insert_.bind_blob(1, std::span(bytes).first(bytes.size() - (type == kPoint ? sizeof(double) : 0)));
-    extent_ = {std::min(extent_.xmin, point[0]), std::min(extent_.ymin, point[1]),
-               std::max(extent_.xmax, point[0]), std::max(extent_.ymax, point[1])};
-  }
+  if (bind_point(insert_, geometry_, srs_, place)) reach(place[0], place.size() > 1 ? place[1] : 0);
+  insert_.step();
+}
+
+void Inserter::insert(const Points& line) {
+  start_geometry(geometry_, srs_, kLineZ);
+  append_bytes(geometry_, static_cast<std::uint32_t>(line.size()));
+  for (const double coordinate : line.coordinates) append_bytes(geometry_, coordinate);
+  for (std::size_t i = 0; i < line.size(); ++i) reach(line[i][0], line[i][1]);
+  insert_.bind_blob(1, geometry_);
   insert_.step();
 }
 

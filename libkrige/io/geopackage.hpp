@@ -10,7 +10,7 @@
 #include "libkrige/io/crs.hpp"
 #include "libkrige/io/database.hpp"
 
-/// The GeoPackage format, as far as tables of points need it.
+/// The GeoPackage format, as far as tables of points and lines need it.
 namespace krige::geopackage {
 
 /// Adds the format's own tables to an empty database.
@@ -28,13 +28,17 @@ struct Column {
 };
 
 /// Makes a table of `fid` and `geom`.
-void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z);
+void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z,
+                   bool of_lines = false);
 void add_columns(const Database& database, const std::string& table, std::span<const Column> columns);
 
 /// Removes a table with whatever a GIS has attached to it.
 void drop_points(const Database& database, const std::string& table);
 
-/// Adds rows to a table of points.
+void move_point(const Database& database, const std::string& table, std::int64_t fid,
+                std::span<const double> place);
+
+/// Adds rows to a table of points, or of lines.
 class Inserter {
  public:
   Inserter(const Database& database, const std::string& table, std::span<const std::string> columns);
@@ -44,14 +48,19 @@ class Inserter {
   void set(std::size_t column, std::string_view text);
   /// A place with NaN in it gives a row with no geometry.
   void insert(std::span<const double> place);
+  /// The vertices are in 3D.
+  void insert(const Points& line);
   /// Records the table's new extent.
   void finish();
 
  private:
+  void reach(double x, double y);
+
   const Database& database_;
   std::string table_;
   Statement insert_;
-  std::int32_t srs_ = -1;
+  std::int32_t srs_;
+  std::string geometry_;
   Extent extent_ = extent_of({});
 };
 

@@ -11,7 +11,8 @@
 namespace krige {
 namespace {
 
-constexpr std::array<std::string_view, 4> kLayerKinds{"samples", "composites", "plan", "residuals"};
+constexpr std::array<std::string_view, 7> kLayerKinds{"samples", "composites", "plan",    "residuals",
+                                                      "holes",   "traces",     "problems"};
 
 Json crs_record(const Crs& crs) {
   return Json::object({{"label", crs.label}, {"unit", crs.unit}, {"metres", crs.metres}, {"wkt", crs.wkt}});
@@ -90,7 +91,12 @@ std::vector<Layer> list_layers(const Store& store) {
 
 Layer find_layer(const Store& store, const std::string& name) {
   std::vector<Layer> layers = list_layers(store);
-  if (name.empty()) std::erase_if(layers, [](const Layer& layer) { return layer.is_result(); });
+  const bool has_holes = std::ranges::count(layers, LayerKind::holes, &Layer::kind) > 0;
+  if (name.empty()) std::erase_if(layers, [](const Layer& layer) { return !layer.holds_samples(); });
+  if (layers.empty() && has_holes) {
+    throw Error("{0} has drillholes but no samples yet. Make some with: krige composite {0} --length L",
+                store.database().name());
+  }
   if (layers.empty())
     throw Error("{0} has no samples. Add some with: krige import {0} FILE", store.database().name());
   if (name.empty()) return layers.back();
@@ -106,7 +112,7 @@ std::size_t count_rows(const Store& store, const Layer& layer) {
   return static_cast<std::size_t>(count[0].integer());
 }
 
-Layer create_layer(Store& store, const std::string& name, LayerKind kind, const Frame& frame) {
+Layer create_layer(Store& store, const std::string& name, LayerKind kind, const Frame& frame, bool of_lines) {
   const Database& database = store.database();
   if (is_reserved_layer_name(name)) {
     throw Error(
@@ -115,7 +121,7 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
         name);
   }
   const bool replaceable =
-      kind != LayerKind::samples &&
+      kind != LayerKind::samples && kind != LayerKind::holes &&
       database.query("SELECT 1 FROM krige_layers WHERE name = ? AND kind = ?", name, name_of(kind)).step();
   if (database.has_table(name) && !replaceable) {
     throw Error("{} already has a layer '{}', which is never replaced. Give another name", database.name(),
@@ -128,7 +134,7 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
         "DELETE FROM krige_outputs WHERE is_layer AND name = ? COLLATE NOCASE"}) {
     database.run(sql, name);
   }
-  geopackage::create_points(database, name, frame.working, frame.dims() > 2);
+  geopackage::create_points(database, name, frame.working, frame.dims() > 2, of_lines);
   const Json record = Json::object({{"axes", frame.axes},
                                     {"input", crs_record(frame.input)},
                                     {"working", crs_record(frame.working)},
@@ -146,16 +152,17 @@ Layer write_layer(Store& store, const std::string& name, LayerKind kind, const P
   const std::size_t first_field = columns.size();
   for (const Field& field : table.fields) {
     names.push_back(unused_name(names, field.name));
-    columns.push_back({names.back(), !field.numbers.empty() || field.texts.empty(), !field.texts.empty()});
+    columns.push_back(
+        {names.back(), !field.numbers.empty() || field.texts.empty(), !field.texts.empty(), field.unit});
   }
-  LayerWriter writer(store, create_layer(store, name, kind, table.frame), columns,
+  LayerWriter writer(store, create_layer(store, name, kind, table.frame, !table.lines.empty()), columns,
                      std::string(name_of(kind)));
   for (std::size_t row = 0; row < table.points.size(); ++row) {
     for (std::size_t axis = 3; axis < dims; ++axis) writer.set(axis - 3, table.points[row][axis]);
     for (std::size_t i = first_field; const Field& field : table.fields) {
       writer.set(i++, field.number(row), field.text(row));
     }
-    writer.insert(table.points[row]);
+    table.lines.empty() ? writer.insert(table.points[row]) : writer.insert(table.lines[row]);
   }
   writer.finish();
   return find_layer(store, name);

@@ -9,7 +9,7 @@
 
 namespace krige {
 
-enum class LayerKind { samples, composites, plan, residuals };
+enum class LayerKind { samples, composites, plan, residuals, holes, traces, problems };
 std::string_view name_of(LayerKind kind);
 
 struct LayerColumn {
@@ -26,7 +26,10 @@ struct Layer {
   Frame frame;
   std::vector<LayerColumn> columns;  ///< As they are now, with any that a GIS has added.
 
-  [[nodiscard]] bool is_result() const { return kind == LayerKind::plan || kind == LayerKind::residuals; }
+  /// Only these can be the default layer.
+  [[nodiscard]] bool holds_samples() const {
+    return kind == LayerKind::samples || kind == LayerKind::composites;
+  }
   [[nodiscard]] std::vector<std::string> column_names() const;
   /// In any letter case. If it is missing, the error lists the columns.
   [[nodiscard]] const LayerColumn& column(std::string_view column_name) const;
@@ -42,8 +45,9 @@ std::size_t count_rows(const Store& store, const Layer& layer);
 
 bool is_reserved_layer_name(const std::string& name);
 
-/// Makes an empty layer. It replaces one of the same name and kind, unless that holds imported samples.
-Layer create_layer(Store& store, const std::string& name, LayerKind kind, const Frame& frame);
+/// Makes an empty layer. It replaces one of the same name and kind, unless that holds imported rows.
+Layer create_layer(Store& store, const std::string& name, LayerKind kind, const Frame& frame,
+                   bool of_lines = false);
 
 /// Makes a layer, as `create_layer` does, and fills it.
 Layer write_layer(Store& store, const std::string& name, LayerKind kind, const PointTable& table);
@@ -66,6 +70,7 @@ class LayerWriter {
   /// The cell is the number, or the text where that is NaN.
   void set(std::size_t column, double number, std::string_view text = {});
   void insert(std::span<const double> place) { inserter_.insert(place); }
+  void insert(const Points& line) { inserter_.insert(line); }
   void finish() { inserter_.finish(); }
 
  private:

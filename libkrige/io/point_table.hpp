@@ -17,6 +17,7 @@ struct Field {
   std::vector<double> numbers = {};
   std::vector<std::string> texts = {};
   bool is_integer = false;  ///< For a GIS: ranks and counts.
+  std::string unit = {};    ///< Kept by a layer.
 
   [[nodiscard]] double number(std::size_t row) const { return numbers.empty() ? kNoNumber : numbers[row]; }
   [[nodiscard]] std::string_view text(std::size_t row) const {
@@ -32,6 +33,8 @@ struct PointTable {
   /// In a file, x, y and any z come before the field at this position, and lon and lat come last if there is
   /// a CRS. Nothing is added if this is empty.
   std::optional<std::size_t> coordinates_at = 0;
+  /// If not empty, a GIS shows each row as this 3D line instead of its point.
+  std::vector<Points> lines = {};
 };
 
 /// Refuses, before any work is done, a file name that `write_points` could not write.

@@ -111,4 +111,26 @@ std::vector<StoredImport> list_imports(const Store& store) {
   return imports;
 }
 
+void put_record(Store& store, const StoredRecord& record) {
+  store.database().run("INSERT OR REPLACE INTO krige_records VALUES (NULL, ?, ?, ?, ?, " + kSqlNow + ")",
+                       record.kind, record.name, record.definition, record.command);
+}
+
+std::vector<StoredRecord> list_records(const Store& store, std::string_view kind) {
+  std::vector<StoredRecord> records;
+  Statement rows = store.database().query(
+      "SELECT kind, name, definition, command, made FROM krige_records WHERE kind = ? ORDER BY id", kind);
+  while (rows.step())
+    records.push_back({rows[0].text(), rows[1].text(), rows[2].text(), rows[3].text(), rows[4].text()});
+  return records;
+}
+
+std::optional<StoredRecord> find_record(const Store& store, std::string_view kind, const std::string& name) {
+  std::optional<StoredRecord> found;
+  for (const StoredRecord& record : list_records(store, kind)) {
+    if (name.empty() || lower(record.name) == lower(name)) found = record;
+  }
+  return found;
+}
+
 }  // namespace krige

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,5 +48,20 @@ struct StoredImport {
 
 void put_import(Store& store, const StoredImport& import);
 std::vector<StoredImport> list_imports(const Store& store);
+
+/// The settings behind something that a verb made: the holes, a layer of composites, or a layout of blocks.
+struct StoredRecord {
+  std::string kind, name;
+  std::string definition;  ///< JSON that the store does not look into.
+  std::string command = {}, made = {};
+};
+
+/// Replaces one of the same kind and name.
+void put_record(Store& store, const StoredRecord& record);
+/// The one last put comes last.
+std::vector<StoredRecord> list_records(const Store& store, std::string_view kind);
+/// By name or, with no name, the one last put.
+std::optional<StoredRecord> find_record(const Store& store, std::string_view kind,
+                                        const std::string& name = {});
 
 }  // namespace krige

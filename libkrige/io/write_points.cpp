@@ -102,7 +102,8 @@ void write_geopackage(const std::filesystem::path& file, const Fields& fields, c
   }
   std::string layer = file.stem().string();
   if (lower(layer).starts_with("gpkg") || lower(layer).starts_with("sqlite_")) layer.insert(0, "points_");
-  geopackage::create_points(database, layer, table.frame.working, table.points.dims > 2);
+  geopackage::create_points(database, layer, table.frame.working, table.points.dims > 2,
+                            !table.lines.empty());
   geopackage::add_columns(database, layer, columns);
   geopackage::Inserter inserter(database, layer, names);
   for (std::size_t row = 0; row < table.points.size(); ++row) {
@@ -113,7 +114,7 @@ void write_geopackage(const std::filesystem::path& file, const Fields& fields, c
         inserter.set(i, gis_text(*fields[i], row));
       }
     }
-    inserter.insert(table.points[row]);
+    table.lines.empty() ? inserter.insert(table.points[row]) : inserter.insert(table.lines[row]);
   }
   inserter.finish();
   database.run("COMMIT");
@@ -134,8 +135,15 @@ void fill_feature(OGRFeature& feature, const Fields& fields, std::span<const dou
   feature.SetGeometry(&point);
 }
 
+void set_line(OGRFeature& feature, const Points& vertices) {
+  OGRLineString line;
+  for (std::size_t i = 0; i < vertices.size(); ++i)
+    line.addPoint(vertices[i][0], vertices[i][1], vertices[i][2]);
+  feature.SetGeometry(&line);
+}
+
 void write_with_gdal(const std::filesystem::path& file, const Fields& fields, const Points& places,
-                     const Crs& crs) {
+                     const std::vector<Points>& lines, const Crs& crs) {
   gdal::register_all_drivers();
   const gdal::Scope scope;
   const std::string failure = "cannot write " + file.filename().string();
@@ -152,7 +160,9 @@ void write_with_gdal(const std::filesystem::path& file, const Fields& fields, co
                                     ->Create(draft.c_str(), 0, 0, 0, GDT_Unknown, options.List()));
     scope.check(failure, dataset != nullptr);
     OGRLayer* layer = dataset->CreateLayer(file.stem().c_str(), gdal::reference_of(crs).get(),
-                                           places.dims > 2 ? wkbPoint25D : wkbPoint);
+                                           !lines.empty()    ? wkbLineString25D
+                                           : places.dims > 2 ? wkbPoint25D
+                                                             : wkbPoint);
     scope.check(failure, layer != nullptr);
     const int first_field = layer->GetLayerDefn()->GetFieldCount();  // KML starts with Name and Description.
     for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -172,6 +182,7 @@ void write_with_gdal(const std::filesystem::path& file, const Fields& fields, co
     for (std::size_t row = 0; row < places.size(); ++row) {
       OGRFeature feature(layer->GetLayerDefn());
       fill_feature(feature, all, places[row], row);
+      if (!lines.empty()) set_line(feature, lines[row]);
       scope.check(failure, layer->CreateFeature(&feature) == OGRERR_NONE);
     }
   }
@@ -235,7 +246,10 @@ void write_points(const std::filesystem::path& file, const PointTable& table) {
   } else if (extension == ".gpkg") {
     write_geopackage(file, fields, table);
   } else {
-    write_with_gdal(file, fields, in_degrees ? degrees : table.points, in_degrees ? wgs84() : Crs());
+    std::vector<Points> lines = table.lines;
+    const Reprojection to_degrees = in_degrees ? Reprojection(table.frame.working, wgs84()) : Reprojection();
+    for (Points& line : lines) to_degrees.apply(line);
+    write_with_gdal(file, fields, in_degrees ? degrees : table.points, lines, in_degrees ? wgs84() : Crs());
   }
 }
 

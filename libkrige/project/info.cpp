@@ -17,7 +17,7 @@ void describe_layers(const Store& store, Result& result) {
   const std::vector<Layer> layers = list_layers(store);
   const std::vector<StoredImport> imports = list_imports(store);
   std::string default_layer;
-  for (const Layer& layer : layers) default_layer = layer.is_result() ? default_layer : layer.name;
+  for (const Layer& layer : layers) default_layer = layer.holds_samples() ? layer.name : default_layer;
   Json all = Json::array();
   result.say("Layers:{}", layers.empty() ? " none" : "");
   for (const Layer& layer : layers) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/column_names.hpp"
 #include "libkrige/io/raster_reader.hpp"
 #include "libkrige/io/text.hpp"
 
@@ -178,9 +179,7 @@ std::string hole_column(const Layer& layer) {
   for (const LayerColumn& column : layer.columns) {
     std::string name;
     for (const std::string& word : words_of(column.name)) name += word;
-    if (layer.frame.dims() == 3 &&
-        is_among(name,
-                 "hole holeid holename holeno bhid dhid drillhole drillholeid drillholenumber borehole")) {
+    if (layer.frame.dims() == 3 && is_among(name, kHoleNames)) {
       return column.name;
     }
   }

@@ -5,7 +5,7 @@ INSERT INTO krige_store VALUES (0);
 -- Each layer is also a GeoPackage table of points: fid, geom, the user's columns, and source.
 CREATE TABLE krige_layers (
   name TEXT NOT NULL PRIMARY KEY COLLATE NOCASE,
-  kind TEXT NOT NULL,        -- samples, composites, plan or residuals
+  kind TEXT NOT NULL,        -- samples, composites, plan, residuals, holes, traces or problems
   frame TEXT NOT NULL,       -- JSON: axes, input CRS, working CRS
   sequence INTEGER NOT NULL  -- highest for the layer last written
 );
@@ -51,4 +51,14 @@ CREATE TABLE krige_outputs (
   command TEXT NOT NULL,
   made TEXT NOT NULL,
   PRIMARY KEY (is_layer, name)
+);
+
+CREATE TABLE krige_records (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,  -- highest for the one last made
+  kind TEXT NOT NULL,                    -- holes, composites or blocks
+  name TEXT NOT NULL COLLATE NOCASE,
+  definition TEXT NOT NULL,              -- JSON: the holes' units, the rules of compositing, or a layout
+  command TEXT NOT NULL,
+  made TEXT NOT NULL,
+  UNIQUE (kind, name)
 );

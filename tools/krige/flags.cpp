@@ -33,16 +33,20 @@ void add_import_flags(Verb& verb, ImportOptions& options) {
   add_point_flags(verb, options.points);
 }
 
+void add_value_rule_flags(Verb& verb, ValueRules& rules) {
+  verb.choice("--below-detection half|limit|omit", rules.below_detection,
+              "What <0.01 and BDL count as. Default: half, unless that is above the median");
+  verb.choice("--negatives detection|keep", rules.negatives,
+              "Whether -0.01 means below detection. Default: yes for a grade with few distinct negatives");
+  verb.option("--nodata V,...", rules.nodata,
+              "More codes for a missing value; none keeps -9, -99, -999 and -9999");
+}
+
 void add_sample_flags(Verb& verb, SampleQuery& query) {
   verb.group("Samples");
   verb.option("--layer NAME", query.layer, "Default: the samples last imported or composited");
   verb.option("--where SQL", query.where, "Use only these rows, as in \"soil = 1 AND landuse = 'Ah'\"");
-  verb.choice("--below-detection half|limit|omit", query.rules.below_detection,
-              "What <0.01 and BDL count as. Default: half, unless that is above the median");
-  verb.choice("--negatives detection|keep", query.rules.negatives,
-              "Whether -0.01 means below detection. Default: yes for a grade with few distinct negatives");
-  verb.option("--nodata V,...", query.rules.nodata,
-              "More codes for a missing value; none keeps -9, -99, -999 and -9999");
+  add_value_rule_flags(verb, query.rules);
   verb.choice("--duplicates once|keep", query.rules.duplicates,
               "The same value twice at one place. Default: once");
   verb.group("Options");

@@ -16,6 +16,9 @@ void add_point_flags(Verb& verb, PointOptions& options);
 /// --layer, --to-crs, --append, --rename, and the point flags
 void add_import_flags(Verb& verb, ImportOptions& options);
 
+/// --below-detection, --negatives, --nodata
+void add_value_rule_flags(Verb& verb, ValueRules& rules);
+
 /// --layer, --where, --below-detection, --negatives, --nodata, --duplicates. The verb adds --value itself.
 void add_sample_flags(Verb& verb, SampleQuery& query);
 

@@ -5,6 +5,8 @@ namespace krige::cli {
 // Each is defined in the file of its name.
 Verb run_verb();
 Verb import_verb();
+Verb import_holes_verb();
+Verb composite_verb();
 Verb stats_verb();
 Verb fit_verb();
 Verb validate_verb();
@@ -18,8 +20,7 @@ Verb info_verb();
 std::vector<Verb> all_verbs() {
   return {
       run_verb(),  // The main job comes first.
-      import_verb(),  stats_verb(), fit_verb(),      validate_verb(),  variogram_verb(),
-      predict_verb(), map_verb(),   simulate_verb(), recommend_verb(), info_verb(),
+      import_verb(), import_holes_verb(), composite_verb(), stats_verb(), fit_verb(), validate_verb(), variogram_verb(), predict_verb(), map_verb(), simulate_verb(), recommend_verb(), info_verb(),
   };
 }
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "libkrige/drillhole/holes.hpp"
+
+namespace krige {
+
+/// A column of the assay table.
+struct Grade {
+  std::vector<double> values;         ///< For each row; NaN where it has none.
+  std::vector<bool> is_tested;        ///< For each row. A tested row may still lack a value that can be used.
+  std::optional<double> unassayed{};  ///< What core that was never tested counts as. By default, nothing.
+  std::vector<double> caps{};         ///< For each domain, or empty.
+};
+
+/// Each row's domain, where 0 is blank. The rows are those of one table.
+struct Logging {
+  HoleTable table = HoleTable::geology;
+  std::vector<std::uint32_t> domains{};  ///< Empty if there are no domains.
+};
+
+/// A stretch of a hole in one domain.
+struct Stretch {
+  double from, to;
+  std::uint32_t domain;
+};
+
+/// What was logged down a hole, without blanks or overlaps. Of two that overlap, the shorter interval wins.
+std::vector<Stretch> logged_stretches(const Hole& hole, const Logging& logging);
+
+/// Of one grade, over all holes that have assay rows.
+struct GradeTotals {
+  double assayed = 0, unassayed = 0;  ///< Lengths.
+  double metal = 0;                   ///< Length times grade over the assayed core, before caps.
+  double capped_metal = 0;            ///< What the caps took.
+  std::size_t capped = 0;             ///< Assay rows.
+};
+
+struct Composites {
+  std::vector<std::uint32_t> holes, domains;
+  std::vector<double> from, to;
+  Points places{3, {}};  ///< The middle of the core that has a value.
+  /// For each grade: its mean in each composite, or NaN; and the length that the mean stands for.
+  std::vector<std::vector<double>> grades, lengths;
+  std::vector<GradeTotals> totals;
+  std::size_t joined = 0;  ///< Short ends that joined the composite above.
+};
+
+constexpr double kMostComposites = 20e6;
+
+/// Averages by length. Each run of core is cut from its top, and ends at a contact, or where half of `length`
+/// or more has no value. An end under half of `length` joins the composite above, so nothing is discarded.
+Composites composite(std::span<const Hole> holes, std::span<const Grade> grades, const Logging& logging,
+                     double length);
+
+}  // namespace krige

@@ -1,0 +1,117 @@
+#include "libkrige/project/hole_file.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/column_names.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+namespace {
+
+// Usual names without their units and separators, the surest first.
+constexpr std::string_view kFromNames =
+    "from depthfrom fromdepth mfrom fromm ftfrom fromft sampfrom samplefrom geolfrom lithfrom intervalfrom "
+    "startdepth depthstart topdepth depthtop start top desde von de";
+constexpr std::string_view kToNames =
+    "to depthto todepth mto tom ftto toft sampto sampleto geolto lithto intervalto enddepth depthend "
+    "bottomdepth depthbottom basedepth end bottom base hasta bis a";
+constexpr std::string_view kStationNames =
+    "at depth surveydepth depthat atdepth md measureddepth downholedepth distance dist from depthfrom "
+    "station "
+    "profundidad prof tiefe length";
+constexpr std::string_view kLengthNames =
+    "maxdepth totaldepth finaldepth enddepth eoh eohdepth holedepth holelength totallength td depth length "
+    "profundidad";
+constexpr std::string_view kAzimuthNames =
+    "azimuth az azi azim azm azimut brg bearing gridazimuth azimuthgrid azigrid utmazimuth azimuthutm "
+    "trueazimuth azimuthtrue collarazimuth direction";
+constexpr std::string_view kDipNames = "dip inclination incl inc plunge collardip dipangle inclinacion";
+
+std::string bare_name(std::string_view name) {
+  std::string bare;
+  for (const std::string& word : words_of(name)) bare += is_unit(word) ? "" : word;
+  return bare;
+}
+
+std::optional<std::size_t> find_key(const Table& table, std::string_view usual) {
+  for (const std::string& wanted : words_of(usual)) {
+    for (std::size_t i = 0; i < table.names.size(); ++i) {
+      if (bare_name(table.names[i]) == wanted) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+HoleFile::HoleFile(HoleTable which, const std::filesystem::path& file, const TableOptions& options,
+                   const HoleColumnNames& named)
+    : kind(which), table(file, options) {
+  struct Key {
+    const char* flag;
+    const std::string& given;
+    std::string usual;
+  };
+  const bool is_collar = kind == HoleTable::collar;
+  const std::array<Key, 5> wanted{
+      Key{"--hole", named.hole, fmt::format("{} well wellid sondaje siteid name id", kHoleNames)},
+      kind == HoleTable::survey ? Key{"--depth", named.depth, std::string(kStationNames)}
+                                : Key{"--from", named.from, std::string(kFromNames)},
+      is_collar ? Key{"--depth", named.depth, std::string(kLengthNames)}
+                : Key{"--to", named.to, std::string(kToNames)},
+      Key{"--azimuth", named.azimuth, std::string(kAzimuthNames)},
+      Key{"--dip", named.dip, std::string(kDipNames)}};
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    if (key_columns(kind)[k].empty()) continue;
+    keys[k] = find_name(table.names, wanted[k].given);
+    if (!keys[k]) keys[k] = find_key(table, wanted[k].usual);
+    if (keys[k] || (is_collar && k > 0)) continue;
+    throw Error("{}: cannot tell which column of this {} table is '{}'. Give {} with one of: {}",
+                table.file_name, name_of(kind), wanted[k].flag + 2, wanted[k].flag, listed(table.names));
+  }
+}
+
+std::string HoleFile::stated_unit() const {
+  for (const auto& key : {keys[1], keys[2]}) {
+    if (!key) continue;
+    for (const std::string& word : words_of(table.names[*key] + ' ' + table.columns[*key].unit)) {
+      if (is_among(word, "ft feet foot ftfrom fromft")) return "ft";
+      if (is_among(word, "m metre metres meter meters mfrom fromm")) return "m";
+    }
+  }
+  return {};
+}
+
+std::vector<HoleRow> HoleFile::rows(double depth_factor, std::uint32_t source) const {
+  std::vector<HoleRow> found;
+  found.reserve(table.rows);
+  table.for_each([&](const TableRow& row) {
+    const auto number = [&](std::size_t k) { return keys[k] ? row.number(*keys[k]) : kNoNumber; };
+    found.push_back({std::string(trimmed(row.text(*keys[0]))), number(1) * depth_factor,
+                     number(2) * depth_factor, number(3), number(4), source,
+                     static_cast<std::uint32_t>(row.line)});
+  });
+  return found;
+}
+
+std::string settle_dips(std::span<HoleRow> rows, const std::string& given, const std::string& file_name) {
+  if (!given.empty() && !is_among(given, "positive negative"))
+    throw UsageError("--dip-down takes positive or negative");
+  std::map<std::string_view, double> sums;
+  for (const HoleRow& row : rows) sums[row.hole] += std::abs(row.plunge) <= 90 ? row.plunge : 0;
+  const auto positive = std::ranges::count_if(sums, [](const auto& hole) { return hole.second > 0; });
+  const auto negative = std::ranges::count_if(sums, [](const auto& hole) { return hole.second < 0; });
+  if (given.empty() && 3 * std::min(positive, negative) > std::max(positive, negative)) {
+    throw Error(
+        "{}: dips are positive in {} and negative in {}, so it cannot be told which way is down. Give "
+        "--dip-down positive or --dip-down negative",
+        file_name, counted(positive, "hole"), negative);
+  }
+  std::string down = !given.empty() ? given : positive > negative ? "positive" : "negative";
+  for (HoleRow& row : rows) row.plunge *= down == "positive" ? 1 : -1;
+  return down;
+}
+
+}  // namespace krige

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "libkrige/project/hole_store.hpp"
+
+namespace krige {
+
+/// Key columns that the user has named. Each goes before the usual names, in the tables that have it.
+struct HoleColumnNames {
+  std::string hole, from, to, depth, azimuth, dip;
+};
+
+/// One of a user's drillhole tables, with its key columns found.
+struct HoleFile {
+  /// Refuses a table that lacks a key column, naming the flag for it.
+  HoleFile(HoleTable which, const std::filesystem::path& file, const TableOptions& options,
+           const HoleColumnNames& named);
+
+  /// "m" or "ft" if the header of its depths says so, or else "".
+  [[nodiscard]] std::string stated_unit() const;
+  /// Its rows, with depths times `depth_factor`, and each dip as the file has it.
+  [[nodiscard]] std::vector<HoleRow> rows(double depth_factor, std::uint32_t source) const;
+
+  HoleTable kind;
+  Table table;
+  std::array<std::optional<std::size_t>, 5> keys;  ///< In the order of `key_columns`.
+};
+
+/// Turns the dips of a file's rows into plunges, and gives its sign of a downward dip: "positive" or
+/// "negative". Unless that is `given`, it is the sign of three holes in four, and refused if there is none.
+std::string settle_dips(std::span<HoleRow> rows, const std::string& given, const std::string& file_name);
+
+}  // namespace krige

@@ -1,0 +1,109 @@
+#include "libkrige/project/table_import.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/io/limits.hpp"
+#include "libkrige/io/text.hpp"
+
+namespace krige {
+
+void rename_columns(Table& table, const std::vector<std::string>& renames) {
+  std::vector<std::string> names = table.names;
+  for (const std::string& rename : renames) {
+    const std::size_t equals = rename.find('=');
+    if (equals == std::string::npos || equals + 1 == rename.size()) {
+      throw UsageError("--rename takes OLD=NEW, not '{}'", rename);
+    }
+    names[table.column(rename.substr(0, equals))] = rename.substr(equals + 1);
+  }
+  for (std::size_t i = 0; i < names.size() && !renames.empty(); ++i) {
+    if (find_name(names, names[i]) != i)
+      throw UsageError("--rename gives two columns the name '{}'", names[i]);
+  }
+  table.names = names;
+}
+
+void free_reserved_names(Table& table, const Layer& layer, Result& result) {
+  std::vector<std::string> reserved = kLayerOwnColumns;
+  for (const LayerColumn& column : layer.columns) reserved.push_back(column.text_column);
+  for (std::string& name : table.names) {
+    if (!find_name(reserved, name)) continue;
+    const std::string stored = unused_name(table.names, name + "_input");
+    result.say("Column '{}' is stored as '{}', since the layer needs that name.", name, stored);
+    name = stored;
+  }
+}
+
+Points align_coordinates(Table& table, const Located& located, const Layer& layer) {
+  for (std::size_t axis = 0; axis < located.columns.size(); ++axis) {
+    const std::string& wanted = layer.frame.axes[axis];
+    const auto holder = find_name(table.names, wanted);
+    if (holder && *holder != located.columns[axis])
+      table.names[*holder] = unused_name(table.names, wanted + "_input");
+    table.names[located.columns[axis]] = wanted;
+  }
+  if (located.crs.empty() || same_crs(located.crs, layer.frame.input)) return {};
+  Points places = located.points;
+  Reprojection(layer.frame.working, layer.frame.input).apply(places);
+  return places;
+}
+
+void compare_columns(const Table& table, const Layer& layer, Result& result) {
+  const std::vector<std::string> present = layer.column_names();
+  std::vector<std::string> added;
+  std::vector<std::string> absent;
+  for (std::size_t i = 0; i < table.names.size(); ++i) {
+    const auto found = find_name(present, table.names[i]);
+    if (!found) added.push_back(table.names[i]);
+    const std::string& unit = table.columns[i].unit;
+    if (found && !unit.empty() && !layer.columns[*found].unit.empty() &&
+        words_of(unit) != words_of(layer.columns[*found].unit)) {
+      throw Error(
+          "{}: column '{}' is in {}, but the layer's is in {}. Convert it, or keep it apart with --rename",
+          table.file_name, table.names[i], unit, layer.columns[*found].unit);
+    }
+  }
+  for (const std::string& name : present) {
+    if (name != "source" && !find_name(table.names, name)) absent.push_back(name);
+  }
+  if (present.size() + added.size() > limits::kColumns + 1) {
+    throw Error("the layer would pass the limit of {}. Match columns with --rename",
+                counted(limits::kColumns, "column"));
+  }
+  result.json.set("new_columns", added).set("absent_columns", absent);
+  if (!added.empty()) {
+    result.warn(
+        {fmt::format("New to layer '{}', and blank in its earlier rows: {}. To match a column that it has, "
+                     "use --rename OLD=NEW.",
+                     layer.name, listed(added, 20))});
+  }
+  if (!absent.empty()) {
+    result.warn(
+        {fmt::format("Not in {}, and so blank in the new rows: {}.", table.file_name, listed(absent, 20))});
+  }
+}
+
+std::vector<LayerWriter::Column> layer_columns(const Table& table) {
+  std::vector<LayerWriter::Column> columns;
+  for (std::size_t i = 0; i < table.names.size(); ++i) {
+    const TableColumn& column = table.columns[i];
+    columns.push_back({table.names[i], column.numeric,
+                       column.below + column.above + column.missing + column.texts > 0, column.unit});
+  }
+  return columns;
+}
+
+void set_cells(LayerWriter& writer, std::span<const LayerWriter::Column> columns, const TableRow& cells) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const bool numeric = columns[i].numeric && writer.is_numeric(i);
+    const double number = numeric ? cells.number(i) : kNoNumber;
+    if (numeric && std::isnan(number)) {
+      writer.set(i, number, cells.lab_text(i));
+    } else {
+      writer.set(i, number, cells.text(i));
+    }
+  }
+}
+
+}  // namespace krige
