@@ -16,7 +16,8 @@ bool Sites::is_gradient(std::size_t i) const {
 }
 
 Sites Sites::subset(std::span<const Index> rows) const {
-  Sites chosen{pick(places, rows), pick(directions, rows, dims()), stencil, {}, pick(batches, rows)};
+  Sites chosen{pick(places, rows), pick(directions, rows, dims()), stencil, {}, pick(batches, rows),
+               pick(domains, rows)};
   for (const auto& drift : drifts) chosen.drifts.push_back(pick(drift, rows));
   return chosen;
 }

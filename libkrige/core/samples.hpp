@@ -23,6 +23,8 @@ struct Sites {
   std::vector<std::vector<double>> drifts{};
   /// Survey or laboratory batch, from 0. A negative one means the average of the batches.
   std::vector<int> batches{};
+  /// Which of several models each belongs to, from 0; or -1 for none. See estimate/domains.hpp.
+  std::vector<int> domains{};
 
   [[nodiscard]] std::size_t size() const { return places.size(); }
   [[nodiscard]] std::size_t dims() const { return places.dims; }

@@ -70,8 +70,8 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows) {
   return points;
 }
 
-BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks)
-    : gaussians(posterior.predict(blocks)) {
+BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality)
+    : gaussians(posterior.predict(blocks, with_quality)) {
   const Transform& transform = posterior.model().transform;
   mean = gaussians.mean;
   variance = gaussians.variance;

@@ -19,7 +19,7 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows);
 /// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5).
 struct BlockEstimates {
   /// With no stencil, each place is a block of one point.
-  BlockEstimates(const Posterior& posterior, const Sites& blocks);
+  BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality = false);
 
   std::vector<double> mean;
   std::vector<double> variance;

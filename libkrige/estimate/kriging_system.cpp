@@ -102,4 +102,15 @@ void KrigingSystem::project(const Sites& targets, std::span<const double> terms,
   add_product(1, anchor_loadings_, out.explained, out.anchor_doubt, samples_);
 }
 
+double KrigingSystem::lagrange(std::span<const double> terms, Index row, const Projection& seen,
+                               std::size_t column) const {
+  const std::size_t count = observations_->basis.size();
+  double sum = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    for (std::size_t j = 0; j <= k; ++j)
+      sum += terms[row * count + k] * coefficient_loadings_(k, j) * seen.trend_doubt(j, column);
+  }
+  return sum;
+}
+
 }  // namespace krige

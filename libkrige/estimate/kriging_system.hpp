@@ -31,6 +31,9 @@ class KrigingSystem {
   /// `terms` holds the trend's terms at all of `targets`, row by row.
   void project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
                Projection& out) const;
+  /// The covariance of the trend's estimate at target `row` with the error in a projection's `column`.
+  [[nodiscard]] double lagrange(std::span<const double> terms, Index row, const Projection& seen,
+                                std::size_t column) const;
 
  private:
   const Evidence* evidence_;

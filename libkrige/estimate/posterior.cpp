@@ -16,9 +16,10 @@ constexpr std::size_t kPanel = Matrix::kPanel;
 /// The most samples in the system for a joint covariance: about a tenth of a second to factor.
 constexpr std::size_t kMostJointSamples = 3000;
 
-/// For each of `rows`: a mean for each response, then the change from the prior variance.
+/// For each of `rows`: a mean for each response, then the change from the prior variance, and then, if it is
+/// wanted, the covariance of the estimate with its own error: ordinary kriging's Lagrange multiplier.
 void answer(const KrigingSystem& system, const Sites& targets, std::span<const double> terms,
-            std::span<const Index> rows, double* out) {
+            std::span<const Index> rows, bool with_lagrange, double* out) {
   thread_local Projection projection;
   for (std::size_t first = 0; first < rows.size(); first += kPanel) {
     const std::size_t count = std::min(kPanel, rows.size() - first);
@@ -32,6 +33,7 @@ void answer(const KrigingSystem& system, const Sites& targets, std::span<const d
       for (std::size_t response = 0; response < projection.means.rows(); ++response)
         *out++ = projection.means(response, j);
       *out++ = change[j];
+      if (with_lagrange) *out++ = system.lagrange(terms, rows[first + j], projection, j);
     }
   }
 }
@@ -102,12 +104,12 @@ struct Posterior::State {
   }
 
   /// As `answer` gives them, for all targets.
-  [[nodiscard]] std::vector<double> answers(const Sites& targets) const {
-    const std::size_t width = observations.responses + 1;
+  [[nodiscard]] std::vector<double> answers(const Sites& targets, bool with_lagrange = false) const {
+    const std::size_t width = observations.responses + (with_lagrange ? 2 : 1);
     const auto& coordinates = targets.places.coordinates;
     if (!std::all_of(coordinates.begin(), coordinates.end(), [](double x) { return std::isfinite(x); })) {
       const std::vector<Index> rows = rows_with_a_place(targets.places);
-      const std::vector<double> known = answers(targets.subset(rows));
+      const std::vector<double> known = answers(targets.subset(rows), with_lagrange);
       std::vector<double> all(targets.size() * width, NAN);
       for (std::size_t i = 0; i < rows.size(); ++i)
         std::copy_n(&known[i * width], width, &all[rows[i] * width]);
@@ -118,23 +120,25 @@ struct Posterior::State {
     if (whole) {
       const std::vector<Index> rows = all_rows(targets.size());
       parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
-        answer(*whole, targets, terms, std::span(rows).subspan(begin, end - begin), &all[begin * width]);
+        answer(*whole, targets, terms, std::span(rows).subspan(begin, end - begin), with_lagrange,
+               &all[begin * width]);
       });
     } else if (targets.size() > 0) {
-      blend_patches(targets, terms, all);
+      blend_patches(targets, terms, with_lagrange, all);
     }
     return all;
   }
 
-  void blend_patches(const Sites& targets, const std::vector<double>& terms, std::vector<double>& all) const {
-    const std::size_t width = observations.responses + 1;
+  void blend_patches(const Sites& targets, const std::vector<double>& terms, bool with_lagrange,
+                     std::vector<double>& all) const {
+    const std::size_t width = all.size() / targets.size();
     const auto make_worker = [&] {
       return [&, system = KrigingSystem(*evidence, observations)](Patch& patch,
                                                                   std::span<const Index> members) mutable {
         system.factor(members);
         system.condition_on(global);
         patch.answers.resize(patch.targets.size() * width);
-        answer(system, targets, terms, patch.targets, patch.answers.data());
+        answer(system, targets, terms, patch.targets, with_lagrange, patch.answers.data());
       };
     };
     std::vector<double> totals(targets.size());
@@ -166,16 +170,24 @@ Posterior::Posterior(const Model& model, const Samples& samples, const Posterior
                                    options.progress);
 }
 
-Gaussians Posterior::predict(const Sites& targets) const {
-  const std::vector<double> answers = state_->answers(targets);
-  const std::size_t width = state_->observations.responses + 1;
+Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
+  const std::vector<double> answers = state_->answers(targets, with_quality);
+  const std::size_t responses = state_->observations.responses;
+  const std::size_t width = responses + (with_quality ? 2 : 1);
   const Covariance& covariance = state_->evidence->covariance;
   Gaussians result{std::vector<double>(targets.size()), covariance.variances(targets, false),
                    covariance.variances(targets, true)};
   for (std::size_t i = 0; i < result.mean.size(); ++i) {
     result.mean[i] = answers[i * width] + (targets.is_gradient(i) ? 0 : state_->observations.level);
     result.nugget[i] -= result.variance[i];
-    result.variance[i] = std::max(result.variance[i] + answers[i * width + width - 1], 0.0);
+    const double explained = -answers[i * width + responses];
+    if (with_quality) {
+      const double lagrange = answers[i * width + responses + 1];
+      const double spread = explained + 2 * lagrange;  // The variance of the estimate.
+      result.slope.push_back(spread > 0 ? (explained + lagrange) / spread : 1);
+      result.efficiency.push_back(result.variance[i] > 0 ? explained / result.variance[i] : 1);
+    }
+    result.variance[i] = std::max(result.variance[i] - explained, 0.0);
   }
   return result;
 }

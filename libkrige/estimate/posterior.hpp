@@ -27,6 +27,9 @@ struct Gaussians {
   std::vector<double> mean;
   std::vector<double> variance;  ///< Of the ground: with the trend's uncertainty, without the nugget.
   std::vector<double> nugget;    ///< What a new sample there would add. Zero for blocks and gradients.
+  /// Only `with_quality` (Krige 1996): the slope of the regression of the truth on the estimate, and the
+  /// share of the prior variance that kriging removes.
+  std::vector<double> slope{}, efficiency{};
 };
 
 /// A model conditioned on samples, in the transform's units. It is immutable and cheap to copy, and threads
@@ -37,7 +40,7 @@ class Posterior {
   Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options = {});
 
   /// A target's answer does not depend on the other targets, or on the threads.
-  [[nodiscard]] Gaussians predict(const Sites& targets) const;
+  [[nodiscard]] Gaussians predict(const Sites& targets, bool with_quality = false) const;
 
   /// The ground's covariance between targets, without the nugget. One system serves them all, so that of any
   /// targets with themselves is positive semi-definite. It holds the samples near them, a few thousand at

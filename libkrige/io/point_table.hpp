@@ -23,6 +23,8 @@ struct Field {
   [[nodiscard]] std::string_view text(std::size_t row) const {
     return texts.empty() ? std::string_view() : texts[row];
   }
+  /// The cell as text, whichever it is.
+  [[nodiscard]] std::string label(std::size_t row) const;
 };
 
 /// Points in a frame's working CRS, with a cell of each field for each point.
@@ -51,6 +53,7 @@ class Targets {
   /// Adds a field from a value for each of `points`. Rows with no place stay blank. An input column of the
   /// same name is renamed.
   void add(const std::string& name, const std::vector<double>& values);
+  void add(const Field& given);
 
   /// An input column, with a value for each of `points`. If it is missing, the error lists those that exist.
   [[nodiscard]] Field column(const std::string& name) const;

@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <numbers>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -147,7 +148,10 @@ RasterWriter::RasterWriter(const std::filesystem::path& file, const RasterLayout
       state.tiff.c_str(), static_cast<int>(grid.columns), static_cast<int>(grid.rows),
       static_cast<int>(layout.bands.size()), GDT_Float32, creation_options(first).List()));
   scope.check(state.failure, state.dataset != nullptr);
-  std::array<double, 6> transform{grid.west, grid.cell_width, 0, grid.north, 0, -grid.cell_height};
+  const double cosine = std::cos(layout.azimuth * std::numbers::pi / 180);
+  const double sine = std::sin(layout.azimuth * std::numbers::pi / 180);
+  std::array<double, 6> transform{grid.west,  grid.cell_width * cosine,   0 - grid.cell_height * sine,
+                                  grid.north, 0 - grid.cell_width * sine, -grid.cell_height * cosine};
   state.dataset->SetGeoTransform(transform.data());
   if (!layout.crs.empty()) state.dataset->SetSpatialRef(gdal::reference_of(layout.crs).get());
   for (const auto& [key, value] : layout.metadata) state.dataset->SetMetadataItem(key.c_str(), value.c_str());

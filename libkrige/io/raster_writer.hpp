@@ -27,6 +27,7 @@ struct RasterLayout {
   std::vector<std::string> bands;  ///< A description for each.
   std::string unit = {};
   std::vector<std::pair<std::string, std::string>> metadata = {};
+  double azimuth = 0;  ///< Turns the grid clockwise about its north-west corner, in degrees.
 };
 
 struct BandStatistics {

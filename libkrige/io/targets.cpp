@@ -8,6 +8,10 @@
 
 namespace krige {
 
+std::string Field::label(std::size_t row) const {
+  return std::isnan(number(row)) ? std::string(text(row)) : number_text(number(row));
+}
+
 Targets::Targets(const std::filesystem::path& file, const PointOptions& options, const Frame& frame)
     : file_name_(file.string()) {
   const Table input(file, options.table);
@@ -44,16 +48,19 @@ std::vector<std::string> Targets::names() const {
   return all;
 }
 
-void Targets::add(const std::string& name, const std::vector<double>& values) {
+void Targets::add(const std::string& name, const std::vector<double>& values) { add({name, values}); }
+
+void Targets::add(const Field& given) {
   const std::vector<std::string> taken = names();
-  if (const auto clash = find_name(taken, name)) {
+  if (const auto clash = find_name(taken, given.name)) {
     table.fields[*clash].name = unused_name(taken, taken[*clash] + "_input");
     warnings.push_back(fmt::format("Column '{}' of {} is written as '{}'.", taken[*clash], file_name_,
                                    table.fields[*clash].name));
   }
-  Field field{name, std::vector<double>(has_place_.size(), kNoNumber)};
-  for (std::size_t row = 0, placed = 0; row < has_place_.size(); ++row) {
-    if (has_place_[row]) field.numbers[row] = values.at(placed++);
+  Field field{given.name};
+  for (std::size_t row = 0, placed = 0; row < has_place_.size(); placed += has_place_[row++] ? 1 : 0) {
+    if (given.texts.empty()) field.numbers.push_back(has_place_[row] ? given.numbers.at(placed) : kNoNumber);
+    if (!given.texts.empty()) field.texts.push_back(has_place_[row] ? given.texts.at(placed) : "");
   }
   table.fields.push_back(std::move(field));
 }

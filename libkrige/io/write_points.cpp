@@ -85,10 +85,6 @@ void write_csv(const std::filesystem::path& file, const Fields& fields, std::siz
 }
 
 // In a GIS a column has one type, so numbers with some <0.01 among them become text.
-std::string gis_text(const Field& field, std::size_t row) {
-  return std::isnan(field.number(row)) ? std::string(field.text(row)) : number_text(field.number(row));
-}
-
 void write_geopackage(const std::filesystem::path& file, const Fields& fields, const PointTable& table) {
   const Database database(file, true, file.filename().string());
   database.run_script("PRAGMA synchronous = OFF; BEGIN");
@@ -111,7 +107,7 @@ void write_geopackage(const std::filesystem::path& file, const Fields& fields, c
       if (fields[i]->texts.empty()) {
         inserter.set(i, fields[i]->number(row));
       } else {
-        inserter.set(i, gis_text(*fields[i], row));
+        inserter.set(i, fields[i]->label(row));
       }
     }
     table.lines.empty() ? inserter.insert(table.points[row]) : inserter.insert(table.lines[row]);
@@ -123,7 +119,7 @@ void write_geopackage(const std::filesystem::path& file, const Fields& fields, c
 void fill_feature(OGRFeature& feature, const Fields& fields, std::span<const double> place, std::size_t row) {
   for (int i = 0; const Field* field : fields) {
     if (!field->texts.empty()) {
-      feature.SetField(i, gis_text(*field, row).c_str());
+      feature.SetField(i, field->label(row).c_str());
     } else if (std::isfinite(field->number(row))) {
       feature.SetField(i, field->number(row));
     }

@@ -127,7 +127,7 @@ LoggedColumn load_domains(const Store& store, const std::string& column) {
           find_layer(store, layer_name(has_geology ? HoleTable::geology : HoleTable::assay)).column_names()));
 }
 
-double sum_of(const std::vector<double>& values) {
+double total_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
@@ -138,7 +138,7 @@ PointTable composite_table(const Frame& frame, const std::vector<Hole>& holes, c
       frame, made.places, {{"hole"}, {"depth_from", made.from}, {"depth_to", made.to}, {"length"}}};
   table.frame.axes = {"x", "y", "z"};
   std::vector<double> totals;
-  for (const std::vector<double>& lengths : made.lengths) totals.push_back(sum_of(lengths));
+  for (const std::vector<double>& lengths : made.lengths) totals.push_back(total_of(lengths));
   std::size_t first = 0;
   while (totals[first] < 0.9 * std::ranges::max(totals)) ++first;
   std::vector<double> lengths = made.lengths[first];
@@ -168,7 +168,7 @@ Json describe_grades(const Grades& grades, const Composites& made, Result& resul
     const std::string& name = grades.names[g];
     const GradeTotals& totals = made.totals[g];
     const std::optional<double> fill = grades.columns[g].unassayed;
-    const double length = sum_of(made.lengths[g]);
+    const double length = total_of(made.lengths[g]);
     double metal = 0;
     for (std::size_t i = 0; i < made.holes.size(); ++i)
       metal += made.lengths[g][i] > 0 ? made.lengths[g][i] * made.grades[g][i] : 0;

@@ -5,6 +5,7 @@
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/project/describe_fit.hpp"
+#include "libkrige/project/fit_domains.hpp"
 #include "libkrige/project/model_record.hpp"
 
 namespace krige {
@@ -37,11 +38,17 @@ class FlagList {
   std::vector<std::string> words;
 };
 
+std::string domain_condition(const std::string& where, const std::string& column, const std::string& domain) {
+  std::string quoted;
+  for (const char letter : domain) quoted.append(letter == '\'' ? 2 : 1, letter);
+  return fmt::format("{}{} = '{}'", where.empty() ? "" : '(' + where + ") AND ", sql_name(column), quoted);
+}
+
 std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples& loaded,
-                                         const ModelRecord& record) {
+                                         const ModelRecord& record, const ModelPart& part) {
   const SampleQuery& query = loaded.query;
   const ModelColumns& columns = record.columns;
-  const Model& model = record.parts.front().model;
+  const Model& model = part.model;
   const Transform& transform = model.transform;
   FlagList flags;
   flags.add("--value", query.value);
@@ -54,7 +61,8 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   if (transform.kind == Transform::Kind::kBoxCox) flags.add("--lambda", transform.lambda);
   if (transform.shift != 0 || record.request.shift) flags.add("--shift", transform.shift);
   flags.add("--floor", transform.floor);
-  flags.add("--where", query.where);
+  flags.add("--where",
+            part.domain.empty() ? query.where : domain_condition(query.where, columns.domain, part.domain));
   flags.add("--below-detection", query.rules.below_detection);
   flags.add("--negatives", query.rules.negatives);
   flags.add("--nodata", query.rules.nodata);
@@ -86,6 +94,7 @@ ModelColumns columns_for(const Store& store, const Layer& layer, const FitReques
     columns.drifts.push_back(drift);
   }
   if (columns.hole.empty()) columns.hole = hole_column(layer);
+  if (!columns.domain.empty()) columns.domain = layer.column(columns.domain).name;
   return columns;
 }
 
@@ -125,18 +134,29 @@ Result fit_model(Job& job, const FitRequest& request) {
                record.columns.hole.empty() ? "their x and y" : "column '" + record.columns.hole + "'");
   }
   FitOptions& options = record.request;
+  // Blocks reach far beyond the holes, where a slope that was seen down them would run away.
+  if (!samples.groups.empty() && layer.frame.dims() == 3 && !options.kernel && !options.trend_degree) {
+    options.trend_degree = 0;
+    result.say("For drillholes the mean is taken as constant (--trend).");
+  }
   options.names = {"'" + loaded.query.value + "'", layer.frame.axes};
   for (const Drift& drift : record.columns.drifts) options.names.drifts.push_back(drift.name);
   for (const std::string& batch : batch_names(loaded, record.columns)) {
     options.names.batches.push_back(record.columns.offset_by + ' ' + (batch.empty() ? "(blank)" : batch));
   }
   options.progress = job.context().progress;
+  const auto flags_for = [&](const ModelPart& part) { return repeating_flags(store, loaded, record, part); };
+  if (!record.columns.domain.empty()) {
+    fit_domains(loaded, samples, record, flags_for, result);
+    job.save_model(name, loaded, to_json(record).dump());
+    return result;
+  }
   const Fit found = fit(samples, options);
   record.parts.push_back({"", found.model});
   job.save_model(name, loaded, to_json(record).dump());
 
   describe_fit(found, options, layer.frame, result);
-  const std::vector<std::string> flags = repeating_flags(store, loaded, record);
+  const std::vector<std::string> flags = flags_for(record.parts.front());
   std::string line;
   for (const std::string& word : flags) line += ' ' + shell_word(word);
   result.json.set("flags", flags);

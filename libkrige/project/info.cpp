@@ -67,7 +67,9 @@ Bases describe_models(const Store& store, Result& result) {
                is_default ? " (default)" : "");
     for (const Json& part :
          definition["parts"].is_null() ? std::vector<Json>() : definition["parts"].items()) {
-      result.say("    kernel: {}; trend: {}; transform: {}", part["kernel"].text(), part["trend"].text(),
+      const std::string domain = part["domain"].is_null() ? "" : part["domain"].text();
+      result.say("    {}kernel: {}; trend: {}; transform: {}",
+                 domain.empty() ? "" : "domain " + domain + ", ", part["kernel"].text(), part["trend"].text(),
                  part["transform"].text());
     }
     result.say("    made {} by: {}", model.made, model.command);
@@ -84,6 +86,20 @@ Bases describe_models(const Store& store, Result& result) {
   }
   result.json.set("models", all);
   return bases;
+}
+
+void describe_layouts(const Store& store, Result& result) {
+  Json all = Json::array();
+  for (const StoredRecord& record : list_records(store, "blocks")) {
+    const Json definition = Json::parse(record.definition);
+    result.say("Blocks '{}': {:.0f} of them, made {} by: {}", record.name,
+               definition["layout"]["blocks"].number(), record.made, record.command);
+    all.push(Json::object({{"name", record.name},
+                           {"definition", definition},
+                           {"command", record.command},
+                           {"made", record.made}}));
+  }
+  result.json.set("blocks", all);
 }
 
 std::string_view file_state(const Store& store, const StoredOutput& output) {
@@ -123,6 +139,7 @@ Result project_info(Job& job) {
   result.json.set("project", store.database().name()).set("format", Store::format());
   describe_layers(store, result);
   describe_outputs(store, describe_models(store, result), result);
+  describe_layouts(store, result);
   return result;
 }
 

@@ -24,7 +24,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   const auto file_of = [&](const Quantity& quantity) { return options.out / (quantity.name + extension); };
   const std::string& value = model.loaded.query.value;
   const MapGrid grid(job, options.grid, model);
-  const Posterior& posterior = model.posterior();
+  const std::vector<Posterior>& posteriors = model.posteriors();
   std::vector<RasterWriter> writers;
   for (const Quantity& quantity : quantities) {
     writers.push_back(grid.writer(
@@ -36,9 +36,9 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   const bool wants_distance = std::ranges::count(quantities, Quantity::Kind::distance, &Quantity::kind) > 0;
   const Footprint* footprint = wants_distance ? &grid.footprint() : nullptr;
   grid.stream_in_parallel("Mapping", result, [&](const CellBatch& batch) {
-    const Prediction prediction(posterior, batch.sites);
+    const Columns values = quantities_at(posteriors, batch.sites, quantities, footprint);
     for (std::size_t k = 0; k < writers.size(); ++k) {
-      batch.write(writers[k], quantities[k].at(batch.sites, prediction, footprint));
+      batch.write(writers[k], values[k]);
     }
   });
 
@@ -54,7 +54,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
     result.say("Wrote {}: {}, from {} to {}.", file, quantities[k].description(value), rounded(found.minimum),
                rounded(found.maximum));
   }
-  result.json.set("exact", posterior.is_exact()).set("files", files);
+  result.json.set("exact", model.is_exact()).set("files", files);
   model.warn_of_jitter(result);
 }
 

@@ -1,11 +1,14 @@
 #include "libkrige/project/map_grid.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
 #include <cmath>
 #include <map>
 #include <mutex>
 #include <thread>
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
@@ -36,11 +39,23 @@ void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
 }  // namespace
 
 void check_grid_flags(const GridOptions& options, const Frame& frame) {
-  if (frame.dims() != 2) {
+  const bool is_cut = options.level || !options.section.empty();
+  if (is_cut && (frame.dims() != 3 || (options.level && !options.section.empty())))
+    throw UsageError("give one of --level and --section, and only for a 3D model");
+  if (frame.dims() != 2 && !is_cut) {
     throw Error(
-        "a map needs samples with two coordinates, and these have {} ({}). Import them with --z none, or "
+        "a map needs samples with two coordinates, and these have {} ({}). {}mport them with --z none, or "
         "use predict",
-        frame.dims(), listed(frame.axes, 6));
+        frame.dims(), listed(frame.axes, 6),
+        frame.dims() == 3 ? "Give --level Z or --section X1,Y1,X2,Y2, i" : "I");
+  }
+  if (const std::vector<double>& ends = options.section; !ends.empty()) {
+    if (ends.size() != 4 || (ends[0] == ends[2] && ends[1] == ends[3]))
+      throw UsageError("--section takes two different points: X1,Y1,X2,Y2");
+    if (!options.like.empty() || !options.extent_crs.empty() ||
+        (!options.extent.empty() && options.extent.size() != 4))
+      throw UsageError(
+          "with --section, --extent is START,ZMIN,END,ZMAX along the line, and there is no --like");
   }
   if (!options.like.empty() && (!options.extent.empty() || options.resolution)) {
     throw UsageError("--like gives the whole grid, so it cannot go with --extent or --resolution");
@@ -84,8 +99,36 @@ MapGrid::MapGrid(Job& job, const GridOptions& options, const OpenModel& model)
     mask_ = Area::read(job.input(options.mask), model.frame());
     require_near_data(mask_->extent(), data, "--mask " + options.mask);
   }
+  topography_.emplace(job, options.topo, model, said_);
+  if (!options.section.empty()) crs_ = {};
   choose_grid(data);
   static_cast<void>(model.sites(Points()));  // Refuses a drift with no raster before the work starts.
+}
+
+Extent MapGrid::section_extent() const {
+  const std::vector<double>& ends = options_.section;
+  const Points& places = model_.samples.sites.places;
+  require_near_data(extent_of({2, ends}), extent_of(places), "--section");
+  if (const std::vector<double>& box = options_.extent; !box.empty()) return {box[0], box[1], box[2], box[3]};
+  const Box box = Box::around(places);
+  const double margin = std::min(footprint().reach(), box.diagonal());
+  return {0, box.low[2] - margin, std::hypot(ends[2] - ends[0], ends[3] - ends[1]),
+          box.high[2] + (topography_->exists() ? margin / 3 : margin)};
+}
+
+void MapGrid::lift(Points& places) const {
+  to_working_.apply(places);
+  const std::vector<double>& ends = options_.section;
+  if (!options_.level && ends.empty()) return;
+  const double length = ends.empty() ? 0 : std::hypot(ends[2] - ends[0], ends[3] - ends[1]);
+  Points lifted{3, {}};
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const auto cell = places[i];
+    lifted.push_back(options_.level ? std::array{cell[0], cell[1], *options_.level}
+                                    : std::array{std::lerp(ends[0], ends[2], cell[0] / length),
+                                                 std::lerp(ends[1], ends[3], cell[0] / length), cell[1]});
+  }
+  places = std::move(lifted);
 }
 
 void MapGrid::choose_grid(const Extent& data) {
@@ -98,7 +141,9 @@ void MapGrid::choose_grid(const Extent& data) {
     return;
   }
   Extent extent = data;
-  if (!options_.extent.empty()) {
+  if (!options_.section.empty()) {
+    extent = section_extent();
+  } else if (!options_.extent.empty()) {
     extent = working_extent(options_.extent, options_.extent_crs, crs_, data);
   } else if (mask_) {
     extent = mask_->extent();
@@ -136,6 +181,14 @@ RasterWriter MapGrid::writer(const std::filesystem::path& file, const std::vecto
                      {"TREND", word_for(model.trend.degree, kTrendNames)},
                      {"TRANSFORM", std::string(name_of(model.transform.kind))},
                      {"UNITS", unit}};
+  if (options_.level) layout.metadata.emplace_back("LEVEL", number_text(*options_.level));
+  if (!options_.section.empty())
+    layout.metadata.emplace_back("SECTION", fmt::format("{}", fmt::join(options_.section, ",")));
+  if (model_.has_domains()) {
+    std::erase_if(layout.metadata,
+                  [](const auto& item) { return is_among(item.first, "KERNEL TREND TRANSFORM"); });
+    layout.metadata.emplace_back("DOMAINS", listed(model_.domain_names()));
+  }
   return {file, layout, options_.format};
 }
 
@@ -145,21 +198,35 @@ CellBatch MapGrid::batch_of(const Tile& square) const {
   places.coordinates.reserve(2 * square.size());
   batch.tiles_ = tiles_of(square);
   for (const Tile& tile : batch.tiles_) places.push_back(grid_.centres(tile).coordinates);
-  to_working_.apply(places);
+  lift(places);
   std::vector<char>& wanted = batch.is_wanted_;
   wanted = uses_footprint_ ? footprint().contains(places) : std::vector<char>(square.size(), 1);
   if (mask_) keep_both(wanted, mask_->contains(places));
+  if (topography_->exists()) {
+    const std::vector<double> tops = topography_->heights(places);
+    for (std::size_t cell = 0; cell < tops.size(); ++cell)
+      wanted[cell] = places[cell][2] <= tops[cell] ? wanted[cell] : char{0};
+  }
 
   std::size_t kept = 0;
-  double* xy = places.coordinates.data();
+  const std::size_t dims = places.dims;
+  double* const xy = places.coordinates.data();
   for (std::size_t cell = 0; cell < wanted.size(); ++cell) {
-    if (std::isnan(xy[2 * cell])) wanted[cell] = 0;
-    xy[2 * kept] = xy[2 * cell];
-    xy[2 * kept + 1] = xy[2 * cell + 1];
+    if (std::isnan(xy[dims * cell])) wanted[cell] = 0;
+    for (std::size_t k = 0; k < dims; ++k) xy[dims * kept + k] = xy[dims * cell + k];
     kept += static_cast<std::size_t>(wanted[cell] != 0);
   }
-  places.coordinates.resize(2 * kept);
+  places.coordinates.resize(dims * kept);
   batch.sites = model_.sites(std::move(places));
+  if (std::ranges::count(batch.sites.domains, -1) == 0) return batch;
+  std::vector<Index> rows;
+  for (Index cell = 0, site = 0; cell < wanted.size(); ++cell) {
+    if (wanted[cell] == 0) continue;
+    wanted[cell] = static_cast<char>(batch.sites.domains[site] >= 0);
+    if (wanted[cell] != 0) rows.push_back(site);
+    ++site;
+  }
+  batch.sites = batch.sites.subset(rows);
   return batch;
 }
 
@@ -226,6 +293,13 @@ void MapGrid::stream_in_parallel(std::string_view stage, Result& result,
 }
 
 void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {
+  if (cells == 0 && model_.frame().dims() == 3) {
+    const Box box = Box::around(model_.samples.sites.places);
+    throw Error(
+        "the cut has no ground within reach of a sample. They lie from {:.7g} to {:.7g}. Check --level or "
+        "--section, --max-distance and --topo",
+        fmt::join(box.low, ","), fmt::join(box.high, ","));
+  }
   if (cells == 0) {
     throw Error(
         "no cell's centre lies within {}. Give a smaller --resolution, or change --mask or --max-distance",
@@ -248,12 +322,17 @@ void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& res
   result.say("Grid: {} x {} cells of {:.6g}{}, over {:.10g},{:.10g},{:.10g},{:.10g}{}.", grid_.columns,
              grid_.rows, grid_.cell_width, length_unit(crs_), box.xmin, box.ymin, box.xmax, box.ymax,
              crs_.empty() ? "" : " in " + crs_.label);
+  if (options_.level) result.say("It cuts the model at z = {}.", *options_.level);
+  if (!options_.section.empty())
+    result.say("It is a section: x is the distance along the line, and y is the elevation.");
+  result.text += said_.text;
+  result.warn(said_.warnings);
   const std::string blank = counted(grid_.size() - cells - without_drift, "cell");
   if (uses_footprint_ && !options_.max_distance) {
     result.say(
-        "{} left blank, being over {}{} (three sample spacings) from any sample. Change that with "
+        "{} left blank, being {}over {}{} (three sample spacings) from any sample. Change that with "
         "--max-distance D or --mask none.",
-        blank, rounded(footprint().reach()), unit);
+        blank, topography_->exists() ? "in the air, or " : "", rounded(footprint().reach()), unit);
   } else if (uses_footprint_ || mask_) {
     result.say("{} left blank by {}.", blank,
                !mask_            ? "--max-distance"

@@ -8,7 +8,7 @@
 
 #include "libkrige/io/area.hpp"
 #include "libkrige/io/raster_writer.hpp"
-#include "libkrige/project/open_model.hpp"
+#include "libkrige/project/topography.hpp"
 
 namespace krige {
 
@@ -22,6 +22,10 @@ struct GridOptions {
   std::string mask = {};  ///< hull, none or a file.
   std::optional<double> max_distance = {};
   RasterFormat format = {};
+  // A 3D model is cut at one elevation, or along a line in plan.
+  std::optional<double> level = {};
+  std::vector<double> section = {};
+  std::string topo = {};
 };
 
 /// Refuses flags that do not go together, and a frame that cannot be mapped. A `MapGrid` does this too.
@@ -48,7 +52,7 @@ class MapGrid {
  public:
   static constexpr std::size_t kTilesAcross = 2;
 
-  /// Refuses flags that give no usable grid, and a model that is not 2D.
+  /// Refuses flags that give no usable grid, and a model that is neither 2D nor cut.
   MapGrid(Job& job, const GridOptions& options, const OpenModel& model);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
@@ -70,6 +74,9 @@ class MapGrid {
                           const std::function<void(const CellBatch&)>& visit) const;
 
  private:
+  [[nodiscard]] Extent section_extent() const;
+  /// Turns the centres of cells into places in the model.
+  void lift(Points& places) const;
   void choose_grid(const Extent& data);
   [[nodiscard]] CellBatch batch_of(const Tile& square) const;
   void describe(std::size_t cells, std::size_t without_drift, Result& result) const;
@@ -80,6 +87,8 @@ class MapGrid {
   bool uses_footprint_;
   mutable std::optional<Footprint> footprint_;
   std::optional<Area> mask_;
+  std::optional<Topography> topography_;
+  Result said_;
   Grid grid_;
   Crs crs_;
   Reprojection to_working_;

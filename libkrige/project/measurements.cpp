@@ -10,6 +10,7 @@
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/raster_reader.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/domain_map.hpp"
 
 namespace krige {
 namespace {
@@ -160,11 +161,13 @@ void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
   if (slopes.error < 0) throw UsageError("--slope-error is a standard deviation, so it cannot be negative");
   add(query.numbers, error);
   for (const Drift& drift : drifts) add(query.numbers, drift.is_column ? drift.name : "");
-  for (const std::string& name : {offset_by, hole}) add(query.labels, name);
+  for (const std::string& name : {offset_by, hole, domain}) add(query.labels, name);
   for (const auto& names :
        {slopes.gradient, slopes.direction, {slopes.slope, slopes.dip, slopes.dip_direction}}) {
     for (const std::string& name : names) add(query.readings, name);
   }
+  if (!domain.empty() && !query.readings.empty())
+    throw UsageError("--domain cannot go with slopes. Fit each domain by itself, with --where");
 }
 
 Drift parse_drift(const Store& store, const std::string& text) {
@@ -211,6 +214,17 @@ Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& co
   }
   result.say("{} read from {}.", counted(samples.size() - values, "slope"), listed(loaded.query.readings));
   return samples;
+}
+
+void assign_domains(Samples& samples, const LoadedSamples& loaded, const ModelColumns& columns,
+                    const std::vector<std::string>& names) {
+  if (columns.domain.empty()) return;
+  const Labels& labels = labels_of(loaded, columns.domain);
+  const std::vector<int> positions = positions_among(labels.names, names);
+  for (const std::int64_t id : samples.ids) {
+    samples.sites.domains.push_back(
+        positions[labels.codes[std::ranges::lower_bound(loaded.ids, id) - loaded.ids.begin()]]);
+  }
 }
 
 std::vector<std::string> batch_names(const LoadedSamples& loaded, const ModelColumns& columns) {

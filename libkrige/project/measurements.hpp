@@ -33,6 +33,7 @@ struct ModelColumns {
   std::vector<Drift> drifts = {};
   std::string offset_by = {};
   std::string hole = {};
+  std::string domain = {};
   SlopeColumns slopes = {};
 
   /// Adds them to a query, and refuses those that do not go together.
@@ -48,6 +49,11 @@ std::string hole_column(const Layer& layer);
 /// Values come first, then slopes. Without a hole column, 3D samples above one another form a hole.
 /// `loaded` must come from a query that `columns` were added to.
 Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& columns, Result& result);
+
+/// Gives each sample the position of its domain in `names`, or -1. It does nothing for a model without
+/// domains.
+void assign_domains(Samples& samples, const LoadedSamples& loaded, const ModelColumns& columns,
+                    const std::vector<std::string>& names);
 
 /// The batches' names, in the order of `Sites::batches`.
 std::vector<std::string> batch_names(const LoadedSamples& loaded, const ModelColumns& columns);

@@ -31,6 +31,7 @@ Json columns_record(const ModelColumns& columns) {
                        {"drifts", drifts},
                        {"offset_by", columns.offset_by},
                        {"hole", columns.hole},
+                       {"domain", columns.domain},
                        {"gradient", slopes.gradient},
                        {"slope", slopes.slope},
                        {"direction", slopes.direction},
@@ -47,6 +48,7 @@ ModelColumns columns_from(const Json& json) {
   }
   columns.offset_by = json["offset_by"].text();
   columns.hole = json["hole"].text();
+  if (!json["domain"].is_null()) columns.domain = json["domain"].text();
   columns.slopes = {json["gradient"].texts(), json["slope"].text(),         json["direction"].texts(),
                     json["dip"].text(),       json["dip_direction"].text(), json["slope_error"].number()};
   return columns;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -49,15 +50,69 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
   replace_rasters(job.store(), choice.drifts, record.columns.drifts);
   rasters_.resize(record.columns.drifts.size());
   samples = to_samples(job, loaded, record.columns, result);
+  keep_domains(choice.domain, result);
   if (samples.size() == 0) {
     throw Error("layer '{}' now has no sample with a number for '{}'. Import some, or choose another --model",
                 loaded.layer.name, loaded.query.value);
   }
 }
 
+void OpenModel::keep_domains(const std::string& only, Result& result) {
+  if (!has_domains() && only.empty()) return;
+  const std::vector<std::string>& present =
+      has_domains() ? loaded.labels[require_column(loaded.query.labels, record.columns.domain, name)].names
+                    : std::vector<std::string>();
+  std::erase_if(record.parts,
+                [&](const ModelPart& part) { return std::ranges::count(present, part.domain) == 0; });
+  if (!only.empty()) {
+    const auto found = find_name(domain_names(), only);
+    if (!found)
+      throw Error("model '{}' has no domain '{}'. {}", name, only,
+                  has_domains() ? "It has: " + listed(domain_names()) : "Fit it with --domain");
+    record.parts = {record.parts[*found]};
+  }
+  assign_domains(samples, loaded, record.columns, domain_names());
+  const std::size_t all = samples.size();
+  samples = samples.subset(rows_with_a_model(samples.sites));
+  result.say("Domains, by column '{}': {}.{}", record.columns.domain, listed(domain_names(), 12),
+             samples.size() < all
+                 ? fmt::format(" {} in none of these left out.", counted(all - samples.size(), "sample"))
+                 : "");
+}
+
+std::vector<std::string> OpenModel::domain_names() const {
+  std::vector<std::string> names;
+  for (const ModelPart& part : record.parts) names.push_back(part.domain);
+  return names;
+}
+
+Field OpenModel::domain_field(std::span<const int> domains) const {
+  Field field{"domain"};
+  for (const int domain : domains) field.texts.push_back(domain < 0 ? "" : record.parts[domain].domain);
+  return field;
+}
+
+std::vector<int> OpenModel::domains_at(const Points& places) const {
+  if (!has_domains()) return {};
+  if (!domain_map_)
+    domain_map_.emplace(job_.store(), loaded.layer, is_from_holes(), record.columns.domain, domain_names());
+  return domain_map_->at(places);
+}
+
+const std::vector<Posterior>& OpenModel::posteriors() const {
+  for (std::size_t d = posteriors_.size(); d < record.parts.size(); ++d) {
+    const PosteriorOptions options{exact_, job_.context().progress};
+    posteriors_.push_back(has_domains() ? Posterior(record.parts[d].model,
+                                                    samples.subset(rows_in_domain(samples.sites, d)), options)
+                                        : Posterior(model(), samples, options));
+  }
+  return posteriors_;
+}
+
 const Posterior& OpenModel::posterior() const {
-  if (!posterior_) posterior_.emplace(model(), samples, PosteriorOptions{exact_, job_.context().progress});
-  return *posterior_;
+  if (record.parts.size() > 1)
+    throw Error("this needs one domain at a time. Give --domain with one of: {}", listed(domain_names()));
+  return posteriors().front();
 }
 
 Footprint OpenModel::footprint(std::optional<double> max_distance) const {
@@ -79,12 +134,30 @@ std::vector<double> OpenModel::drift_at(std::size_t drift, const Points& places)
 
 Sites OpenModel::sites(Points places) const {
   Sites found{std::move(places)};
+  found.domains = domains_at(found.places);
   for (std::size_t k = 0; k < rasters_.size(); ++k) found.drifts.push_back(drift_at(k, found.places));
   return found;
 }
 
 Sites OpenModel::sites(const Targets& targets) const {
   Sites found{targets.points};
+  found.domains = domains_at(found.places);
+  for (const std::string& column : {std::string("domain"), record.columns.domain}) {
+    if (!has_domains() || !targets.has_column(column)) continue;
+    const Field given = targets.column(column);
+    const std::vector<std::string> names = domain_names();
+    std::vector<int> domains = found.domains;
+    bool is_ours = false;
+    for (std::size_t i = 0; i < domains.size(); ++i) {
+      const std::string label = given.label(i);
+      const auto exact = static_cast<std::size_t>(std::ranges::find(names, label) - names.begin());
+      const auto domain = exact < names.size() ? exact : find_name(names, label);
+      is_ours = is_ours || domain;
+      if (!label.empty()) domains[i] = domain ? static_cast<int>(*domain) : -1;
+    }
+    // A column called domain may be of some other kind.
+    if (is_ours || column == record.columns.domain) found.domains = domains;
+  }
   for (std::size_t k = 0; k < rasters_.size(); ++k) {
     const std::string& drift = record.columns.drifts[k].name;
     if (!targets.has_column(drift)) {
@@ -99,11 +172,14 @@ Sites OpenModel::sites(const Targets& targets) const {
 }
 
 void OpenModel::warn_of_jitter(Result& result) const {
-  if (!posterior_ || posterior_->jitter() <= model().jitter) return;
+  double jitter = 0;
+  for (const Posterior& each : posteriors_)
+    jitter = std::max(jitter, each.jitter() > each.model().jitter ? each.jitter() : 0);
+  if (jitter == 0) return;
   result.warn(
       {fmt::format("The kriging equations were singular, so a jitter of {:g} of the sill was added. "
                    "Consider adding nugget() to the kernel.",
-                   posterior_->jitter())});
+                   jitter)});
 }
 
 std::size_t count_without_drift(const Sites& sites) {
@@ -113,6 +189,14 @@ std::size_t count_without_drift(const Sites& sites) {
         std::ranges::any_of(sites.drifts, [&](const auto& drift) { return std::isnan(drift[i]); }) ? 1 : 0;
   }
   return count;
+}
+
+std::vector<Index> rows_with_a_model(const Sites& sites) {
+  std::vector<Index> rows = all_rows(sites.size());
+  if (!sites.domains.empty()) std::erase_if(rows, [&](Index row) { return sites.domains[row] < 0; });
+  for (const auto& drift : sites.drifts)
+    std::erase_if(rows, [&](Index row) { return std::isnan(drift[row]); });
+  return rows;
 }
 
 }  // namespace krige

@@ -7,6 +7,7 @@
 #include "libkrige/estimate/footprint.hpp"
 #include "libkrige/estimate/posterior.hpp"
 #include "libkrige/io/raster_reader.hpp"
+#include "libkrige/project/domain_map.hpp"
 #include "libkrige/project/model_record.hpp"
 
 namespace krige {
@@ -17,6 +18,7 @@ struct ModelChoice {
   std::string layer = {};  ///< By default the model's own.
   bool exact = false;
   std::vector<std::string> drifts = {};  ///< Each COL=RASTER, in place of the stored raster.
+  std::string domain = {};               ///< Use only this one of the model's domains.
 };
 
 /// A stored model with its layer's current rows: the one way in which a verb opens "the model".
@@ -28,36 +30,56 @@ class OpenModel {
   std::string name;
   ModelRecord record;
   LoadedSamples loaded;
-  Samples samples;
+  Samples samples;  ///< Their `sites.domains`, like those of targets, are positions in `record.parts`.
 
+  /// With domains, that of the largest.
   [[nodiscard]] const Model& model() const { return record.parts.front().model; }
   [[nodiscard]] const Frame& frame() const { return loaded.layer.frame; }
   /// Whether the coordinates are settings, between which a distance means nothing.
   [[nodiscard]] bool has_mixed_units() const { return record.request.has_mixed_units(frame().dims()); }
 
-  /// Solved on first use, so that a verb can check its flags and claim its outputs first.
+  [[nodiscard]] bool is_from_holes() const {
+    return loaded.layer.kind == LayerKind::composites || loaded.layer.kind == LayerKind::holes;
+  }
+  [[nodiscard]] bool has_domains() const { return !record.columns.domain.empty(); }
+  [[nodiscard]] std::vector<std::string> domain_names() const;
+  /// The names of `Sites::domains`, as a column.
+  [[nodiscard]] Field domain_field(std::span<const int> domains) const;
+
+  /// One for each domain, for `by_domain`. Solved on first use, so that a verb can check its flags and claim
+  /// its outputs first.
+  [[nodiscard]] const std::vector<Posterior>& posteriors() const;
+  [[nodiscard]] bool is_exact() const { return std::ranges::all_of(posteriors(), &Posterior::is_exact); }
+  /// The only one. Refuses a model of several domains.
   [[nodiscard]] const Posterior& posterior() const;
   /// `max_distance` defaults to three spacings or, with mixed units, to no limit.
   [[nodiscard]] Footprint footprint(std::optional<double> max_distance = {}) const;
 
   /// Targets with each drift read from its raster: NaN where that has no data. Refuses a drift with none.
+  /// Each has the domain that was logged nearest to it.
   [[nodiscard]] Sites sites(Points places) const;
-  /// The same, but a column of the table goes before a raster.
+  /// The same, but a column of the table goes before a raster or the logs.
   [[nodiscard]] Sites sites(const Targets& targets) const;
 
   /// Call it after the work: it warns of any jitter that a solve needed.
   void warn_of_jitter(Result& result) const;
 
  private:
+  void keep_domains(const std::string& only, Result& result);
+  [[nodiscard]] std::vector<int> domains_at(const Points& places) const;
   [[nodiscard]] std::vector<double> drift_at(std::size_t drift, const Points& places) const;
 
   Job& job_;
   bool exact_;
-  mutable std::optional<Posterior> posterior_;
+  mutable std::vector<Posterior> posteriors_;
+  mutable std::optional<DomainMap> domain_map_;
   mutable std::vector<std::optional<Raster>> rasters_;
 };
 
 /// How many of the sites lack a drift, and so get no prediction.
 std::size_t count_without_drift(const Sites& sites);
+
+/// The sites that get a prediction: those with every drift, and in a domain that has a model.
+std::vector<Index> rows_with_a_model(const Sites& sites);
 
 }  // namespace krige

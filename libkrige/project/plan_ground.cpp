@@ -42,13 +42,6 @@ Grid grid_of(const Extent& extent, double width, double height) {
 
 }  // namespace
 
-std::vector<Index> rows_with_drifts(const Sites& sites) {
-  std::vector<Index> rows = all_rows(sites.size());
-  for (const auto& drift : sites.drifts)
-    std::erase_if(rows, [&](Index row) { return std::isnan(drift[row]); });
-  return rows;
-}
-
 PlanGround::PlanGround(Job& job, const GroundOptions& options, const OpenModel& model, const Points& pads,
                        const std::optional<Extent>& named)
     : options_(options), model_(model) {
@@ -163,7 +156,7 @@ std::vector<Index> PlanGround::inside(const Points& places) const {
 Blocks PlanGround::blocks() const {
   const Points places = lattice(block_grid, block_size.back());
   Sites sites = model_.sites(pick(places, inside(places)));
-  sites = sites.subset(rows_with_drifts(sites));
+  sites = sites.subset(rows_with_a_model(sites));
   if (sites.size() == 0)
     throw Error("no block's centre lies on the ground that is left. Give a smaller --size");
   sites.stencil =

@@ -59,7 +59,4 @@ class PlanGround {
   double level_step_ = 1;        ///< Between candidates.
 };
 
-/// The rows of the sites that have every drift.
-std::vector<Index> rows_with_drifts(const Sites& sites);
-
 }  // namespace krige

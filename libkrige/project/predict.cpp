@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kPointsAtOnce = 1 << 18;
 
-void add_quantities(const Posterior& posterior, const Sites& sites, const std::vector<Quantity>& quantities,
+void add_quantities(const OpenModel& model, const Sites& sites, const std::vector<Quantity>& quantities,
                     const Footprint& footprint, const Progress& progress, Targets& targets) {
   std::vector<std::vector<double>> columns(quantities.size());
   const std::vector<Index> rows = all_rows(sites.size());
@@ -17,10 +17,9 @@ void add_quantities(const Posterior& posterior, const Sites& sites, const std::v
     report(progress, "Predicting", static_cast<double>(first) / static_cast<double>(rows.size()));
     const Sites some =
         sites.subset(std::span(rows).subspan(first, std::min(kPointsAtOnce, rows.size() - first)));
-    const Prediction prediction(posterior, some);
+    const Columns values = quantities_at(model.posteriors(), some, quantities, &footprint);
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      const auto values = quantities[k].at(some, prediction, &footprint);
-      columns[k].insert(columns[k].end(), values.begin(), values.end());
+      columns[k].insert(columns[k].end(), values[k].begin(), values[k].end());
     }
   }
   for (std::size_t k = 0; k < columns.size(); ++k) targets.add(quantities[k].name, columns[k]);
@@ -54,30 +53,34 @@ Result predict_points(Job& job, const PredictOptions& options) {
   Sites sites = model.sites(targets);
   const Footprint footprint = model.footprint(options.max_distance);
   const Progress& progress = job.context().progress;
-  add_quantities(model.posterior(), sites, quantities, footprint, progress, targets);
+  add_quantities(model, sites, quantities, footprint, progress, targets);
   for (std::size_t axis = 0; options.gradient && axis < sites.dims(); ++axis) {
     sites.directions.assign(sites.places.coordinates.size(), 0);
     for (std::size_t i = 0; i < sites.size(); ++i) sites.directions[i * sites.dims() + axis] = 1;
     const std::string name =
         "gradient_" + (model.has_mixed_units() ? model.frame().axes[axis] : std::string(1, "xyz"[axis]));
-    add_quantities(model.posterior(), sites,
+    add_quantities(model, sites,
                    {{Quantity::Kind::mean, name}, {Quantity::Kind::variance, name + "_variance"}}, footprint,
                    progress, targets);
   }
+  if (model.has_domains() && !targets.has_column(model.record.columns.domain))
+    targets.add(model.domain_field(sites.domains));
   write_points(draft, targets.table);
 
   const std::size_t rows = targets.table.points.size();
   const std::size_t without_drift = count_without_drift(sites);
   result.json.set("path", options.out.string())
       .set("rows", rows)
-      .set("predicted", sites.size() - without_drift)
+      .set("predicted", rows_with_a_model(sites).size())
       .set("without_drift", without_drift)
-      .set("exact", model.posterior().is_exact());
+      .set("exact", model.is_exact());
   result.say("Wrote {} to {}, with the mean, the variance and the 95% interval of a new sample.",
              counted(rows, "row"), options.out.string());
   result.warn(targets.warnings);
   if (without_drift > 0)
     result.warn({fmt::format("{} left blank, for lack of a drift.", counted(without_drift, "row"))});
+  if (const auto unmodelled = std::ranges::count(sites.domains, -1); unmodelled > 0)
+    result.warn({fmt::format("{} left blank, in a domain that has no model.", counted(unmodelled, "row"))});
   describe_outside(footprint, sites.places, model, result);
   model.warn_of_jitter(result);
   return result;

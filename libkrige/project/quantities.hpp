@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/estimate/footprint.hpp"
 #include "libkrige/estimate/prediction.hpp"
 
@@ -24,6 +25,10 @@ struct Quantity {
   [[nodiscard]] std::string unit(const std::string& of_values, const std::string& of_distances,
                                  const Transform& transform) const;
 };
+
+/// Each quantity at the sites, from the posterior of each one's domain.
+Columns quantities_at(std::span<const Posterior> posteriors, const Sites& sites,
+                      std::span<const Quantity> quantities, const Footprint* footprint);
 
 /// The mean, the variance, and those of --also: sd, median, pNN, above:C, model-sd and distance.
 std::vector<Quantity> quantities_for(const std::vector<std::string>& also);

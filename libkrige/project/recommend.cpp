@@ -51,7 +51,7 @@ Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model
     throw Error("--pending {} is neither a file nor a plan in the project. `krige info` lists the plans",
                 pending);
   }
-  sites = sites.subset(rows_with_drifts(sites));
+  sites = sites.subset(rows_with_a_model(sites));
   result.say("{} of {} taken as pending.", counted(sites.size(), "hole"), pending);
   return sites;
 }
@@ -73,7 +73,7 @@ std::vector<double> costs_of(Job& job, const std::string& cost, const Points& pl
 
 /// Those of `rows` that have a cost and every drift.
 std::vector<Index> usable(const Candidates& candidates, std::vector<Index> rows, Result& result) {
-  const std::vector<Index> with_drifts = rows_with_drifts(candidates.samples);
+  const std::vector<Index> with_drifts = rows_with_a_model(candidates.samples);
   const std::size_t lost = std::erase_if(rows, [&](Index c) {
     return std::isnan(candidates.cost(c)) || !std::ranges::binary_search(with_drifts, c);
   });
@@ -104,7 +104,7 @@ Blocks weighted_blocks(const PlanGround& ground, const RecommendOptions& options
 void write_scores(const std::filesystem::path& file, const PlanGround& ground, const OpenModel& model,
                   const Blocks& blocks, const PlanOptions& planning) {
   Sites sites = model.sites(ground.candidates());
-  sites = sites.subset(rows_with_drifts(sites));
+  sites = sites.subset(rows_with_a_model(sites));
   const std::vector<double> scores = score_candidates(model.posterior(), {sites}, blocks, planning);
   const Grid& grid = ground.candidate_grid;
   std::vector<double> cells(grid.size(), kNoNumber);

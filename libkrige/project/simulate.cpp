@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "libkrige/estimate/simulation.hpp"
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/limits.hpp"
 #include "libkrige/io/text.hpp"
 
@@ -12,25 +12,31 @@ namespace {
 /// With one tile of targets, this many need about 250 MB.
 constexpr std::size_t kRealisationsAtOnce = 128;
 
-std::vector<Simulation> simulations(const Job& job, const SimulateOptions& options, const OpenModel& model) {
-  std::vector<Simulation> all;
+/// For each batch of realisations, a simulation of each domain.
+using Simulations = std::vector<std::vector<Simulation>>;
+
+Simulations simulations(const Job& job, const SimulateOptions& options, const OpenModel& model) {
+  Simulations all;
   for (std::size_t first = 0; first < options.count; first += kRealisationsAtOnce) {
     report(job.context().progress, "Drawing",
            static_cast<double>(first) / static_cast<double>(options.count));
-    all.emplace_back(model.posterior(),
-                     SimulationOptions{std::min(kRealisationsAtOnce, options.count - first),
-                                       job.context().seed, first, options.prior});
+    std::vector<Simulation>& batch = all.emplace_back();
+    for (const Posterior& posterior : model.posteriors()) {
+      const std::uint64_t seed = domain_seed(job.context().seed, batch.size());
+      batch.emplace_back(posterior, SimulationOptions{std::min(kRealisationsAtOnce, options.count - first),
+                                                      seed, first, options.prior});
+    }
   }
   return all;
 }
 
 /// Calls `use(index, values)` for each realisation, in order.
-void for_each_realisation(const std::vector<Simulation>& all, const Sites& sites,
+void for_each_realisation(const Simulations& all, const Sites& sites,
                           const std::function<void(std::size_t, std::span<const double>)>& use) {
   std::size_t index = 0;
   std::vector<double> row(simd::round_up(sites.size(), Matrix::kPanel));
-  for (const Simulation& simulation : all) {
-    const Matrix values = simulation.values(sites);
+  for (const std::vector<Simulation>& batch : all) {
+    const Matrix values = values_by_domain(batch, sites);
     for (std::size_t k = 0; k < values.rows(); ++k) {
       for (std::size_t p = 0; p < values.panels(); ++p)
         std::copy_n(values.panel(p, k), Matrix::kPanel, &row[p * Matrix::kPanel]);
@@ -46,7 +52,7 @@ void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& 
   Targets targets(job.input(options.points), options.point_options, model.frame());
   const std::filesystem::path file = job.output(options.out, "simulate");
   const Sites sites = model.sites(targets);
-  const std::vector<Simulation> all = simulations(job, options, model);
+  const Simulations all = simulations(job, options, model);
   std::vector<std::vector<double>> columns(options.count);
   const std::vector<Index> rows = all_rows(sites.size());
   constexpr std::size_t kStep = Grid::kTileSide * Grid::kTileSide;
@@ -78,7 +84,7 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
                                 model.loaded.query.value));
   RasterWriter writer = grid.writer(job.output(options.out, "simulate"), bands,
                                     model.loaded.layer.column(model.loaded.query.value).unit);
-  const std::vector<Simulation> all = simulations(job, options, model);
+  const Simulations all = simulations(job, options, model);
   const auto visit = [&](const CellBatch& batch) {
     for_each_realisation(all, batch.sites, [&](std::size_t k, std::span<const double> values) {
       batch.write(writer, values, k);

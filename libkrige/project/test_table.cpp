@@ -30,8 +30,7 @@ Samples unseen_samples(const Targets& table, const OpenModel& model, Result& res
     const std::vector<std::string> names = batch_names(model.loaded, columns);
     const Field batch = table.column(columns.offset_by);
     for (std::size_t i = 0; i < all.size(); ++i) {
-      const auto found = std::ranges::find(
-          names, std::isnan(batch.number(i)) ? std::string(batch.text(i)) : number_text(batch.number(i)));
+      const auto found = std::ranges::find(names, batch.label(i));
       all.sites.batches.push_back(found == names.end() ? -1 : static_cast<int>(found - names.begin()));
     }
   }

@@ -5,8 +5,10 @@
 #include <map>
 #include <set>
 
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/fit.hpp"
+#include "libkrige/project/describe.hpp"
 #include "libkrige/project/describe_scores.hpp"
 #include "libkrige/project/test_table.hpp"
 
@@ -125,11 +127,44 @@ void keep_shared_outcomes(std::vector<Validated>& all) {
 Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const OpenModel& model,
                       const ValidateOptions& options, const Progress& progress) {
   report(progress, "Validating", 0);
-  if (scheme.is_closed_form) return leave_groups_out(model.model(), run.samples, options.model.exact);
-  const auto model_for = [&](const Samples& known) {
-    return options.refit ? fit(known, model.record.request).model : model.model();
-  };
-  return cross_validate(model_for, run.samples, run.folds, {options.model.exact, progress});
+  return outcomes_by_domain(run.samples, [&](std::size_t domain, std::span<const Index> rows) {
+    const Model& stored = model.record.parts[domain].model;
+    const Samples own = run.samples.subset(rows);
+    const Folds folds = pick(run.folds, rows);
+    // A domain that is left out whole has nothing to be predicted from.
+    const bool is_whole = scheme.is_closed_form ? model.has_domains() && count_groups(OrderedSamples(own)) < 2
+                                                : std::ranges::min(folds) == std::ranges::max(folds);
+    if (is_whole && model.has_domains()) return Outcomes();
+    if (scheme.is_closed_form) return leave_groups_out(stored, own, options.model.exact);
+    const auto model_for = [&](const Samples& known) {
+      return options.refit && (!model.has_domains() || supports_own_model(known))
+                 ? fit(known, model.record.request).model
+                 : stored;
+    };
+    return cross_validate(model_for, own, folds, {options.model.exact, progress});
+  });
+}
+
+void describe_domain_scores(const Validated& run, const OpenModel& model, Result& result) {
+  Json all = Json::array();
+  for (std::size_t d = 0; d < model.record.parts.size(); ++d) {
+    const Scores scores = score(run.outcomes, rows_in_domain(run.samples.sites, d));
+    const std::string& name = model.record.parts[d].domain;
+    all.push(Json::object({{"domain", name},
+                           {"count", scores.count},
+                           {"rmse", scores.rmse},
+                           {"mae", scores.mae},
+                           {"crps", scores.crps},
+                           {"interval_score", scores.interval_score},
+                           {"coverage", scores.coverage},
+                           {"bias", scores.bias}}));
+    result.say("Domain {}: {}", name,
+               scores.count == 0 ? "not tested, for want of other samples."
+                                 : fmt::format("{}, RMSE {}, bias {}, {:.0f}% within the 95% interval.",
+                                               counted(scores.count, "sample"), rounded(scores.rmse),
+                                               rounded(scores.bias, 2), 100 * scores.coverage));
+  }
+  result.json.set("domains", all);
 }
 
 std::vector<std::string> rivals_of(const Store& store, const OpenModel& model,
@@ -199,7 +234,10 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
     run.folds = !all.empty() ? same_folds(all.front(), run.samples)
                 : table      ? random_folds(OrderedSamples(run.samples), kDefaultFolds, seed)
                              : scheme.folds;
-    run.outcomes = table ? test_against(each.posterior(), run.samples)
+    const auto test = [&](std::size_t domain, std::span<const Index> rows) {
+      return test_against(each.posteriors()[domain], run.samples.subset(rows));
+    };
+    run.outcomes = table ? outcomes_by_domain(run.samples, test)
                          : leave_out_by(scheme, run, each, options, job.context().progress);
     each.warn_of_jitter(said);
     all.push_back(std::move(run));
@@ -229,6 +267,7 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
          "--folds hole."});
   }
   describe_scores(all, has_folds, result);
+  if (model.has_domains()) describe_domain_scores(all.front(), model, result);
   if (table) {
     result.warn(table->warnings);
     describe_test_places(all.front().samples.sites.places, model, result);

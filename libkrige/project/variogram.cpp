@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/open_model.hpp"
@@ -36,12 +37,15 @@ std::optional<StoredModel> model_for(const Store& store, const VariogramRequest&
   return last;
 }
 
-Variogram variogram_of(Job& job, const VariogramRequest& request, Result& result) {
+// One for each domain, by its name.
+using Variograms = std::vector<std::pair<std::string, Variogram>>;
+
+Variograms variograms_of(Job& job, const VariogramRequest& request, Result& result) {
   VariogramOptions options = request.options;
   options.seed = job.context().seed;
   const std::optional<StoredModel> stored = model_for(job.store(), request);
   if (stored && !request.raw) {
-    const OpenModel model(job, {stored->name}, result);
+    const OpenModel model(job, {.model = stored->name, .domain = request.domain}, result);
     const Transform::Kind transform = model.model().transform.kind;
     const ModelColumns& columns = model.record.columns;
     const bool has_trend =
@@ -52,8 +56,19 @@ Variogram variogram_of(Job& job, const VariogramRequest& request, Result& result
                  name_of(transform), has_trend ? "; trend taken out" : "");
     }
     options.mixed_units = model.has_mixed_units();
-    return experimental_variogram(model.samples, &model.model(), options);
+    Variograms all;
+    for (std::size_t d = 0; d < model.record.parts.size(); ++d) {
+      const auto& [domain, part] = model.record.parts[d];
+      const Samples own = model.samples.subset(rows_in_domain(model.samples.sites, d));
+      if (d > 0 && own.size() < kFewestDomainSamples) continue;
+      all.emplace_back(domain, experimental_variogram(own, &part, options));
+      if (model.has_domains())
+        result.say("Domain {}: pairs within it only; transform: {}.", domain, name_of(part.transform.kind));
+    }
+    return all;
   }
+  if (!request.domain.empty())
+    throw UsageError("--domain picks a part of a model. With no model, or --raw, use --where");
   SampleQuery query = stored && request.query.value.empty() ? stored->query : request.query;
   if (query.value.empty())
     throw UsageError("--value is required, since no model has been fitted to these samples");
@@ -69,7 +84,8 @@ Variogram variogram_of(Job& job, const VariogramRequest& request, Result& result
   if (loaded.ids.empty())
     throw Error("no sample has a number for '{}'. Choose another --value", loaded.query.value);
   options.mixed_units = layer.frame.mixed_units;
-  return experimental_variogram(to_samples(job, loaded, columns, result), nullptr, options);
+  const Variogram plain = experimental_variogram(to_samples(job, loaded, columns, result), nullptr, options);
+  return {{"", plain}};
 }
 
 }  // namespace
@@ -78,17 +94,20 @@ Result write_variogram(Job& job, const VariogramRequest& request) {
   if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
   const std::filesystem::path draft = job.output(request.out, "variogram");
   Result result;
-  const Variogram variogram = variogram_of(job, request, result);
+  const Variograms variograms = variograms_of(job, request, result);
+  const Variogram& variogram = variograms.front().second;
   PointTable table{{}, {1, {}}, {}, std::nullopt};
   for (const char* name : {"direction", "azimuth", "plunge", "lag", "distance", "pairs", "gamma", "model"})
     table.fields.push_back({name});
   Json directions = Json::array();
   std::vector<std::string> names;
-  for (const DirectionalVariogram& direction : variogram.directions) {
+  Field domains{"domain"};
+  const auto add = [&](const std::string& domain, const DirectionalVariogram& direction) {
     Json lags = Json::array();
     for (const Lag& lag : direction.lags) {
       table.points.coordinates.push_back(lag.distance);
       table.fields[0].texts.push_back(direction.name);
+      domains.texts.push_back(domain);
       for (std::size_t k = 1;
            const double number : {direction.azimuth, direction.plunge, static_cast<double>(lag.number),
                                   lag.distance, static_cast<double>(lag.pairs), lag.gamma, lag.model}) {
@@ -101,17 +120,24 @@ Result write_variogram(Job& job, const VariogramRequest& request) {
                               {"model", lag.model}}));
     }
     directions.push(Json::object({{"name", direction.name},
+                                  {"domain", domain.empty() ? Json() : Json(domain)},
                                   {"azimuth", direction.azimuth},
                                   {"plunge", direction.plunge},
                                   {"lags", lags}}));
-    names.push_back(direction.name);
+    if (!find_name(names, direction.name)) names.push_back(direction.name);
+  };
+  for (const auto& [domain, each] : variograms) {
+    for (const DirectionalVariogram& direction : each.directions) add(domain, direction);
   }
+  const std::string& largest = variograms.front().first;
+  if (!largest.empty()) table.fields.push_back(domains);
   if (table.points.empty()) throw Error("no two samples are within the longest lag. Give a larger --max-lag");
   write_points(draft, table);
   result.json.set("path", request.out.string())
       .set("sampled", variogram.is_sampled)
       .set("directions", directions);
-  result.say("In all directions:\n  {:>12} {:>10} {:>12} {:>12}", "distance", "pairs", "gamma", "model");
+  result.say("In all directions{}:\n  {:>12} {:>10} {:>12} {:>12}",
+             largest.empty() ? "" : ", in domain " + largest, "distance", "pairs", "gamma", "model");
   for (const Lag& lag : variogram.directions.front().lags) {
     result.say("  {:>12} {:>10} {:>12} {:>12}", rounded(lag.distance), lag.pairs, rounded(lag.gamma),
                std::isnan(lag.model) ? "-" : rounded(lag.model));

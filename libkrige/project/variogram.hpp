@@ -10,9 +10,10 @@ namespace krige {
 
 struct VariogramRequest {
   SampleQuery query;
-  std::string model;  ///< By default the last that was fitted to these samples, if any was.
-  bool raw = false;   ///< Use no model.
-  std::string hole;   ///< With no model. By default found by its name.
+  std::string model;   ///< By default the last that was fitted to these samples, if any was.
+  bool raw = false;    ///< Use no model.
+  std::string domain;  ///< Of the model. By default, each.
+  std::string hole;    ///< With no model. By default found by its name.
   VariogramOptions options;
   std::filesystem::path out;  ///< A CSV file.
 };

@@ -25,6 +25,8 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
   verb.option("--offset-by COL", columns.offset_by,
               "Fit a level for each survey or batch, and predict at their average");
   verb.option("--error COL", columns.error, "Each sample's standard deviation, in the data's units");
+  verb.option("--domain COL", columns.domain,
+              "Fit a part for each domain, with hard boundaries between them");
   verb.option("--hole COL", columns.hole,
               "Samples of one hole are left out together. Default in 3D: found by name");
   verb.group("Slopes (a row may have them with or without a value)");

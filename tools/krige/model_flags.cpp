@@ -11,10 +11,16 @@ void add_also_flag(Verb& verb, std::vector<std::string>& also) {
               "Extras: sd, median, a percentile such as p10, above:CUTOFF, model-sd, distance");
 }
 
+void add_topo_flag(Verb& verb, std::string& topo) {
+  verb.option("--topo RASTER|collars|none", topo,
+              "The surface above a 3D model. Default: through the drillholes' collars");
+}
+
 void add_model_flags(Verb& verb, ModelChoice& choice) {
   verb.group("Model");
   add_model_flag(verb, choice.model);
   verb.option("--layer NAME", choice.layer, "The samples to use. Default: the model's own layer");
+  verb.option("--domain NAME", choice.domain, "Only this domain of the model. Default: all");
   add_exact_flag(verb, choice.exact);
   verb.repeated("--drift COL=RASTER", choice.drifts, "The raster for a drift. Default: the one given to fit");
   verb.group("Options");
@@ -31,6 +37,10 @@ void add_grid_flags(Verb& verb, GridOptions& options) {
               "Give values only within the samples' hull, or within polygons, an outline or a raster");
   verb.option("--max-distance D", options.max_distance,
               "No values further from a sample. Default: three spacings, unless an area is named");
+  verb.option("--level Z", options.level, "Cut a 3D model at this elevation");
+  verb.option("--section X1,Y1,X2,Y2", options.section,
+              "Cut it vertically: x is the distance from the first point, and y the elevation");
+  add_topo_flag(verb, options.topo);
   add_raster_format_flags(verb, options.format);
   verb.group("Options");
 }

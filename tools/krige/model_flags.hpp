@@ -11,12 +11,14 @@ namespace krige::cli {
 void add_fit_flags(Verb& verb, FitRequest& request);
 
 void add_exact_flag(Verb& verb, bool& exact);
+void add_topo_flag(Verb& verb, std::string& topo);
 void add_also_flag(Verb& verb, std::vector<std::string>& also);
 
-/// --model, --layer, --exact, --drift
+/// --model, --layer, --domain, --exact, --drift
 void add_model_flags(Verb& verb, ModelChoice& choice);
 
-/// --extent, --extent-crs, --resolution, --like, --mask, --max-distance, --of, --co
+/// --extent, --extent-crs, --resolution, --like, --mask, --max-distance, --level, --section, --topo, --of,
+/// --co
 void add_grid_flags(Verb& verb, GridOptions& options);
 
 }  // namespace krige::cli

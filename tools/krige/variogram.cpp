@@ -19,6 +19,7 @@ Verb variogram_verb() {
               "Degrees clockwise from north. Default: 0,45,90,135");
   verb.option("--tolerance DEGREES", request.options.tolerance,
               "Either side of each direction. Default: 22.5");
+  verb.option("--domain NAME", request.domain, "Only this domain of the model. Default: each");
   verb.option("--hole COL", request.hole, "For lags down holes, with no model. Default in 3D: found by name");
   add_sample_flags(verb, request.query);
   return verb;

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "libkrige/estimate/posterior.hpp"
+
+namespace krige {
+
+/// The blocks at or above a cut-off.
+struct Resource {
+  double tonnes = 0;
+  double content = 0;  ///< Tonnes times grade.
+
+  [[nodiscard]] double grade() const { return tonnes > 0 ? content / tonnes : NAN; }
+};
+
+struct TonnageRow {
+  double cutoff;
+  Resource estimate;
+  /// The 10th, 50th and 90th percentiles over the realisations, each taken by itself. NaN with none.
+  std::array<double, 3> tonnes, grade, content;
+};
+
+struct TonnageOptions {
+  std::vector<double> cutoffs;  ///< Rising.
+  std::size_t realisations = 100;
+  /// Past this many blocks, an even share of them by estimated grade is simulated, and stands for all.
+  std::size_t most_simulated = 20'000;
+  std::uint64_t seed = 1;
+  Progress progress{};
+};
+
+struct Tonnage {
+  std::vector<TonnageRow> total;
+  std::vector<std::vector<TonnageRow>> domains;
+  std::size_t simulated = 0;  ///< Blocks.
+};
+
+/// Takes a posterior for each domain, and each block's tonnes. In a realisation, blocks are chosen by their
+/// simulated grades, so the percentiles are of what is in the ground, without the estimate's smoothing.
+Tonnage grade_and_tonnage(std::span<const Posterior> posteriors, const Sites& blocks,
+                          std::span<const double> tonnes, const TonnageOptions& options);
+
+}  // namespace krige

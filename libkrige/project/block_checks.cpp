@@ -1,0 +1,101 @@
+#include <cmath>
+
+#include "libkrige/estimate/block_quality.hpp"
+#include "libkrige/estimate/domains.hpp"
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/blocks.hpp"
+#include "libkrige/project/describe.hpp"
+
+namespace krige {
+namespace {
+
+constexpr double kMostDifference = 0.05;
+constexpr std::size_t kSwaths = 10;
+
+Json check_record(const MeanCheck& check) {
+  return Json::object({{"blocks", check.blocks},
+                       {"mean", check.estimate},
+                       {"declustered_mean", check.declustered},
+                       {"difference", check.difference()},
+                       {"standard_error", check.error}});
+}
+
+bool differs(const MeanCheck& check) { return std::abs(check.difference()) > kMostDifference; }
+
+// A part of the deposit rests on a few holes, so their own scatter must not raise the alarm.
+bool differs_clearly(const MeanCheck& check) {
+  return differs(check) && check.error > 0 && std::abs(check.estimate - check.declustered) > 2 * check.error;
+}
+
+std::string check_text(const MeanCheck& check) {
+  return fmt::format("{} against {} ({:+.1f}%)", rounded(check.estimate), rounded(check.declustered),
+                     100 * check.difference());
+}
+
+}  // namespace
+
+void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
+                       std::span<const double> nearest, Result& result) {
+  const Sites& sites = blocks.sites;
+  const auto check_of = [&](std::span<const Index> rows) {
+    return check_mean(model.samples, means, nearest, rows);
+  };
+  const MeanCheck overall = check_of(all_rows(sites.size()));
+  result.say("The blocks' mean and that of the declustered samples: {}.", check_text(overall));
+  if (differs(overall)) {
+    result.warn({fmt::format(
+        "The blocks' mean is over 5% from the declustered samples': {}. Blocks far from the holes tend to "
+        "the average, so try a smaller --max-distance; or refit with domains, caps or --transform none.",
+        check_text(overall))});
+  }
+  std::vector<std::string> doubts;
+  Json domains = Json::array();
+  for (std::size_t d = 0; model.has_domains() && d < model.record.parts.size(); ++d) {
+    const std::vector<Index> rows = rows_in_domain(sites, d);
+    if (rows.empty()) continue;
+    const MeanCheck check = check_of(rows);
+    const std::string& name = model.record.parts[d].domain;
+    domains.push(check_record(check).set("domain", name));
+    result.say("  {}: {}, {}", name, counted(rows.size(), "block"), check_text(check));
+    if (differs_clearly(check))
+      doubts.push_back(fmt::format("{} ({:+.0f}%)", name, 100 * check.difference()));
+  }
+  Json swaths = Json::array();
+  for (std::size_t axis = 0; axis < sites.dims(); ++axis) {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (Index i = 0; i < means.size(); ++i)
+      low = std::min(low, sites.places[i][axis]), high = std::max(high, sites.places[i][axis]);
+    const double side = blocks.layout.size[axis];
+    const double width = side * std::ceil(((high - low) / side + 1) / kSwaths - 1e-9);
+    low -= side / 2;
+    std::array<std::vector<Index>, kSwaths> members;
+    for (Index i = 0; i < means.size(); ++i)
+      members[std::min(kSwaths - 1, static_cast<std::size_t>((sites.places[i][axis] - low) / width))]
+          .push_back(i);
+    std::string line;
+    for (std::size_t k = 0; k < kSwaths; ++k) {
+      if (members[k].empty()) continue;
+      const MeanCheck check = check_of(members[k]);
+      const double from = low + width * static_cast<double>(k);
+      swaths.push(check_record(check)
+                      .set("axis", std::string(1, "xyz"[axis]))
+                      .set("from", from)
+                      .set("to", from + width));
+      line += fmt::format(" {:+4.0f}%", 100 * check.difference());
+      if (differs_clearly(check) && 20 * check.blocks >= means.size())
+        doubts.push_back(fmt::format("{} {:.8g} to {:.8g} ({:+.0f}%)", "xyz"[axis], from, from + width,
+                                     100 * check.difference()));
+    }
+    result.say("  Swaths of {} along {}:{}", rounded(width), "xyz"[axis], line);
+  }
+  if (!doubts.empty()) {
+    result.warn({fmt::format(
+        "In these parts the blocks' mean is over 5% from the declustered samples', and by more than "
+        "the holes' scatter explains: {}.",
+        listed(doubts, 8))});
+  }
+  result.json.set("check", check_record(overall)).set("domains", domains).set("swaths", swaths);
+}
+
+}  // namespace krige

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "libkrige/project/block_model.hpp"
+
+namespace krige {
+
+struct BlocksOptions {
+  ModelChoice model;
+  BlockRules rules;
+  std::string name = "blocks";  ///< Of the stored layout.
+  std::filesystem::path out;
+};
+
+/// Estimates blocks, checks their mean, writes them, and stores their layout. Needs Access::record.
+Result make_blocks(Job& job, const BlocksOptions& options);
+
+/// Compares the blocks' mean with the declustered samples': overall, by domain and in swaths. `nearest` is
+/// each block's nearest sample in its domain. Sets `check`, `domains` and `swaths`.
+void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
+                       std::span<const double> nearest, Result& result);
+
+}  // namespace krige
