@@ -28,7 +28,7 @@ include(libkrige/numerics.cmake)
 include(libkrige/project.cmake)
 
 # The verbs' declarations are a library, which the command and the Python module both drive.
-set(program_sources main.cpp command_line.cpp progress_line.cpp)
+set(program_sources main.cpp command_line.cpp launch.cpp progress_line.cpp)
 list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/tools/krige/)
 krige_sources(sources tools/krige)
 list(REMOVE_ITEM sources ${program_sources})
@@ -41,6 +41,21 @@ add_executable(krige ${program_sources})
 target_compile_options(krige PRIVATE -O1)
 target_link_libraries(krige PRIVATE krige_verbs CLI11::CLI11)
 set_property(SOURCE tools/krige/command_line.cpp PROPERTY COMPILE_DEFINITIONS KRIGE_VERSION="${PROJECT_VERSION}")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_link_libraries(krige PRIVATE -l:libgomp.a)  # So that launch.cpp's setting comes before it starts.
+endif()
+
+# Loaded only under mpirun, so that krige alone neither needs MPI nor waits for it to load.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+  add_library(krige_mpi MODULE tools/mpi/mpi_team.cpp)
+  target_include_directories(krige_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(krige_mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(krige krige_mpi)
+  set_target_properties(krige PROPERTIES BUILD_RPATH $ORIGIN)
+endif()
 
 if(KRIGE_TESTS)
   enable_testing()

@@ -4,7 +4,7 @@ find_package(SQLite3 3.32 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(text_and_hash REQUIRED IMPORTED_TARGET uchardet libxxhash)
+pkg_check_modules(text_and_hash REQUIRED IMPORTED_TARGET libmagic libxxhash)
 find_library(csv_library csv REQUIRED)
 
 file(READ ${PROJECT_SOURCE_DIR}/schemas/geopackage.sql geopackage_sql)

@@ -3,10 +3,10 @@
 build_packages=(
   cmake g++ ninja-build pkgconf
   libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libgdal-dev libhwy-dev libicu-dev
-  libnanoflann-dev libnlopt-cxx-dev libopenblas-dev libsqlite3-dev libuchardet-dev libxxhash-dev
-  nlohmann-json3-dev
+  libnanoflann-dev libmagic-dev libopenmpi-dev libsqlite3-dev libxxhash-dev
+  nlohmann-json3-dev openmpi-bin
 )
-test_packages=(libboost-test-dev python3-gdal python3-jsonschema python3-numpy python3-pytest r-cran-gstat)
+test_packages=(libboost-test-dev procps python3-gdal python3-jsonschema python3-numpy python3-pytest r-cran-gstat)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
 bench_packages=(python3-numpy r-cran-gstat time)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)

@@ -169,23 +169,21 @@ OrderedSearch::OrderedSearch(Points points, const std::vector<int>& groups)
 
 std::vector<Index> OrderedSearch::earlier_neighbours(std::span<const Index> rows, std::size_t count) const {
   std::vector<Index> neighbours(rows.size() * count, kNoIndex);
-  parallel_chunks(rows.size(), 1024, [&](std::size_t begin, std::size_t end) {
-    std::vector<NeighbourQuery> queries;
-    for (const Level& level : levels_) {
-      queries.push_back(
-          {.count = count, .ranks = level.ranks, .groups = level.groups, .per_group = (count + 2) / 3});
+  std::vector<NeighbourQuery> queries;
+  for (const Level& level : levels_) {
+    queries.push_back(
+        {.count = count, .ranks = level.ranks, .groups = level.groups, .per_group = (count + 2) / 3});
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Index rank = ranks_[rows[i]];
+    const Level& level = levels_[level_of(rank)];
+    NeighbourQuery& query = queries[level_of(rank)];
+    query.before = rank;
+    level.search->find(points_[rows[i]], query);
+    for (std::size_t k = 0; k < query.found.size(); ++k) {
+      neighbours[i * count + k] = level.members[query.found[k].index];
     }
-    for (std::size_t i = begin; i < end; ++i) {
-      const Index rank = ranks_[rows[i]];
-      const Level& level = levels_[level_of(rank)];
-      NeighbourQuery& query = queries[level_of(rank)];
-      query.before = rank;
-      level.search->find(points_[rows[i]], query);
-      for (std::size_t k = 0; k < query.found.size(); ++k) {
-        neighbours[i * count + k] = level.members[query.found[k].index];
-      }
-    }
-  });
+  }
   return neighbours;
 }
 

@@ -30,6 +30,7 @@ class OrderedSearch {
   [[nodiscard]] const Points& points() const { return points_; }
   [[nodiscard]] const std::vector<Index>& ranks() const { return ranks_; }
   /// `count` neighbours for each of `rows`, padded with `kNoIndex`. At most a third come from one group.
+  /// Quickest for rows that lie together. Threads may call it at once.
   [[nodiscard]] std::vector<Index> earlier_neighbours(std::span<const Index> rows, std::size_t count) const;
 
  private:

@@ -1,7 +1,8 @@
-#include <uchardet/uchardet.h>
+#include <magic.h>
 #include <unicode/ucnv.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -30,13 +31,22 @@ void read_chunks(const std::filesystem::path& file, const ChunkVisitor& visit) {
   }
 }
 
+// Survey tables hold too few letters for a statistical detector, so this goes by what the bytes can be.
 std::string encoding_of(const std::filesystem::path& file) {
-  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+  const std::unique_ptr<magic_set, decltype(&magic_close)> detector(
+      magic_open(MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_SOFT | MAGIC_NO_CHECK_TEXT | MAGIC_NO_CHECK_CSV |
+                 MAGIC_NO_CHECK_JSON),
+      magic_close);
+  magic_load(detector.get(), nullptr);
+  magic_setparam(detector.get(), MAGIC_PARAM_ENCODING_MAX, &kChunkBytes);
+  std::string name = "us-ascii";
   read_chunks(file, [&](std::string_view bytes) {
-    return bytes.empty() || uchardet_handle_data(detector.get(), bytes.data(), bytes.size()) == 0;
+    const bool is_plain = std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; });
+    const char* found = is_plain ? nullptr : magic_buffer(detector.get(), bytes.data(), bytes.size());
+    if (found != nullptr) name = found;
+    return is_plain;
   });
-  uchardet_data_end(detector.get());
-  return uchardet_get_charset(detector.get());
+  return name == "us-ascii" ? "utf-8" : name.starts_with("utf-") ? name : "windows-1252";
 }
 
 void read_as_utf8(const std::filesystem::path& file, const std::string& encoding, const ChunkVisitor& visit) {

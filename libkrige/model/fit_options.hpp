@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "libkrige/core/progress.hpp"
+#include "libkrige/core/team.hpp"
 #include "libkrige/model/likelihood.hpp"
 #include "libkrige/model/model.hpp"
 
@@ -32,6 +33,9 @@ struct FitOptions {
   bool mixed_units = false;
   Names names{};
   Progress progress{};
+  /// If several processes call `fit` alike, they share Vecchia's sums, and each gets the same answer as one
+  /// would.
+  Team* team = &Team::alone();
 
   [[nodiscard]] bool uses_priors() const { return priors.value_or(!kernel); }
   [[nodiscard]] bool has_mixed_units(std::size_t dims) const { return mixed_units || dims > 3; }

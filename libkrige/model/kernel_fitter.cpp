@@ -85,7 +85,8 @@ void KernelFitter::prepare_screening() {
     if (rank < coarse || Random(rank).below(count - coarse) < screening_size_ - coarse)
       screening_rows_.push_back(i);
   }
-  screening_solver_ = std::make_unique<VecchiaSolver>(*search_, screening_rows_, kScreeningNeighbours);
+  screening_solver_ =
+      std::make_unique<VecchiaSolver>(*search_, screening_rows_, kScreeningNeighbours, *options_.team);
 }
 
 KernelFit KernelFitter::climb(const Problem& problem, Model model) {
@@ -158,7 +159,8 @@ KernelFit KernelFitter::screen(const Model& model) {
   prepare_screening();
   const Observations observations(ordered_, model);
   const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
-  const Problem problem{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance, false};
+  const Problem problem{observations,        scales, *screening_solver_, Likelihood::kMaximum,
+                        kScreeningTolerance, false};
   const std::vector<const Factor*> wanted = model.kernel.factors();
   // Few samples, or several structures, make several tops likely.
   const std::size_t climbs = (ordered_.size() <= kMostScreenedExactly ? 3 : 1) + (wanted.size() > 2 ? 2 : 1) -
@@ -192,10 +194,12 @@ KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood
     const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
     if (new_search || !solver) {
       solver.reset();
-      auto vecchia = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours);
+      auto vecchia = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours,
+                                                     *options_.team);
       if (!fit && ordered_.size() > kFewestToThin && !unknowns(model.kernel).empty()) {
         VecchiaSolver thinned = vecchia->thinned(10);
-        model.kernel = climb({observations, scales, thinned, likelihood, kScreeningTolerance, false}, model).model.kernel;
+        model.kernel = climb({observations, scales, thinned, likelihood, kScreeningTolerance, false}, model)
+                           .model.kernel;
       }
       solver = std::move(vecchia);
     }

@@ -1,5 +1,6 @@
 #include "libkrige/model/vecchia_solver.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 
@@ -95,57 +96,94 @@ class LaneSums {
   simd::Buffer information_;
 };
 
-void add_to(Sums& total, const Sums& part) {
-  const auto add = [](std::vector<double>& sum, const std::vector<double>& term) {
-    sum.resize(term.size());
-    std::transform(term.begin(), term.end(), sum.begin(), sum.begin(), std::plus<>());
-  };
-  total.count += part.count;
-  total.log_determinant += part.log_determinant;
-  add(total.gram, part.gram);
-  add(total.log_determinant_derivatives, part.log_determinant_derivatives);
-  add(total.gram_derivatives, part.gram_derivatives);
-  add(total.information, part.information);
+/// As one list, which can be sent and added. A singular run has NaN.
+Message flattened(const Sums& sums) {
+  Message numbers{static_cast<double>(sums.count), sums.log_determinant};
+  for (const auto* list :
+       {&sums.gram, &sums.log_determinant_derivatives, &sums.gram_derivatives, &sums.information}) {
+    numbers.insert(numbers.end(), list->begin(), list->end());
+  }
+  return numbers;
+}
+
+/// The reverse, into sums of the right sizes.
+void unflatten(const Message& numbers, Sums& sums) {
+  sums.count = static_cast<std::size_t>(numbers[0]);
+  sums.log_determinant = numbers[1];
+  auto next = numbers.begin() + 2;
+  for (auto* list :
+       {&sums.gram, &sums.log_determinant_derivatives, &sums.gram_derivatives, &sums.information}) {
+    for (double& number : *list) number = *next++;
+  }
 }
 
 }  // namespace
 
-VecchiaSolver::VecchiaSolver(const OrderedSearch& search, std::vector<Index> rows, std::size_t neighbours)
-    : rows_(std::move(rows)),
-      neighbour_count_(std::min(neighbours, search.ranks().size() - 1)),
-      neighbours_(search.earlier_neighbours(rows_, neighbour_count_)) {}
+VecchiaSolver::VecchiaSolver(const OrderedSearch& search, const std::vector<Index>& rows,
+                             std::size_t neighbours, Team& team)
+    : VecchiaSolver(std::min(neighbours, search.ranks().size() - 1), team) {
+  const std::size_t length = simd::round_up(std::clamp<std::size_t>(rows.size() / 128, 128, 2560), kLanes);
+  const std::size_t runs = (rows.size() + length - 1) / length;
+  for (std::size_t run = runs * team.rank() / team.size(); run < runs * (team.rank() + 1) / team.size();
+       ++run) {
+    const auto own = std::span(rows).subspan(run * length, std::min(length, rows.size() - run * length));
+    rows_.insert(rows_.end(), own.begin(), own.end());
+    run_ends_.push_back(rows_.size());
+  }
+  // Run by run, since the order within a list, and so its rounding, depends on the searches just before it.
+  neighbours_.resize(rows_.size() * neighbour_count_);
+  parallel_for(run_ends_.size(), [&](std::size_t run) {
+    const auto own = std::span(rows_).subspan(run_begin(run), run_ends_[run] - run_begin(run));
+    std::ranges::copy(search.earlier_neighbours(own, neighbour_count_),
+                      neighbours_.data() + run_begin(run) * neighbour_count_);
+  });
+}
 
 VecchiaSolver VecchiaSolver::thinned(std::size_t step) const {
+  VecchiaSolver part(neighbour_count_, *team_);
   std::vector<Index> kept;
-  for (std::size_t i = 0; i < rows_.size(); i += step) kept.push_back(static_cast<Index>(i));
-  VecchiaSolver part;
+  for (std::size_t run = 0; run < run_ends_.size(); ++run) {
+    for (std::size_t i = run_begin(run); i < run_ends_[run]; i += step) kept.push_back(static_cast<Index>(i));
+    part.run_ends_.push_back(kept.size());
+  }
   part.rows_ = pick(rows_, kept);
-  part.neighbour_count_ = neighbour_count_;
   part.neighbours_ = pick(neighbours_, kept, neighbour_count_);
   return part;
 }
 
+std::optional<Sums> VecchiaSolver::sums_of_run(const Observations& observations, const Covariance& covariance,
+                                               double jitter, std::size_t begin, std::size_t end) const {
+  Conditionals conditionals(observations, observations.sites(), covariance, jitter);
+  LaneSums sums(observations.width(), covariance.kernel().derivative_count(), neighbour_count_ + 1);
+  for (std::size_t first = begin; first < end; first += kLanes) {
+    const std::size_t lanes = std::min(kLanes, end - first);
+    if (!conditionals.factor(std::span(rows_).subspan(first, lanes), neighbours_of(first, lanes)))
+      return std::nullopt;
+    sums.add(conditionals);
+  }
+  return sums.total(end - begin);
+}
+
 std::optional<Sums> VecchiaSolver::sums(const Observations& observations, const Covariance& covariance,
                                         double jitter) {
-  const std::size_t chunk = simd::round_up(std::max<std::size_t>(128, rows_.size() / 256), kLanes);
-  std::vector<Sums> parts((rows_.size() + chunk - 1) / chunk);
+  Sums total = LaneSums(observations.width(), covariance.kernel().derivative_count(), 0).total(0);
+  Message numbers = flattened(total);
+  Message own(run_ends_.size() * numbers.size(), NAN);
   std::atomic<bool> singular = false;
-  parallel_chunks(rows_.size(), chunk, [&](std::size_t begin, std::size_t end) {
-    Conditionals conditionals(observations, observations.sites(), covariance, jitter);
-    LaneSums sums(observations.width(), covariance.kernel().derivative_count(), neighbour_count_ + 1);
-    for (std::size_t first = begin; first < end && !singular; first += kLanes) {
-      const std::size_t lanes = std::min(kLanes, end - first);
-      if (conditionals.factor(std::span(rows_).subspan(first, lanes), neighbours_of(first, lanes))) {
-        sums.add(conditionals);
-      } else {
-        singular = true;
-      }
-    }
-    parts[begin / chunk] = sums.total(end - begin);
+  parallel_for(run_ends_.size(), [&](std::size_t run) {
+    if (singular) return;
+    const std::optional<Sums> part =
+        sums_of_run(observations, covariance, jitter, run_begin(run), run_ends_[run]);
+    if (part) std::ranges::copy(flattened(*part), &own[run * numbers.size()]);
+    if (!part) singular = true;
   });
-  if (singular) return std::nullopt;
-  Sums total;
-  for (const Sums& part : parts) add_to(total, part);
+  for (const Message& runs : team_->exchange(std::move(own))) {
+    for (std::size_t first = 0; first < runs.size(); first += numbers.size()) {
+      std::transform(numbers.begin(), numbers.end(), &runs[first], numbers.begin(), std::plus<>());
+    }
+  }
+  if (std::isnan(numbers[0])) return std::nullopt;
+  unflatten(numbers, total);
   return total;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libkrige/core/ordering.hpp"
+#include "libkrige/core/team.hpp"
 #include "libkrige/model/solver.hpp"
 
 namespace krige {
@@ -13,26 +14,36 @@ constexpr std::size_t kMostNeighbours = 200;
 class VecchiaSolver : public Solver {
  public:
   /// Sums over `rows` only. Some of the rows give a cheaper likelihood with the same expected optimum.
-  VecchiaSolver(const OrderedSearch& search, std::vector<Index> rows, std::size_t neighbours);
+  VecchiaSolver(const OrderedSearch& search, const std::vector<Index>& rows, std::size_t neighbours,
+                Team& team = Team::alone());
 
   /// Over one row in `step`.
   [[nodiscard]] VecchiaSolver thinned(std::size_t step) const;
 
   std::optional<Sums> sums(const Observations& observations, const Covariance& covariance,
                            double jitter) override;
-  /// Needs all rows.
+  /// Needs all rows, and a team of one.
   bool precision(const Observations& observations, const Covariance& covariance, double jitter,
                  Precision& precision) override;
 
  private:
-  VecchiaSolver() = default;
+  VecchiaSolver(std::size_t neighbours, Team& team) : neighbour_count_(neighbours), team_(&team) {}
 
   [[nodiscard]] std::span<const Index> neighbours_of(std::size_t first, std::size_t count) const {
     return std::span(neighbours_).subspan(first * neighbour_count_, count * neighbour_count_);
   }
+  [[nodiscard]] std::size_t run_begin(std::size_t run) const { return run == 0 ? 0 : run_ends_[run - 1]; }
+  /// Of this process's rows from `begin` to `end`.
+  [[nodiscard]] std::optional<Sums> sums_of_run(const Observations& observations,
+                                                const Covariance& covariance, double jitter,
+                                                std::size_t begin, std::size_t end) const;
 
+  std::size_t neighbour_count_;
+  Team* team_;
+  /// The rows are cut into runs that depend on their number alone, and are summed run by run. This process
+  /// has a consecutive share of the runs, which end at `run_ends_`.
   std::vector<Index> rows_;
-  std::size_t neighbour_count_ = 0;
+  std::vector<std::size_t> run_ends_;
   std::vector<Index> neighbours_;
 };
 

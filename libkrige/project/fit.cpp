@@ -145,6 +145,7 @@ Result fit_model(Job& job, const FitRequest& request) {
     options.names.batches.push_back(record.columns.offset_by + ' ' + (batch.empty() ? "(blank)" : batch));
   }
   options.progress = job.context().progress;
+  options.team = job.context().team;
   const auto flags_for = [&](const ModelPart& part) { return repeating_flags(store, loaded, record, part); };
   if (!record.columns.domain.empty()) {
     fit_domains(loaded, samples, record, flags_for, result);

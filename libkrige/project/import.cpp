@@ -93,8 +93,8 @@ void describe_columns(const Table& table, const Located& located, Result& result
   }
   result.json.set("columns", columns);
   result.say("Columns: {}.", listed(table.names, 30));
-  if (!table.encoding.empty() && !is_among(table.encoding, "ASCII UTF-8 UTF-16")) {
-    result.say("The text was read as {}. If letters look wrong, give --encoding, such as utf-8.",
+  if (!table.encoding.empty() && !lower(table.encoding).starts_with("utf")) {
+    result.say("The text was read as {}. If letters look wrong, give --encoding, such as windows-1251.",
                table.encoding);
   }
   if (!censored.empty())

@@ -8,12 +8,36 @@
 
 namespace krige {
 
+namespace {
+
+struct Dismissed {};
+
+}  // namespace
+
 Result Job::run(const std::filesystem::path& project, Access access, const Context& context,
                 const std::function<Result(Job&)>& work) {
+  Team& team = *context.team;
+  if (!team.is_leader()) {
+    team.exchange({});  // The leader now has the project locked, so all read the same rows.
+    try {
+      Job job(project, Access::read, context);
+      work(job);
+    } catch (const Dismissed&) {
+      team.disband();
+      return {};
+    }
+    throw std::logic_error("a shared verb did not dismiss its followers");
+  }
   Job job(project, access, context);
+  team.exchange({});
   Result result = work(job);
+  team.disband();  // Nothing is committed unless every process got to its end.
   job.commit(result);
   return result;
+}
+
+void Job::dismiss_followers() const {
+  if (!context_.team->is_leader()) throw Dismissed();
 }
 
 Job::Job(const std::filesystem::path& project, Access access, const Context& context)
@@ -38,6 +62,7 @@ const std::filesystem::path& Job::input(const std::filesystem::path& file) {
 }
 
 std::filesystem::path Job::output(const std::filesystem::path& target, const std::string& verb) {
+  if (!context_.team->is_leader()) return {};
   const std::string name = store_->stored_path(target);
   for (const Pending& pending : pending_) {
     if (!pending.record.is_layer && pending.record.name == name && pending.record.verb == verb)
@@ -60,6 +85,7 @@ void Job::replace_earlier(const std::filesystem::path& folder, const std::string
 }
 
 void Job::save_model(const std::string& name, const LoadedSamples& samples, const std::string& definition) {
+  dismiss_followers();
   const StoredModel model{name, samples.query, definition, samples.fingerprint, context_.command};
   put_model(*store_, model);
   model_ = name;

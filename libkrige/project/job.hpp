@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "libkrige/core/progress.hpp"
+#include "libkrige/core/team.hpp"
 #include "libkrige/io/outputs.hpp"
 #include "libkrige/io/records.hpp"
 #include "libkrige/project/result.hpp"
@@ -20,6 +21,8 @@ struct Context {
   bool overwrite = false;
   std::uint64_t seed = 1;
   Progress progress = {};
+  /// Only for a verb that shares its work: all of the team run it, and see `Job::dismiss_followers`.
+  Team* team = &Team::alone();
 };
 
 /// A stored model with its layer's current rows.
@@ -41,6 +44,10 @@ class Job {
 
   Store& store() { return *store_; }
   [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Ends the verb on every process but the leader. Call it after the last shared loop. Until then the others
+  /// have the project open only to read, and `output` gives them an empty path.
+  void dismiss_followers() const;
 
   /// Declares a file that is read, so that no output can replace it, and returns it.
   const std::filesystem::path& input(const std::filesystem::path& file);

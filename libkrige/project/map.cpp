@@ -23,28 +23,28 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   const std::string extension = options.grid.format.extension();
   const auto file_of = [&](const Quantity& quantity) { return options.out / (quantity.name + extension); };
   const std::string& value = model.loaded.query.value;
-  const MapGrid grid(job, options.grid, model);
+  MapGrid grid(job, options.grid, model);
   const std::vector<Posterior>& posteriors = model.posteriors();
-  std::vector<RasterWriter> writers;
   for (const Quantity& quantity : quantities) {
-    writers.push_back(grid.writer(
+    grid.add_raster(
         job.output(file_of(quantity), "map"), {quantity.description(value)},
-        quantity.unit(value_unit(model.loaded), model.frame().working.unit, model.model().transform)));
+        quantity.unit(value_unit(model.loaded), model.frame().working.unit, model.model().transform));
   }
   job.replace_earlier(options.out, "map");
 
   const bool wants_distance = std::ranges::count(quantities, Quantity::Kind::distance, &Quantity::kind) > 0;
   const Footprint* footprint = wants_distance ? &grid.footprint() : nullptr;
-  grid.stream_in_parallel("Mapping", result, [&](const CellBatch& batch) {
+  const auto visit = [&](const CellBatch& batch) {
     const Columns values = quantities_at(posteriors, batch.sites, quantities, footprint);
-    for (std::size_t k = 0; k < writers.size(); ++k) {
-      batch.write(writers[k], values[k]);
+    for (std::size_t k = 0; k < quantities.size(); ++k) {
+      batch.write(k, values[k]);
     }
-  });
+  };
+  const auto statistics = grid.stream("Mapping", result, visit, MapGrid::Visits::kFromThreads);
 
   Json files = Json::array();
-  for (std::size_t k = 0; k < writers.size(); ++k) {
-    const BandStatistics found = writers[k].finish().front();
+  for (std::size_t k = 0; k < quantities.size(); ++k) {
+    const BandStatistics& found = statistics[k].front();
     const std::string file = file_of(quantities[k]).string();
     files.push(Json::object({{"name", quantities[k].name},
                              {"path", file},

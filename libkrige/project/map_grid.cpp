@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <map>
-#include <mutex>
-#include <thread>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -21,7 +19,10 @@ namespace {
 constexpr double kFewestDefaultCells = 100'000;
 constexpr double kMostDefaultCells = 1'000'000;
 constexpr std::size_t kFewestTilesEach = 6;
-constexpr std::size_t kTilesEachRound = 16;
+
+// A batch's results reach the leader as tiles, each after this many numbers that say where it goes, and then
+// as two counts.
+constexpr std::size_t kTileHeader = 6;
 
 std::vector<Tile> tiles_of(const Tile& square) {
   std::vector<Tile> tiles = Grid{.columns = square.columns, .rows = square.rows}.tiles();
@@ -67,19 +68,19 @@ void check_grid_flags(const GridOptions& options, const Frame& frame) {
   }
 }
 
-void CellBatch::write(RasterWriter& writer, std::span<const double> values, std::size_t band) const {
+void CellBatch::write(std::size_t raster, std::span<const double> values, std::size_t band) const {
   if (values.size() != sites.size()) throw std::logic_error("a batch with the wrong number of values");
   std::size_t cell = 0;
   std::size_t site = 0;
+  std::vector<double> piece;
   for (const Tile& tile : tiles_) {
-    std::vector<double> cells(tile.size());
-    for (double& value : cells) value = is_wanted_[cell++] != 0 ? values[site++] : kNoNumber;
-    auto write_tile = [&writer, tile, band, all = std::move(cells)] { writer.write(tile, all, band); };
-    if (waiting_) {
-      waiting_->emplace_back(std::move(write_tile));
-    } else {
-      write_tile();
-    }
+    const std::array<std::size_t, kTileHeader> header{raster,   band,         tile.column,
+                                                      tile.row, tile.columns, tile.rows};
+    piece.resize(kTileHeader + tile.size());
+    std::ranges::copy(header, piece.begin());
+    for (double& value : std::span(piece).subspan(kTileHeader))
+      value = is_wanted_[cell++] != 0 ? values[site++] : kNoNumber;
+    (*deliver_)(piece);
   }
 }
 
@@ -170,8 +171,8 @@ const Footprint& MapGrid::footprint() const {
   return *footprint_;
 }
 
-RasterWriter MapGrid::writer(const std::filesystem::path& file, const std::vector<std::string>& bands,
-                             const std::string& unit) const {
+std::size_t MapGrid::add_raster(const std::filesystem::path& file, const std::vector<std::string>& bands,
+                                const std::string& unit) {
   const Model& model = model_.model();
   RasterLayout layout{grid_, crs_, bands, unit};
   layout.metadata = {{"MODEL", model_.name},
@@ -189,7 +190,9 @@ RasterWriter MapGrid::writer(const std::filesystem::path& file, const std::vecto
                   [](const auto& item) { return is_among(item.first, "KERNEL TREND TRANSFORM"); });
     layout.metadata.emplace_back("DOMAINS", listed(model_.domain_names()));
   }
-  return {file, layout, options_.format};
+  writers_.emplace_back();
+  if (job_.context().team->is_leader()) writers_.back().emplace(file, layout, options_.format);
+  return writers_.size() - 1;
 }
 
 CellBatch MapGrid::batch_of(const Tile& square) const {
@@ -230,66 +233,62 @@ CellBatch MapGrid::batch_of(const Tile& square) const {
   return batch;
 }
 
-void MapGrid::stream(std::string_view stage, Result& result,
-                     const std::function<void(const CellBatch&)>& visit, std::size_t tiles_across) const {
-  std::size_t done = 0;
-  std::size_t cells = 0;
-  std::size_t without_drift = 0;
-  for (const Tile& square : grid_.tiles(tiles_across * Grid::kTileSide)) {
-    report(job_.context().progress, stage, static_cast<double>(done) / static_cast<double>(grid_.size()));
-    const CellBatch batch = batch_of(square);
-    without_drift += count_without_drift(batch.sites);
+void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, Visits visits,
+                            const Deliver& deliver) const {
+  const auto visit_part = [&](const Tile& part, const Deliver& sink) {
+    CellBatch batch = batch_of(part);
+    batch.deliver_ = &sink;
     visit(batch);
-    cells += batch.sites.size();
-    done += square.size();
+    sink(std::array{static_cast<double>(batch.sites.size()),
+                    static_cast<double>(count_without_drift(batch.sites))});
+  };
+  std::vector<Tile> tiles;
+  for (const Tile& square : squares) std::ranges::copy(tiles_of(square), std::back_inserter(tiles));
+  if (visits == Visits::kOneAtATime ||
+      tiles.size() < kFewestTilesEach * static_cast<std::size_t>(thread_count())) {
+    for (const Tile& square : squares) visit_part(square, deliver);
+    return;
   }
-  describe(cells, without_drift, result);
+  InOrder results(deliver);
+  parallel_for(tiles.size(), [&](std::size_t t) {
+    results.run(t, [&](std::size_t /*item*/, const Deliver& sink) { visit_part(tiles[t], sink); });
+  });
 }
 
-void MapGrid::stream_in_parallel(std::string_view stage, Result& result,
-                                 const std::function<void(const CellBatch&)>& visit) const {
-  std::vector<Tile> tiles;  // In the order of `stream`.
-  for (const Tile& square : grid_.tiles(kTilesAcross * Grid::kTileSide)) {
-    for (const Tile& tile : tiles_of(square)) tiles.push_back(tile);
-  }
-  const auto threads = static_cast<std::size_t>(thread_count());
-  if (tiles.size() < kFewestTilesEach * threads) return stream(stage, result, visit);
+std::vector<std::vector<BandStatistics>> MapGrid::stream(std::string_view stage, Result& result,
+                                                         const Visit& visit, Visits visits) {
+  Team& team = *job_.context().team;
+  const bool one_by_one = visits == Visits::kOneAtATime;
+  const std::vector<Tile> squares = grid_.tiles((one_by_one ? 1 : 2) * Grid::kTileSide);
+  // A round is work for all of a process's threads. A team's must not depend on them, as its processes may
+  // differ.
+  const std::size_t round = one_by_one ? 1
+                            : team.size() > 1
+                                ? std::clamp<std::size_t>(squares.size() / (64 * team.size()), 1, 32)
+                                : 4 * static_cast<std::size_t>(thread_count());
   if (uses_footprint_) static_cast<void>(footprint());
-  const std::thread::id caller = std::this_thread::get_id();
-  std::mutex mutex;
-  std::map<std::size_t, std::vector<std::function<void()>>> ready;
-  std::atomic<std::size_t> next = 0;
-  std::size_t written = 0;
+  const auto work = [&](std::size_t item, const Deliver& deliver) {
+    visit_squares(std::span(squares).subspan(item * round, std::min(round, squares.size() - item * round)),
+                  visit, visits, deliver);
+  };
   std::size_t cells = 0;
   std::size_t without_drift = 0;
-  const auto take = [&](std::size_t t) {
-    const CellBatch batch = batch_of(tiles[t]);
-    batch.waiting_.emplace();
-    visit(batch);
-    const std::scoped_lock lock(mutex);
-    cells += batch.sites.size();
-    without_drift += count_without_drift(batch.sites);
-    ready[t] = std::move(*batch.waiting_);
-    for (; ready.contains(written); ready.erase(written++)) {
-      for (const auto& write : ready[written]) write();
+  const auto use = [&](std::span<const double> piece) {
+    const auto number = [&](std::size_t k) { return static_cast<std::size_t>(piece[k]); };
+    if (piece.size() < kTileHeader) {
+      cells += number(0);
+      without_drift += number(1);
+    } else {
+      writers_[number(0)]->write({number(2), number(3), number(4), number(5)}, piece.subspan(kTileHeader),
+                                 number(1));
     }
-    if (std::this_thread::get_id() != caller) return;
-    report(job_.context().progress, stage, static_cast<double>(written) / static_cast<double>(tiles.size()));
   };
-  // A round bounds the tiles that wait to be written, however slow one of them is.
-  for (std::size_t first = 0; first < tiles.size(); first += kTilesEachRound * threads) {
-    const std::size_t end = std::min(tiles.size(), first + kTilesEachRound * threads);
-    next = first;
-    parallel_for(threads, [&](std::size_t /*thread*/) {
-      try {
-        for (std::size_t t = next++; t < end; t = next++) take(t);
-      } catch (...) {
-        next = end;
-        throw;
-      }
-    });
-  }
+  share_out(team, (squares.size() + round - 1) / round, work, use, job_.context().progress, stage);
+  job_.dismiss_followers();
   describe(cells, without_drift, result);
+  std::vector<std::vector<BandStatistics>> statistics;
+  for (std::optional<RasterWriter>& writer : writers_) statistics.push_back(writer->finish());
+  return statistics;
 }
 
 void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& result) const {

@@ -36,21 +36,26 @@ class CellBatch {
  public:
   Sites sites;  ///< In the working CRS, with their drifts. There may be none.
 
-  /// Writes the tiles, from a value for each site. The other cells get no data.
-  void write(RasterWriter& writer, std::span<const double> values, std::size_t band = 0) const;
+  /// Writes the tiles of a raster from `MapGrid::add_raster`, from a value for each site. The other cells get
+  /// no data.
+  void write(std::size_t raster, std::span<const double> values, std::size_t band = 0) const;
 
  private:
   friend class MapGrid;
   std::vector<Tile> tiles_;
   std::vector<char> is_wanted_;  ///< For each cell, tile by tile.
-  /// Writes that wait for those of earlier batches, so that a file's bytes do not depend on the threads.
-  mutable std::optional<std::vector<std::function<void()>>> waiting_;
+  const Deliver* deliver_ = nullptr;
 };
 
 /// The cells that a verb's rasters have, which of them get a value, and the loop over them.
 class MapGrid {
  public:
-  static constexpr std::size_t kTilesAcross = 2;
+  enum class Visits {
+    kOneAtATime,  ///< A tile each.
+    kFromThreads  ///< If there are tiles enough, each thread takes whole ones, which leaves no step to a
+                  ///< single thread.
+  };
+  using Visit = std::function<void(const CellBatch&)>;
 
   /// Refuses flags that give no usable grid, and a model that is neither 2D nor cut.
   MapGrid(Job& job, const GridOptions& options, const OpenModel& model);
@@ -58,20 +63,16 @@ class MapGrid {
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Footprint& footprint() const;
 
-  /// A raster on this grid in the chosen format, with the model in its metadata. `file` is from
-  /// `Job::output`.
-  [[nodiscard]] RasterWriter writer(const std::filesystem::path& file, const std::vector<std::string>& bands,
-                                    const std::string& unit) const;
+  /// Starts a raster on this grid in the chosen format, with the model in its metadata, and gives its number.
+  /// `file` is from `Job::output`.
+  std::size_t add_raster(const std::filesystem::path& file, const std::vector<std::string>& bands,
+                         const std::string& unit);
 
-  /// Calls `visit` on one square of `tiles_across` tiles after another, showing progress, so that memory does
-  /// not grow with the grid. Then describes the grid in `result`, under `grid`. Refuses an empty map.
-  void stream(std::string_view stage, Result& result, const std::function<void(const CellBatch&)>& visit,
-              std::size_t tiles_across = kTilesAcross) const;
-
-  /// The same for a `visit` that several threads may call at once. If there are tiles enough, each thread
-  /// takes whole ones, which leaves none of the work to a single thread.
-  void stream_in_parallel(std::string_view stage, Result& result,
-                          const std::function<void(const CellBatch&)>& visit) const;
+  /// Calls `visit` on one batch after another, showing progress, so that memory does not grow with the grid.
+  /// They are shared among the job's team, whose followers stop here. Then describes the grid in `result`,
+  /// under `grid`, completes the rasters, and gives the statistics of each one's bands. Refuses an empty map.
+  std::vector<std::vector<BandStatistics>> stream(std::string_view stage, Result& result, const Visit& visit,
+                                                  Visits visits = Visits::kOneAtATime);
 
  private:
   [[nodiscard]] Extent section_extent() const;
@@ -79,6 +80,8 @@ class MapGrid {
   void lift(Points& places) const;
   void choose_grid(const Extent& data);
   [[nodiscard]] CellBatch batch_of(const Tile& square) const;
+  void visit_squares(std::span<const Tile> squares, const Visit& visit, Visits visits,
+                     const Deliver& deliver) const;
   void describe(std::size_t cells, std::size_t without_drift, Result& result) const;
 
   Job& job_;
@@ -92,6 +95,7 @@ class MapGrid {
   Grid grid_;
   Crs crs_;
   Reprojection to_working_;
+  std::vector<std::optional<RasterWriter>> writers_;  ///< Only the leader has any open.
 };
 
 }  // namespace krige

@@ -53,18 +53,27 @@ void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& 
   const std::filesystem::path file = job.output(options.out, "simulate");
   const Sites sites = model.sites(targets);
   const Simulations all = simulations(job, options, model);
-  std::vector<std::vector<double>> columns(options.count);
   const std::vector<Index> rows = all_rows(sites.size());
   constexpr std::size_t kStep = Grid::kTileSide * Grid::kTileSide;
-  for (std::size_t first = 0; first < rows.size(); first += kStep) {
-    report(job.context().progress, "Simulating",
-           static_cast<double>(first) / static_cast<double>(rows.size()));
+  const std::size_t steps = (rows.size() + kStep - 1) / kStep;
+  // A piece is a realisation's number, its first row and its values.
+  const auto work = [&](std::size_t step, const Deliver& deliver) {
+    const std::size_t first = step * kStep;
     for_each_realisation(all,
                          sites.subset(std::span(rows).subspan(first, std::min(kStep, rows.size() - first))),
                          [&](std::size_t k, std::span<const double> values) {
-                           columns[k].insert(columns[k].end(), values.begin(), values.end());
+                           Message piece{static_cast<double>(k), static_cast<double>(first)};
+                           piece.insert(piece.end(), values.begin(), values.end());
+                           deliver(piece);
                          });
-  }
+  };
+  std::vector<std::vector<double>> columns(options.count, std::vector<double>(rows.size()));
+  const auto use = [&](std::span<const double> piece) {
+    std::ranges::copy(piece.subspan(2),
+                      &columns[static_cast<std::size_t>(piece[0])][static_cast<std::size_t>(piece[1])]);
+  };
+  share_out(*job.context().team, steps, work, use, job.context().progress, "Simulating");
+  job.dismiss_followers();
   for (std::size_t k = 0; k < options.count; ++k)
     targets.add(fmt::format("sim_{}", k + 1), std::exchange(columns[k], {}));
   write_points(file, targets.table);
@@ -77,21 +86,20 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
     throw UsageError("--out {} is a table, which needs --points FILE. For a raster, end it in {}",
                      options.out.string(), options.grid.format.extension());
   static_cast<void>(options.grid.format.extension());
-  const MapGrid grid(job, options.grid, model);
+  MapGrid grid(job, options.grid, model);
   std::vector<std::string> bands;
   for (std::size_t k = 1; k <= options.count; ++k)
     bands.push_back(fmt::format("{} realisation {} of {}", options.prior ? "prior" : "conditional", k,
                                 model.loaded.query.value));
-  RasterWriter writer = grid.writer(job.output(options.out, "simulate"), bands,
-                                    model.loaded.layer.column(model.loaded.query.value).unit);
+  const std::size_t raster = grid.add_raster(job.output(options.out, "simulate"), bands,
+                                             model.loaded.layer.column(model.loaded.query.value).unit);
   const Simulations all = simulations(job, options, model);
   const auto visit = [&](const CellBatch& batch) {
     for_each_realisation(all, batch.sites, [&](std::size_t k, std::span<const double> values) {
-      batch.write(writer, values, k);
+      batch.write(raster, values, k);
     });
   };
-  grid.stream("Simulating", result, visit, 1);
-  writer.finish();
+  grid.stream("Simulating", result, visit);
 }
 
 }  // namespace

@@ -15,8 +15,6 @@ PROGRAM = Path(os.environ.get("KRIGE", ROOT / "build/krige")).resolve()
 SCHEMAS = {path.name: json.loads(path.read_text()) for path in (ROOT / "schemas/json").glob("*.json")}
 
 gdal.UseExceptions()
-# Tests run side by side, where threads that wait by spinning would starve each other.
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def check_schema(name, report):

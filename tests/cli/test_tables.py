@@ -2,7 +2,7 @@
 
 import pytest
 from osgeo import ogr
-from projects import rows, write
+from projects import rows, sql, write
 
 HEADER = ["Hole", "Easting", "Northing", "Au", "Cu µg/g"]
 DATA = [
@@ -62,6 +62,14 @@ def test_dialects(krige, variant):
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "utf-8-sig"])
 def test_encodings(krige, encoding):
     assert stored(krige, write("b.txt", table("\t"), encoding)) == stored(krige, write("a.csv", table()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("plain_rows", [0, 30_000])
+def test_a_lone_accent_is_read_right(krige, encoding, plain_rows):
+    text = "x,y,site\n" + "1000,2000,Ah\n" * plain_rows + "1500,2500,Forêt\n"
+    krige("import", "p.gpkg", write("b.csv", text, encoding), "--crs", "none")
+    assert sql("p.gpkg", "SELECT site FROM b WHERE x = 1500") == [("Forêt",)]
 
 
 def test_an_encoding_that_cannot_be_told_is_asked_for(krige):

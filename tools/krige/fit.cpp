@@ -80,6 +80,7 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
 Verb fit_verb() {
   Verb verb("fit", "Fit a model to a column, and store it", "krige fit site.gpkg --value zinc");
   auto& request = verb.make<FitRequest>();
+  verb.is_shared = true;
   verb.on_project(Access::write, [&request](Job& job) { return fit_model(job, request); });
   add_fit_flags(verb, request);
   return verb;

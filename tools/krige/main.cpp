@@ -8,6 +8,7 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
 #include "tools/krige/command_line.hpp"
+#include "tools/krige/launch.hpp"
 #include "tools/krige/progress_line.hpp"
 
 namespace krige::cli {
@@ -40,12 +41,21 @@ struct CommonFlags {
   }
 };
 
+bool asks_for_shared_work(const std::vector<Verb>& verbs, const std::vector<std::string>& arguments) {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  const auto is_named = [&](const Verb& verb) { return verb.is_shared && verb.name == arguments[0]; };
+  return !arguments.empty() && std::ranges::none_of(arguments, is_help) &&
+         std::ranges::any_of(verbs, is_named);
+}
+
 void run_command(const std::vector<std::string>& arguments) {
   CommonFlags common;
   std::vector<Verb> verbs = all_verbs();
   for (Verb& verb : verbs) common.add_to(verb);
+  if (is_follower() && !asks_for_shared_work(verbs, arguments)) return;
   const Verb* verb = parse_command_line(verbs, arguments);
   if (verb == nullptr) return;
+  if (verb->is_shared) common.context.team = &join_team();
   if (common.threads) {
     if (*common.threads < 1 || *common.threads > kMostThreads)
       throw UsageError("--threads must be 1 to {}", kMostThreads);
@@ -57,17 +67,24 @@ void run_command(const std::vector<std::string>& arguments) {
     ProgressLine line;
     common.context.progress = [&](std::string_view stage, double done) {
       if (interrupted != 0) throw Error("interrupted; nothing was changed");
-      if (!common.quiet) line.show(stage, done);
+      if (!common.quiet && !is_follower()) line.show(stage, done);
     };
     return verb->action(common.context);
   }();
   alarm(0);
+  if (is_follower()) return;
   fmt::print("{}", common.json ? result.full_json().dump(2) + '\n' : result.text);
   if (std::fflush(stdout) != 0) throw Error("the work is saved, but its summary could not be printed");
   for (const std::string& warning : result.warnings) fmt::print(stderr, "warning: {}\n", warning);
 }
 
 int report_failure(const std::vector<std::string>& arguments, const std::string& message, int status) {
+  if (is_follower()) {
+    // Most errors strike every process. Then mpirun ends this one while it waits, and only the first speaks.
+    sleep(interrupted == 0 ? 2 : 0);
+    if (interrupted == 0) std::fputs(("error in another process: " + message + '\n').c_str(), stderr);
+    return status;
+  }
   std::fputs(("error: " + message + '\n').c_str(), stderr);
   if (std::ranges::find(arguments, "--json") != arguments.end()) {
     std::puts(Json::object({{"error", message}, {"warnings", Json::array()}}).dump(2).c_str());

@@ -8,6 +8,7 @@ Verb simulate_verb() {
   Verb verb("simulate", "Draw possible grounds that honour the samples, as rough as the real one",
             "krige simulate site.gpkg --count 100 --out realisations.tif");
   auto& options = verb.make<SimulateOptions>();
+  verb.is_shared = true;
   verb.on_project(Access::record, [&options](Job& job) { return simulate(job, options); });
   verb.option("--out FILE", options.out, "A raster with a band for each realisation; with --points, a table")
       .required();

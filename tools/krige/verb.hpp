@@ -84,6 +84,8 @@ class Verb {
 
   std::string name, summary, example;
   std::vector<Flag> flags;
+  /// Whether it shares its work under mpirun. Otherwise it runs once, on the first process.
+  bool is_shared = false;
   /// Set by `on_project`, or directly by a verb that finds its project in another way.
   std::function<Result(const Context&)> action;
 

@@ -1,0 +1,58 @@
+#include "tools/krige/launch.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/simd/targets.hpp"
+
+namespace krige::cli {
+namespace {
+
+/// By default OpenMP's idle threads spin for milliseconds, and on a busy computer a fit then takes thirty
+/// times as long. OpenMP reads its settings before `main`.
+[[gnu::constructor(101)]] void spin_only_briefly() {
+  if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "1000", 0);
+}
+
+int from_mpirun(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? 0 : static_cast<int>(std::strtol(text, nullptr, 10));
+}
+
+/// Instruction sets round differently, and processes whose fits parted ways would wait for each other for
+/// ever.
+void agree_on_instruction_set(Team& team) {
+  const std::vector<std::string> own = simd::instruction_sets();
+  const std::vector<Message> counts = team.exchange({static_cast<double>(own.size())});
+  const auto fewest = static_cast<std::size_t>(std::min_element(counts.begin(), counts.end())->front());
+  if (fewest < own.size()) simd::use_instruction_set(own[own.size() - fewest]);
+}
+
+}  // namespace
+
+bool is_follower() { return from_mpirun("OMPI_COMM_WORLD_RANK") > 0; }
+
+Team& join_team() {
+  if (from_mpirun("OMPI_COMM_WORLD_SIZE") <= 1) return Team::alone();
+  // Open MPI's own plug-ins need its symbols to be global.
+  void* module = dlopen("libkrige_mpi.so", RTLD_NOW | RTLD_GLOBAL);
+  void* entry = module == nullptr ? nullptr : dlsym(module, "krige_mpi_team");
+  if (entry == nullptr) {
+    throw Error(
+        "this krige cannot use MPI ({}). Build it with libopenmpi-dev installed, or run it without mpirun",
+        dlerror());
+  }
+  Team& team = *reinterpret_cast<Team* (*)()>(entry)();
+  agree_on_instruction_set(team);
+  const int cores_each = static_cast<int>(std::thread::hardware_concurrency()) /
+                         std::max(1, from_mpirun("OMPI_COMM_WORLD_LOCAL_SIZE"));
+  set_thread_count(std::clamp(cores_each, 1, thread_count()));
+  return team;
+}
+
+}  // namespace krige::cli
