@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,16 +83,19 @@ class Bench:
         self.krige("import", f"{name}.gpkg", self.save(f"{name}.csv", places, values), "--crs", "none")
         return f"{name}.gpkg"
 
-    def krige(self, *words: object) -> Run:
-        """Runs it once."""
-        command = [str(self.settings.krige), *map(str, words), "--json", "--overwrite", "-q"]
+    def krige(self, *words: object, launcher: Sequence[str] = ()) -> Run:
+        """Runs it once, through any launcher such as mpirun."""
+        command = [*launcher, str(self.settings.krige), *map(str, words), "--json", "--overwrite", "-q"]
         run = self._measure("krige", command, dict(os.environ))
         assert run is not None
         return run
 
-    def timed(self, *words: object) -> Run:
+    def timed(self, *words: object, launcher: Sequence[str] = ()) -> Run:
         """The run with the median time."""
-        runs = sorted((self.krige(*words) for _ in range(self.settings.repeats)), key=lambda run: run.seconds)
+        runs = sorted(
+            (self.krige(*words, launcher=launcher) for _ in range(self.settings.repeats)),
+            key=lambda run: run.seconds,
+        )
         return runs[len(runs) // 2]
 
     def peer(self, name: str, task: str, *words: object) -> Run | None:

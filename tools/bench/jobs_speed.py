@@ -38,7 +38,7 @@ def fit(bench: Bench) -> None:
     ours = bench.timed("fit", project, "--value", "v", "--kernel", FREE, "--method", "vecchia")
     bench.cost(ours, most_megabytes=300)
     peer = bench.peer("GpGp", "fit")
-    bench.race(ours, peer, 40)
+    bench.race(ours, peer, 75)
     compare_fits(bench, ours, peer)
 
 
@@ -52,12 +52,12 @@ def race_maps(bench: Bench, count: int, targets: dict[str, float]) -> None:
 
 def map_10k(bench: Bench) -> None:
     """10,000 samples to 1000 x 1000; peers use 32 neighbours and their fastest kernel, the exponential"""
-    race_maps(bench, 10_000, {"PyKrige": 40, "gstat": 45})
+    race_maps(bench, 10_000, {"PyKrige": 60, "gstat": 45})
 
 
 def map_100k(bench: Bench) -> None:
     """The same from 100,000 samples"""
-    race_maps(bench, 100_000, {"gstat": 30})
+    race_maps(bench, 100_000, {"gstat": 40})
 
 
 def exact_fit(bench: Bench) -> None:

@@ -7,6 +7,7 @@
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/simd/targets.hpp"
 #include "tools/krige/command_line.hpp"
 #include "tools/krige/launch.hpp"
 #include "tools/krige/progress_line.hpp"
@@ -55,6 +56,7 @@ void run_command(const std::vector<std::string>& arguments) {
   if (is_follower() && !asks_for_shared_work(verbs, arguments)) return;
   const Verb* verb = parse_command_line(verbs, arguments);
   if (verb == nullptr) return;
+  if (const char* name = std::getenv("KRIGE_SIMD")) simd::use_instruction_set(name);
   if (verb->is_shared) common.context.team = &join_team();
   if (common.threads) {
     if (*common.threads < 1 || *common.threads > kMostThreads)
