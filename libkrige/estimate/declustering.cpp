@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "libkrige/core/box.hpp"
@@ -11,22 +12,20 @@ namespace krige {
 namespace {
 
 struct Probe {
-  std::array<double, 3> offset;
+  std::array<double, 2> offset;
   double weight;
 };
 
-/// Evenly spread in a ball, but with as many at each radius, so that small polygons are measured too.
-std::vector<Probe> probes_in_ball(std::size_t count, std::size_t dims, double reach) {
+/// Evenly spread in a disc, but with as many at each radius, so that small polygons are measured too.
+std::vector<Probe> probes_in_disc(std::size_t count, std::size_t dims, double reach) {
   std::vector<Probe> probes;
   for (std::size_t k = 0; k < count; ++k) {
     const double step = static_cast<double>(k) + 0.5;
     const double share = step / static_cast<double>(count);
     const double angle = dims == 1 ? std::numbers::pi * static_cast<double>(k)
                                    : 2 * std::numbers::pi * std::numbers::phi * step;
-    const double up = dims == 3 ? 2 * std::fmod(step * std::numbers::sqrt2, 1) - 1 : 0;
-    const double flat = share * reach * std::sqrt(1 - up * up);
-    probes.push_back({{flat * std::cos(angle), flat * std::sin(angle), share * reach * up},
-                      std::pow(share, static_cast<double>(dims) - 1)});
+    probes.push_back(
+        {{share * reach * std::cos(angle), share * reach * std::sin(angle)}, dims == 2 ? share : 1});
   }
   return probes;
 }
@@ -57,14 +56,40 @@ class Outline {
   std::array<Side, 24> sides_{};
 };
 
+/// Down a hole the polygons are thin slabs, and its end samples would claim all ground above and below. So
+/// each occupied cell of a lattice gets one share, averaged over shifts of the lattice.
+std::vector<double> cell_weights(const Points& samples, double spacing) {
+  constexpr int kShifts = 12;
+  constexpr double kLevels = 20;
+  const Box box = Box::around(samples);
+  const std::array sides{2 * spacing, 2 * spacing, box.side(2) / kLevels};
+  const std::array steps{std::numbers::phi, std::numbers::sqrt2, std::numbers::sqrt3};
+  std::vector<double> weights(samples.size());
+  std::vector<const double*> counts(samples.size());
+  for (int shift = 1; shift <= kShifts; ++shift) {
+    std::map<std::array<double, 3>, double> cells;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      std::array<double, 3> cell{};
+      for (std::size_t k = 0; k < 3; ++k) {
+        if (sides[k] > 0) cell[k] = std::floor((samples[i][k] - box.low[k]) / sides[k] + shift * steps[k]);
+      }
+      counts[i] = &++cells[cell];
+    }
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      weights[i] += 1 / *counts[i] / static_cast<double>(cells.size()) / kShifts;
+  }
+  return weights;
+}
+
 }  // namespace
 
 std::vector<double> declustering_weights(const Footprint& footprint) {
   const NeighbourSearch& search = footprint.search();
   const Points& samples = search.points();
+  if (samples.dims == 3) return cell_weights(samples, footprint.spacing());
   const Box box = Box::around(samples);
   const Outline outline(samples, footprint.spacing() / 2);
-  const std::vector<Probe> probes = probes_in_ball(std::clamp<std::size_t>(400'000 / samples.size(), 8, 512),
+  const std::vector<Probe> probes = probes_in_disc(std::clamp<std::size_t>(400'000 / samples.size(), 8, 512),
                                                    samples.dims, footprint.reach());
   std::vector<Index> firsts(samples.size());  // The first sample at each one's place.
   std::vector<double> areas(samples.size());
@@ -76,7 +101,6 @@ std::vector<double> declustering_weights(const Footprint& footprint) {
       for (const Probe& probe : std::span(probes).subspan(1)) {
         for (std::size_t k = 0; k < place.size(); ++k)
           place[k] = samples[i][k] + (box.side(k) > 0 ? probe.offset[k] : 0);
-        if (place.size() == 3 && (place[2] < box.low[2] || place[2] > box.high[2])) continue;
         if (search.nearest(place).index == i && outline.contains(place)) areas[i] += probe.weight;
       }
     }

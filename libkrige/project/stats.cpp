@@ -142,7 +142,8 @@ Result sample_stats(Job& job, const StatsOptions& options) {
   }
   result.json.set("columns", columns);
   result.say(
-      "The declustered mean weights each sample by the ground nearest to it. 'below' is below detection.");
+      "The declustered mean gives less weight to samples that lie close together. 'below' is below "
+      "detection.");
   result.say_each(notes);
   return result;
 }

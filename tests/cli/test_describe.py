@@ -46,6 +46,16 @@ def test_spacing_is_between_holes_and_never_along_one(krige, lean):
     assert krige("stats", "p.gpkg")["columns"][0]["spacing"] == pytest.approx(50, rel=0.05)
 
 
+def test_declustering_holes_discounts_infill_and_does_not_favour_their_ends(krige):
+    coarse, infill = holes(side=8, depth=40)[0], holes(side=6, depth=40, gap=10)[0] + [152, 152, 0]
+    places = np.r_[coarse, infill]
+    is_end = np.isin(places[:, 2], [0, -39])
+    load(krige, places, rich=1.0 * (np.arange(len(places)) >= len(coarse)), ends=1.0 * is_end)
+    rich, ends = krige("stats", "p.gpkg")["columns"]
+    assert rich["declustered_mean"] < rich["mean"] / 3
+    assert ends["declustered_mean"] < 2 * ends["mean"]
+
+
 def test_walker_lake_declusters_to_near_its_true_mean(krige, real_data):
     krige("import", "p.gpkg", real_data / "walker/walker_sample.csv", "--crs", "none")
     truth = table(real_data / "walker/walker_exhaustive.csv")["V"].mean()
