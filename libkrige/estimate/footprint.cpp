@@ -97,6 +97,58 @@ bool is_finite_place(std::span<const double> place) {
   return std::isfinite(std::accumulate(place.begin(), place.end(), 0.0));
 }
 
+/// One search decides a whole ball of places: all that are within reach of the sample that it found or, if
+/// that was too far, all that are nearer to the place searched than its distance beyond reach. A ball is kept
+/// for each recent block of ground, from a search at its middle, and decides most of that block.
+class Balls {
+ public:
+  Balls(const NeighbourSearch& search, double reach)
+      : search_(search), reach_(reach), middle_(search.points().dims) {}
+
+  bool is_inside(std::span<const double> place) {
+    if (last_->holds(place)) return last_->is_inside;
+    if (!is_finite_place(place)) return false;
+    std::uint64_t block = 0;
+    for (std::size_t k = 0; k < place.size(); ++k) {
+      middle_[k] = reach_ < HUGE_VAL ? (std::floor(place[k] / reach_) + 0.5) * reach_ : place[k];
+      block = Random(block ^ std::bit_cast<std::uint64_t>(middle_[k])).bits();
+    }
+    last_ = &recent_[block % recent_.size()];
+    if (last_->block != block) search_from(middle_, *last_);
+    last_->block = block;
+    if (!last_->holds(place)) search_from(place, *(last_ = &own_));
+    return last_->is_inside;
+  }
+
+ private:
+  struct Ball {
+    std::vector<double> centre;
+    double squared_radius = -1;
+    bool is_inside = false;
+    std::uint64_t block = 0;
+
+    [[nodiscard]] bool holds(std::span<const double> place) const {
+      return squared_distance(centre, place) <= squared_radius;
+    }
+  };
+
+  void search_from(std::span<const double> place, Ball& ball) const {
+    const Neighbour nearest = search_.nearest(place);
+    ball.is_inside = nearest.index != kNoIndex && nearest.squared_distance <= reach_ * reach_;
+    const std::span<const double> centre = ball.is_inside ? search_.points()[nearest.index] : place;
+    const double radius = ball.is_inside ? reach_ : 0.999 * (std::sqrt(nearest.squared_distance) - reach_);
+    ball.centre.assign(centre.begin(), centre.end());
+    ball.squared_radius = radius * radius;
+  }
+
+  const NeighbourSearch& search_;
+  double reach_;
+  std::vector<double> middle_;
+  std::array<Ball, 256> recent_;
+  Ball own_;
+  Ball* last_ = &own_;
+};
+
 }  // namespace
 
 Footprint::Footprint(Points samples, std::optional<double> reach)
@@ -106,25 +158,11 @@ Footprint::Footprint(Points samples, std::optional<double> reach)
   if (reach && !(*reach > 0)) throw UsageError("--max-distance must be above zero, not {}", *reach);
 }
 
-/// One search decides a whole ball of places: all that are within reach of the sample that it found or, if
-/// that was too far, all that are nearer to the place searched than its distance beyond reach.
 std::vector<char> Footprint::contains(const Points& places) const {
   std::vector<char> inside(places.size());
-  parallel_chunks(inside.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-    std::span<const double> centre = places[begin];
-    double squared_radius = -1;
-    bool is_inside = false;
-    for (std::size_t i = begin; i < end; ++i) {
-      if (!(squared_distance(places[i], centre) <= squared_radius)) {
-        if (!is_finite_place(places[i])) continue;
-        const Neighbour nearest = search_.nearest(places[i]);
-        is_inside = nearest.squared_distance <= reach_ * reach_;
-        centre = is_inside ? search_.points()[nearest.index] : places[i];
-        const double radius = is_inside ? reach_ : 0.999 * (std::sqrt(nearest.squared_distance) - reach_);
-        squared_radius = radius * radius;
-      }
-      inside[i] = static_cast<char>(is_inside);
-    }
+  parallel_chunks(inside.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
+    Balls balls(search_, reach_);
+    for (std::size_t i = begin; i < end; ++i) inside[i] = static_cast<char>(balls.is_inside(places[i]));
   });
   return inside;
 }
