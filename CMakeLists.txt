@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(libkrige VERSION 0.1.0 LANGUAGES CXX)
+project(libkrige VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Kriging from samples to maps and drill plans")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,6 +12,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(KRIGE_TESTS "Build the tests" ON)
+option(KRIGE_PYTHON_MODULE "Build the Python package, in python/ of the build folder" OFF)
 option(KRIGE_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${KRIGE_WERROR}>:-Werror>)
 
@@ -49,12 +50,21 @@ endif()
 # Loaded only under mpirun, so that krige alone neither needs MPI nor waits for it to load.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
-if(MPI_CXX_FOUND)
+if(MPI_CXX_FOUND AND NOT SKBUILD)
   add_library(krige_mpi MODULE tools/mpi/mpi_team.cpp)
   target_include_directories(krige_mpi PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(krige_mpi PRIVATE MPI::MPI_CXX)
   add_dependencies(krige krige_mpi)
   set_target_properties(krige PROPERTIES BUILD_RPATH $ORIGIN)
+endif()
+
+# Debian's modules belong to this interpreter, whichever one comes first on the path.
+set(KRIGE_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the tests, and that the module is for")
+if(KRIGE_PYTHON_MODULE)
+  add_subdirectory(tools/python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
 endif()
 
 if(KRIGE_TESTS)

@@ -12,7 +12,8 @@ target_include_directories(krige_numerics PUBLIC $<BUILD_INTERFACE:${PROJECT_SOU
 target_compile_options(krige_numerics PRIVATE -fno-math-errno)
 target_compile_definitions(krige_numerics PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(krige_numerics PUBLIC fmt::fmt
-  PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Boost::headers hwy::hwy nanoflann::nanoflann)
+  PRIVATE OpenMP::OpenMP_CXX hwy::hwy "$<BUILD_INTERFACE:Eigen3::Eigen;Boost::headers;nanoflann::nanoflann>")
+target_compile_features(krige_numerics PUBLIC cxx_std_20)
 
 # The vector loops rely on full unrolling. Their types are struct members, which SVE's and RISC-V's cannot be.
 # Highway's files include themselves once for each instruction set, so each is compiled alone.

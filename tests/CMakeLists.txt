@@ -22,8 +22,6 @@ target_link_libraries(numerics_tests PRIVATE Eigen3::Eigen)
 krige_test_program(project_tests krige_project io drillhole report project)
 target_link_libraries(project_tests PRIVATE GDAL::GDAL)
 
-# Debian's modules belong to this interpreter, whichever one comes first on the path.
-set(KRIGE_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the tests of the command")
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
@@ -32,6 +30,12 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT KRIGE=$<TARGET_FILE:krige>
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+
+if(KRIGE_PYTHON_MODULE)
+  add_test(NAME python COMMAND ${KRIGE_PYTHON} -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_LIST_DIR}/python)
+  set_tests_properties(python PROPERTIES TIMEOUT 240
+    ENVIRONMENT "KRIGE=$<TARGET_FILE:krige>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
 
 # Each folder of seeds has a target of its name. Without libFuzzer it replays the seeds, and seeded changes to them.
 file(GLOB seed_folders CONFIGURE_DEPENDS fuzz/seeds/*)

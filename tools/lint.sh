@@ -13,5 +13,5 @@ find libkrige tools tests -name '*.[ch]pp' -print0 | xargs -0 clang-format --dry
 ruff format --check tools tests
 ruff check tools tests
 mypy tools
-cmake -S . -B build -G Ninja -DKRIGE_TESTS=ON >/dev/null
+cmake -S . -B build -G Ninja -DKRIGE_TESTS=ON -DKRIGE_PYTHON_MODULE=ON >/dev/null
 /usr/bin/python3 tools/tidy.py build "$@"

@@ -6,7 +6,12 @@ build_packages=(
   libnanoflann-dev libmagic-dev libopenmpi-dev libsqlite3-dev libxxhash-dev
   nlohmann-json3-dev openmpi-bin
 )
-test_packages=(libboost-test-dev procps python3-gdal python3-jsonschema python3-numpy python3-pytest r-cran-gstat)
+python_packages=(pybind11-dev python3-dev python3-numpy)
+test_packages=(
+  "${python_packages[@]}" libboost-test-dev python3-gdal python3-jsonschema python3-pytest python3-sklearn
+  procps r-cran-gstat
+)
+packaging_packages=(ccache dpkg-dev file git man-db)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
 bench_packages=(python3-numpy r-cran-gstat time)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)

@@ -5,6 +5,6 @@ cd "$(dirname "$0")/.."
 source tools/packages.sh
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
-cmake -S . -B build -G Ninja -DKRIGE_TESTS=ON "$@"
+cmake -S . -B build -G Ninja -DKRIGE_TESTS=ON -DKRIGE_PYTHON_MODULE=ON "$@"
 cmake --build build --parallel "$(nproc)"
 ctest --test-dir build --output-on-failure --parallel "$(nproc)"

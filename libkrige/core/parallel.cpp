@@ -7,6 +7,15 @@
 #include <exception>
 
 namespace krige {
+namespace {
+
+thread_local void (*thread_checkpoint)() = nullptr;
+
+}  // namespace
+
+void set_checkpoint(void (*checkpoint)()) { thread_checkpoint = checkpoint; }
+
+void release_threads() { omp_pause_resource_all(omp_pause_soft); }
 
 int thread_count() { return omp_get_max_threads(); }
 
@@ -23,6 +32,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   for (std::size_t i = 0; i < count; ++i) {
     if (i > first_failed) continue;
     try {
+      if (thread_checkpoint != nullptr) thread_checkpoint();
       body(i);
     } catch (...) {
 #pragma omp critical

@@ -9,6 +9,13 @@ namespace krige {
 int thread_count();
 void set_thread_count(int threads);
 
+/// Parallel loops that this thread starts call `checkpoint` on it between their steps, until it is set to
+/// null. It may throw, which cancels work that reports no progress.
+void set_checkpoint(void (*checkpoint)());
+
+/// Ends this thread's idle workers, which a forked process would wait for in vain. New ones start as needed.
+void release_threads();
+
 /// Calls `body(i)` for each i below `count`, in any order. Rethrows the exception of the lowest i that
 /// threw. Inside another parallel loop it runs on the calling thread.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);

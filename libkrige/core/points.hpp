@@ -6,6 +6,9 @@
 
 namespace krige {
 
+/// Far beyond any real coordinate, and far below where squared distances overflow.
+constexpr double kLargestCoordinate = 1e30;
+
 /// Places in any number of dimensions: x (east), y (north), z (up), then any others.
 struct Points {
   std::size_t dims = 2;

@@ -45,6 +45,13 @@ void Samples::check() const {
   };
   if (sites.dims() == 0) throw Error("Samples need at least one coordinate.");
   check_numbers("coordinates", sites.places.coordinates, sites.dims());
+  for (std::size_t i = 0; const double coordinate : sites.places.coordinates) {
+    if (std::abs(coordinate) > kLargestCoordinate) {
+      throw Error("Row {} has the coordinate {}, and the limit is {}. Correct it or leave it out.",
+                  id(i / sites.dims()), coordinate, kLargestCoordinate);
+    }
+    ++i;
+  }
   check_numbers("values", values, 1);
   for (const auto& drift : sites.drifts) check_numbers("drift values", drift, 1);
   if (!sites.directions.empty()) check_numbers("directions", sites.directions, sites.dims());

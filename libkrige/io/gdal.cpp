@@ -46,15 +46,18 @@ const char* drivers_for(Content content) {
 Scope::Scope() {
   static std::once_flag once;
   std::call_once(once, [] {
-    CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
     OSRSetPROJEnableNetwork(0);
     GDALSetCacheMax64(kCacheBytes);
     GDALRegister_GTiff();
   });
+  CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
   CPLPushErrorHandlerEx(keep_message, this);
 }
 
-Scope::~Scope() { CPLPopErrorHandler(); }
+Scope::~Scope() {
+  CPLPopErrorHandler();
+  CPLHTTPPopFetchCallback();
+}
 
 void Scope::check(std::string_view doing, bool succeeded) const {
   if (!failure.empty()) throw Error("{}: {}", doing, failure);

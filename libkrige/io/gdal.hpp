@@ -14,8 +14,8 @@ class OGRSpatialReference;
 /// What the files of this folder that call GDAL have in common.
 namespace krige::gdal {
 
-/// While one lives, GDAL's messages on this thread are kept instead of printed. The first one sets GDAL
-/// up, with the GeoTIFF driver alone and no network.
+/// While one lives, GDAL's messages on this thread are kept instead of printed, and it fetches nothing
+/// from the network. The first one sets GDAL up, with the GeoTIFF driver alone.
 class Scope {
  public:
   Scope();

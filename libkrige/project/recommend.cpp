@@ -14,24 +14,6 @@ namespace {
 
 constexpr std::size_t kDefaultHoles = 10;
 
-PlanOptions plan_options(const RecommendOptions& options, const Context& context) {
-  PlanOptions planning{.criterion = options.criterion,
-                       .goal = options.goal,
-                       .count = options.count.value_or(options.budget ? kMostPlannedHoles : kDefaultHoles),
-                       .budget = options.budget,
-                       .gains_are_money = options.price.has_value(),
-                       .spacing = options.spacing,
-                       .seed = context.seed,
-                       .progress = context.progress};
-  planning.goal.minimise = options.goal.minimise || is_among(options.criterion, "pmin lcb");
-  const Criterion& criterion = find_criterion(options.criterion, options.goal);
-  if (options.price && !(criterion.name == "voi" && *options.price > 0 && !options.cost.empty()))
-    throw UsageError("--price must be above zero, and goes with --cost, --cutoff and the criterion voi");
-  if (options.budget && options.cost.empty() && *options.budget > kMostPlannedHoles)
-    throw UsageError("--budget needs --cost: without it each hole costs 1");
-  return planning;
-}
-
 Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model, Result& result) {
   Sites sites;
   const std::vector<Layer> layers = list_layers(job.store());
@@ -148,6 +130,24 @@ void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointT
 }
 
 }  // namespace
+
+PlanOptions plan_options(const RecommendOptions& options, const Context& context) {
+  PlanOptions planning{.criterion = options.criterion,
+                       .goal = options.goal,
+                       .count = options.count.value_or(options.budget ? kMostPlannedHoles : kDefaultHoles),
+                       .budget = options.budget,
+                       .gains_are_money = options.price.has_value(),
+                       .spacing = options.spacing,
+                       .seed = context.seed,
+                       .progress = context.progress};
+  planning.goal.minimise = options.goal.minimise || is_among(options.criterion, "pmin lcb");
+  const Criterion& criterion = find_criterion(options.criterion, options.goal);
+  if (options.price && !(criterion.name == "voi" && *options.price > 0 && !options.cost.empty()))
+    throw UsageError("--price must be above zero, and goes with --cost, --cutoff and the criterion voi");
+  if (options.budget && options.cost.empty() && *options.budget > kMostPlannedHoles)
+    throw UsageError("--budget needs --cost: without it each hole costs 1");
+  return planning;
+}
 
 void recommend(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result) {
   const Frame& frame = model.frame();

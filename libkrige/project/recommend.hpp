@@ -30,6 +30,9 @@ struct RecommendOptions {
   std::string name = {};              ///< Of the layer. By default that of `out`.
 };
 
+/// What the flags ask of the planner. Refuses those that do not go together.
+PlanOptions plan_options(const RecommendOptions& options, const Context& context);
+
 /// Plans the next holes, and writes them to a layer and a file. Needs Access::write.
 Result recommend(Job& job, const RecommendOptions& options);
 

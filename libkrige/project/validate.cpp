@@ -85,8 +85,7 @@ Scheme scheme_for(const ValidateOptions& options, const Samples& samples, std::u
           random_folds(ordered, count, seed)};
 }
 
-Samples samples_to_split(const OpenModel& model, const ValidateOptions& options) {
-  Samples samples = model.samples;
+Samples samples_to_split(Samples samples, const ValidateOptions& options) {
   if (lower(options.folds) == "loo") samples.groups.clear();
   return samples;
 }
@@ -124,22 +123,22 @@ void keep_shared_outcomes(std::vector<Validated>& all) {
   }
 }
 
-Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const OpenModel& model,
+Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const ModelRecord& record,
                       const ValidateOptions& options, const Progress& progress) {
   report(progress, "Validating", 0);
+  const bool has_domains = !record.columns.domain.empty();
   return outcomes_by_domain(run.samples, [&](std::size_t domain, std::span<const Index> rows) {
-    const Model& stored = model.record.parts[domain].model;
+    const Model& stored = record.parts[domain].model;
     const Samples own = run.samples.subset(rows);
     const Folds folds = pick(run.folds, rows);
     // A domain that is left out whole has nothing to be predicted from.
-    const bool is_whole = scheme.is_closed_form ? model.has_domains() && count_groups(OrderedSamples(own)) < 2
+    const bool is_whole = scheme.is_closed_form ? has_domains && count_groups(OrderedSamples(own)) < 2
                                                 : std::ranges::min(folds) == std::ranges::max(folds);
-    if (is_whole && model.has_domains()) return Outcomes();
+    if (is_whole && has_domains) return Outcomes();
     if (scheme.is_closed_form) return leave_groups_out(stored, own, options.model.exact);
     const auto model_for = [&](const Samples& known) {
-      return options.refit && (!model.has_domains() || supports_own_model(known))
-                 ? fit(known, model.record.request).model
-                 : stored;
+      return options.refit && (!has_domains || supports_own_model(known)) ? fit(known, record.request).model
+                                                                          : stored;
     };
     return cross_validate(model_for, own, folds, {options.model.exact, progress});
   });
@@ -165,6 +164,21 @@ void describe_domain_scores(const Validated& run, const OpenModel& model, Result
                                                rounded(scores.bias, 2), 100 * scores.coverage));
   }
   result.json.set("domains", all);
+}
+
+void describe_scheme(const Scheme& scheme, const ValidateOptions& options, const Samples& samples,
+                     Result& result) {
+  result.json.set("method", scheme.name).set("refitted", options.refit);
+  result.say("{} {}", scheme.sentence,
+             options.refit ? "The model was fitted anew each time."
+             : scheme.name == "against"
+                 ? "The parameters were not refitted."
+                 : "The parameters were not refitted, which flatters the model a little (see --refit).");
+  if (scheme.name == "loo" && !samples.groups.empty()) {
+    result.warn(
+        {"Each sample was predicted from its neighbours in the same hole, which flatters the model. Use "
+         "--folds hole."});
+  }
 }
 
 std::vector<std::string> rivals_of(const Store& store, const OpenModel& model,
@@ -213,6 +227,18 @@ PointTable residual_table(const Validated& run, const Frame& frame, bool has_fol
 
 }  // namespace
 
+Outcomes validate_samples(const ModelRecord& record, const Samples& samples, const ValidateOptions& options,
+                          const Context& context, Result& result) {
+  check_validate_flags(options);
+  Validated run{"model", samples_to_split(samples, options)};
+  const Scheme scheme = scheme_for(options, run.samples, context.seed);
+  run.folds = scheme.folds;
+  run.outcomes = leave_out_by(scheme, run, record, options, context.progress);
+  describe_scheme(scheme, options, samples, result);
+  describe_scores({run}, !scheme.is_closed_form, result);
+  return run.outcomes;
+}
+
 Result validate_model(Job& job, const ValidateOptions& options) {
   Result result;
   validate_model(job, options, OpenModel(job, options.model, result), result);
@@ -227,10 +253,11 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
   const std::filesystem::path draft = options.out.empty() ? options.out : job.output(options.out, "validate");
   const std::uint64_t seed = job.context().seed;
   const Scheme scheme = table ? Scheme{"against", "Tested on " + options.against.string() + '.'}
-                              : scheme_for(options, samples_to_split(model, options), seed);
+                              : scheme_for(options, samples_to_split(model.samples, options), seed);
   std::vector<Validated> all;
   const auto add = [&](const OpenModel& each, Result& said) {
-    Validated run{each.name, table ? unseen_samples(*table, each, said) : samples_to_split(each, options)};
+    Validated run{each.name,
+                  table ? unseen_samples(*table, each, said) : samples_to_split(each.samples, options)};
     run.folds = !all.empty() ? same_folds(all.front(), run.samples)
                 : table      ? random_folds(OrderedSamples(run.samples), kDefaultFolds, seed)
                              : scheme.folds;
@@ -238,7 +265,7 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
       return test_against(each.posteriors()[domain], run.samples.subset(rows));
     };
     run.outcomes = table ? outcomes_by_domain(run.samples, test)
-                         : leave_out_by(scheme, run, each, options, job.context().progress);
+                         : leave_out_by(scheme, run, each.record, options, job.context().progress);
     each.warn_of_jitter(said);
     all.push_back(std::move(run));
   };
@@ -256,16 +283,7 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
   }
 
   const bool has_folds = !table && !scheme.is_closed_form;
-  result.json.set("method", scheme.name).set("refitted", options.refit);
-  result.say("{} {}", scheme.sentence,
-             options.refit ? "The model was fitted anew each time."
-             : table       ? "The parameters were not refitted."
-                     : "The parameters were not refitted, which flatters the model a little (see --refit).");
-  if (scheme.name == "loo" && !model.samples.groups.empty()) {
-    result.warn(
-        {"Each sample was predicted from its neighbours in the same hole, which flatters the model. Use "
-         "--folds hole."});
-  }
+  describe_scheme(scheme, options, model.samples, result);
   describe_scores(all, has_folds, result);
   if (model.has_domains()) describe_domain_scores(all.front(), model, result);
   if (table) {

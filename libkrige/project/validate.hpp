@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "libkrige/model/scores.hpp"
 #include "libkrige/project/open_model.hpp"
 
 namespace krige {
@@ -27,5 +28,9 @@ Result validate_model(Job& job, const ValidateOptions& options);
 
 /// The same with a model that is already open.
 void validate_model(Job& job, const ValidateOptions& options, const OpenModel& model, Result& result);
+
+/// The same for samples that are in no project, so without `against`, `compare` and `out`.
+Outcomes validate_samples(const ModelRecord& record, const Samples& samples, const ValidateOptions& options,
+                          const Context& context, Result& result);
 
 }  // namespace krige

@@ -5,17 +5,15 @@
 #include <cstdio>
 
 #include "libkrige/core/error.hpp"
-#include "libkrige/core/parallel.hpp"
-#include "libkrige/io/text.hpp"
 #include "libkrige/simd/targets.hpp"
 #include "tools/krige/command_line.hpp"
+#include "tools/krige/common_flags.hpp"
 #include "tools/krige/launch.hpp"
 #include "tools/krige/progress_line.hpp"
 
 namespace krige::cli {
 namespace {
 
-constexpr int kMostThreads = 1024;
 volatile std::sig_atomic_t interrupted = 0;
 
 // The work stops at its next report of progress, and tidies up. If none comes, the alarm ends it as a kill
@@ -24,23 +22,6 @@ void note_interruption(int /*signal*/) {
   if (interrupted == 0) alarm(2);
   interrupted = 1;
 }
-
-struct CommonFlags {
-  Context context;
-  bool json = false;
-  bool quiet = false;
-  std::optional<int> threads;
-
-  void add_to(Verb& verb) {
-    verb.group("For every verb");
-    verb.toggle("--overwrite", context.overwrite,
-                "Replace existing output files. Samples are never replaced");
-    verb.toggle("--json", json, "Print one JSON object");
-    verb.toggle("-q,--quiet", quiet, "Show no progress");
-    verb.option("--threads N", threads, "Default: one for each core");
-    verb.option("--seed N", context.seed, "For whatever uses chance. Default: 1");
-  }
-};
 
 bool asks_for_shared_work(const std::vector<Verb>& verbs, const std::vector<std::string>& arguments) {
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
@@ -58,13 +39,7 @@ void run_command(const std::vector<std::string>& arguments) {
   if (verb == nullptr) return;
   if (const char* name = std::getenv("KRIGE_SIMD")) simd::use_instruction_set(name);
   if (verb->is_shared) common.context.team = &join_team();
-  if (common.threads) {
-    if (*common.threads < 1 || *common.threads > kMostThreads)
-      throw UsageError("--threads must be 1 to {}", kMostThreads);
-    set_thread_count(*common.threads);
-  }
-  common.context.command = "krige";
-  for (const std::string& argument : arguments) common.context.command += ' ' + shell_word(argument);
+  common.apply(arguments);
   const Result result = [&] {
     ProgressLine line;
     common.context.progress = [&](std::string_view stage, double done) {

@@ -1,0 +1,7 @@
+# What the library of verbs links. The installed package reads this file too.
+find_package(GDAL 3.6 REQUIRED CONFIG)
+find_package(SQLite3 3.32 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(krige_text_and_hash REQUIRED IMPORTED_TARGET libmagic libxxhash)
+find_library(krige_csv_library csv REQUIRED)

@@ -1,0 +1,136 @@
+#include "libkrige/estimate/blocks.hpp"
+#include "libkrige/estimate/prediction.hpp"
+#include "libkrige/estimate/simulation.hpp"
+#include "libkrige/io/repeats.hpp"
+#include "libkrige/project/describe_fit.hpp"
+#include "libkrige/project/model_record.hpp"
+#include "libkrige/project/validate.hpp"
+#include "tools/krige/model_flags.hpp"
+#include "tools/python/core/bindings.hpp"
+
+// A model crosses as the JSON that a project stores, so Python can pickle it.
+namespace krige::python {
+namespace {
+
+using Numbers1 = std::vector<double>;
+
+ModelRecord read_record(const std::string& text) { return record_from(Json::parse(text)); }
+
+/// The samples that the command's rule on repeats keeps. Slopes at one place may well be equal.
+std::pair<Samples, Result> distinct_samples(Samples samples, const std::string& duplicates) {
+  samples.check();
+  if (!samples.sites.directions.empty()) return {std::move(samples), Result()};
+  LoadedSamples loaded;
+  loaded.query.value = "values";
+  loaded.query.rules.duplicates = duplicates;
+  loaded.points = samples.sites.places;
+  loaded.values = samples.values;
+  loaded.is_censored.resize(samples.size());
+  loaded.ids = samples.ids;
+  std::vector<bool> keep(samples.size(), true);
+  resolve_repeats(loaded, std::vector<std::uint64_t>(samples.size()), keep);
+  Result result;
+  result.say_each(loaded.notes);
+  result.warn(loaded.warnings);
+  if (loaded.duplicates == 0) return {std::move(samples), result};
+  std::vector<Index> rows = all_rows(samples.size());
+  std::erase_if(rows, [&](Index row) { return !keep[row]; });
+  return {samples.subset(rows), result};
+}
+
+Samples make_samples(Sites sites, Numbers1 values, std::optional<Numbers1> errors, std::vector<int> groups) {
+  const std::vector<Index> rows = all_rows(values.size());
+  return {std::move(sites),
+          std::move(values),
+          std::move(errors).value_or(Numbers1()),
+          std::move(groups),
+          {rows.begin(), rows.end()}};
+}
+
+Sites make_sites(Points places, std::optional<Points> directions, std::vector<Numbers1> drifts,
+                 std::vector<int> batches, std::optional<Points> stencil) {
+  return {std::move(places), std::move(directions).value_or(Points()).coordinates,
+          std::move(stencil).value_or(Points()), std::move(drifts), std::move(batches)};
+}
+
+std::pair<std::string, Result> fit_samples(const Samples& samples, const Flags& flags,
+                                           const std::vector<std::string>& batch_names) {
+  cli::Verb verb("fit", "", "");
+  FitRequest request;
+  cli::add_fit_flags(verb, request);
+  read_flags(verb, flags);
+  ModelRecord record;
+  FitOptions& options = record.request = request.options;
+  options.mixed_units = request.mixed_units.value_or(false);
+  options.progress = heed_signals;
+  options.names.batches = batch_names;
+  Frame frame;
+  for (std::size_t k = 0; k < samples.sites.dims(); ++k)
+    frame.axes.push_back(fmt::format("points[:, {}]", k));
+  options.names.coordinates = frame.axes;
+  const Fit found = fit(samples, options);
+  record.parts.push_back({"", found.model});
+  Result result;
+  describe_fit(found, options, frame, result);
+  return {to_json(record).dump(), result};
+}
+
+auto validate_record(const std::string& text, const Samples& samples, const std::string& folds, bool spatial,
+                     std::optional<double> holdout, bool refit, bool exact, std::uint64_t seed) {
+  const ModelRecord record = read_record(text);
+  ValidateOptions options;
+  options.folds = folds;
+  options.spatial = spatial;
+  options.holdout = holdout;
+  options.refit = refit;
+  options.model.exact = exact;
+  Result result;
+  Outcomes seen = validate_samples(record, samples, options,
+                                   {.command = {}, .seed = seed, .progress = heed_signals}, result);
+  return std::pair(result, std::vector{seen.mean, seen.variance, seen.lower, seen.upper, seen.standardised});
+}
+
+Posterior condition_record(const std::string& text, const Samples& samples, bool exact) {
+  return {read_record(text).parts.front().model, samples, {exact, heed_signals}};
+}
+
+std::pair<Numbers1, Numbers1> estimate_blocks(const Posterior& posterior, const Sites& blocks) {
+  BlockEstimates estimates(posterior, blocks);
+  return {std::move(estimates.mean), std::move(estimates.variance)};
+}
+
+Matrix simulate_at(const Posterior& posterior, const Sites& targets, std::size_t count, std::uint64_t seed,
+                   bool prior) {
+  return Simulation(posterior, {.count = count, .seed = seed, .prior = prior}).values(targets);
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+  py::class_<Sites>(module, "Sites").def(py::init(&make_sites));
+  py::class_<Samples>(module, "Samples").def(py::init(&make_samples)).def_readonly("rows", &Samples::ids);
+  module.def("distinct", distinct_samples, Work());
+  module.def("fit", fit_samples, Work());
+  module.def("validate", validate_record, Work());
+  module.def("condition", condition_record, Work());
+  module.def("block_stencil", [](const Numbers1& size, const std::vector<std::size_t>& counts) {
+    return block_stencil(size, counts);
+  });
+  py::class_<Prediction>(module, "Prediction")
+      .def_readonly("mean", &Prediction::mean)
+      .def_readonly("variance", &Prediction::variance)
+      .def("quantile", &Prediction::quantile, Work())
+      .def("chance_above", &Prediction::chance_above, Work())
+      .def("model_sd", &Prediction::model_sd, Work());
+  py::class_<Posterior>(module, "Posterior")
+      .def(
+          "predict", [](const Posterior& self, const Sites& at) { return Prediction(self, at); }, Work())
+      .def(
+          "covariance", [](const Posterior& self, const Sites& at) { return self.covariance(at, at); },
+          Work())
+      .def("blocks", estimate_blocks, Work())
+      .def("simulate", simulate_at, Work())
+      .def("jitter", &Posterior::jitter);
+}
+
+}  // namespace krige::python

@@ -1,0 +1,65 @@
+"""Kriging from samples to maps and drill plans.
+
+`fit` works on arrays, `libkrige.verbs` on files and projects as the krige command does, and
+`libkrige.sklearn` holds a scikit-learn estimator.
+"""
+
+from . import _load  # noqa: F401
+
+# isort: split
+import libkrige.verbs as verbs
+
+from . import _core
+from ._core import Error, UsageError
+from ._fit import fit
+from ._kernels import (
+    Kernel,
+    brownian,
+    constant,
+    cubic,
+    exponential,
+    gammaexp,
+    linear,
+    matern,
+    nugget,
+    polynomial,
+    ratquad,
+    spherical,
+    sqexp,
+)
+from ._model import Model
+from ._results import Estimate, KrigeWarning, Plan, Prediction, Summary, Validation
+
+__version__ = _core.VERSION
+__all__ = [
+    "Error",
+    "Estimate",
+    "Kernel",
+    "KrigeWarning",
+    "Model",
+    "Plan",
+    "Prediction",
+    "Summary",
+    "UsageError",
+    "Validation",
+    "brownian",
+    "constant",
+    "cubic",
+    "exponential",
+    "fit",
+    "gammaexp",
+    "linear",
+    "matern",
+    "nugget",
+    "polynomial",
+    "ratquad",
+    "set_threads",
+    "spherical",
+    "sqexp",
+    "verbs",
+]
+
+
+def set_threads(count: int | None) -> None:
+    """How many threads each call may use. None restores the default, one for each core."""
+    _core.set_threads(count)

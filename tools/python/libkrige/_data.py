@@ -1,0 +1,54 @@
+"""A model's samples."""
+
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from . import _arrays, _core
+
+Duplicates = Literal["once", "keep"]
+
+
+class Data:
+    """Checked copies of the user's arrays, which can be pickled."""
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        values: ArrayLike,
+        errors: ArrayLike | None,
+        drifts: ArrayLike | None,
+        directions: ArrayLike | None,
+        holes: ArrayLike | None,
+        batches: ArrayLike | None,
+        duplicates: Duplicates,
+        dims: int | None = None,
+    ) -> None:
+        self.points = _arrays.places("points", points, dims).copy()
+        rows, self.dims = self.points.shape
+        if rows == 0:
+            raise ValueError("points has no rows. Kriging needs samples")
+        self.values = _arrays.column("values", values, rows).copy()
+        self.errors = None
+        if errors is not None:
+            self.errors = _arrays.not_negative(
+                "errors", _arrays.column("errors", errors, rows, may_share=True)
+            ).copy()
+        self.drifts = None if drifts is None else _arrays.table("drifts", drifts, rows).copy()
+        self.directions = (
+            None if directions is None else _arrays.table("directions", directions, rows, self.dims).copy()
+        )
+        self.holes = _arrays.labels("holes", holes, rows)[0]
+        self.batches, self.batch_names = _arrays.labels("batches", batches, rows)
+        if duplicates not in ("once", "keep"):
+            raise ValueError(f"duplicates must be 'once' or 'keep', not {duplicates!r}")
+        self.duplicates = duplicates
+
+    @property
+    def drift_count(self) -> int:
+        return 0 if self.drifts is None else self.drifts.shape[1]
+
+    def samples(self) -> tuple[_core.Samples, tuple[str, str]]:
+        """Without repeats, and what there is to say of them."""
+        sites = _arrays.sites(self.points, self.drifts, self.directions, self.batches)
+        return _core.distinct(_core.Samples(sites, self.values, self.errors, self.holes), self.duplicates)

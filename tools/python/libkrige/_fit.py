@@ -1,0 +1,83 @@
+"""Fitting a model to arrays."""
+
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from . import _core, _flags
+from ._data import Data, Duplicates
+from ._kernels import Kernel
+from ._model import Model
+from ._results import summary_of
+
+Trend = Literal["constant", "linear", "quadratic"]
+Transform = Literal["none", "log", "boxcox", "nscore"]
+Likelihood = Literal["ml", "reml"]
+Method = Literal["exact", "vecchia"]
+
+
+def fit(
+    points: ArrayLike,
+    values: ArrayLike,
+    kernel: Kernel | str | None = None,
+    *,
+    errors: ArrayLike | None = None,
+    drifts: ArrayLike | None = None,
+    directions: ArrayLike | None = None,
+    holes: ArrayLike | None = None,
+    batches: ArrayLike | None = None,
+    duplicates: Duplicates = "once",
+    trend: Trend | None = None,
+    mean: float | None = None,
+    transform: Transform | None = None,
+    lambda_: float | None = None,
+    shift: float | None = None,
+    floor: float | None = None,
+    likelihood: Likelihood | None = None,
+    priors: bool | None = None,
+    method: Method | None = None,
+    neighbours: int | None = None,
+    mixed_units: bool = False,
+    exact: bool = False,
+) -> Model:
+    """Fits a model to `values` (n) at `points` (n, d), in projected coordinates: east, north, up.
+
+    With no `kernel`, the kernel, trend and transform are chosen from the data.
+
+    errors
+        Each sample's standard deviation, or one for all.
+    drifts
+        (n, k) values that the mean follows.
+    directions
+        (n, d). A row that is not all zeros makes its value the slope along that vector.
+    holes
+        A label for each sample. Samples of one hole are left out together.
+    batches
+        A label for each sample. Each survey or batch gets a level, and estimates are at their average.
+    exact
+        Estimates solve with all samples at once.
+
+    The other keywords are the flags of `krige fit`: see `help(libkrige.verbs.fit)`.
+    """
+    data = Data(points, values, errors, drifts, directions, holes, batches, duplicates)
+    flags = _flags.joined(
+        _flags.text("--kernel", kernel),
+        _flags.text("--trend", trend),
+        _flags.text("--mean", mean),
+        _flags.text("--transform", transform),
+        _flags.text("--lambda", lambda_),
+        _flags.text("--shift", shift),
+        _flags.text("--floor", floor),
+        _flags.text("--likelihood", likelihood),
+        _flags.switch("--priors", priors, "--no-priors"),
+        _flags.text("--method", method),
+        _flags.text("--neighbours", neighbours),
+        _flags.text("--mixed-units", bool(mixed_units)),
+    )
+    samples, said = data.samples()
+    repeats = summary_of(said)
+    record, result = _core.fit(samples, flags, data.batch_names)
+    summary = summary_of(result)
+    summary.text = repeats.text + summary.text
+    summary["warnings"] += repeats["warnings"]
+    return Model(record, summary, data, bool(exact))
