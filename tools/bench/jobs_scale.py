@@ -3,7 +3,6 @@
 import os
 import shutil
 
-
 import ground
 from ground import grid_flags
 from harness import Bench, Run, SkippedError
