@@ -35,7 +35,7 @@ install(FILES cmake/libkrige-config.cmake cmake/project_dependencies.cmake
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The libkrige project")
-set(CPACK_PACKAGE_DESCRIPTION
+set(CPACK_DEBIAN_UNSPECIFIED_DESCRIPTION
   "The krige command, the C++ library and the Python package. They fit a model to\nsamples, map it with its uncertainty, and choose where to drill next.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -24,7 +24,7 @@ fi
 
 # The three builds compile the same files in the same layout, so that ccache does the work once.
 export TMPDIR=$work CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 CMAKE_CXX_COMPILER_LAUNCHER=ccache
-export SKBUILD_BUILD_DIR=build-wheel CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
+export CXX=c++ SKBUILD_BUILD_DIR=build-wheel CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
 unset PYTHONPATH
 cd "$work"
 git clone -q "$root" source
