@@ -21,6 +21,7 @@ install(FILES LICENSE RENAME copyright TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs data TYPE DOC)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/libkrige)
+install(DIRECTORY tools/qgis/ DESTINATION ${CMAKE_INSTALL_DATADIR}/qgis/python/plugins PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY libkrige TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/libkrige)

@@ -12,6 +12,8 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/geopackage.sql ${migrations})
 configure_file(${CMAKE_CURRENT_LIST_DIR}/io/schema.hpp.in generated/libkrige/io/schema.hpp @ONLY)
 
+include(${CMAKE_CURRENT_LIST_DIR}/report/page.cmake)
+
 krige_sources(sources libkrige/io libkrige/drillhole libkrige/report libkrige/project)
 krige_library(krige_project ${sources})
 target_include_directories(krige_project PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -9,7 +9,7 @@ install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@
 PATH=$PATH:$PWD/build/ruff/bin
 command -v ruff >/dev/null || micromamba create -q -y -p "$PWD/build/ruff" -c conda-forge 'ruff=0.16'
 
-find libkrige tools tests -name '*.[ch]pp' -print0 | xargs -0 clang-format --dry-run --Werror
+find libkrige tools tests \( -name '*.[ch]pp' -o -name '*.js' \) -print0 | xargs -0 clang-format --dry-run --Werror
 ruff format --check tools tests
 ruff check tools tests
 mypy tools

@@ -4,16 +4,17 @@ build_packages=(
   cmake g++ ninja-build pkgconf
   libboost-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libgdal-dev libhwy-dev libicu-dev
   libnanoflann-dev libmagic-dev libopenmpi-dev libsqlite3-dev libxxhash-dev
-  nlohmann-json3-dev openmpi-bin
+  libjs-chart.js libjs-leaflet nlohmann-json3-dev openmpi-bin
 )
 python_packages=(pybind11-dev python3-dev python3-numpy)
 test_packages=(
   "${python_packages[@]}" libboost-test-dev python3-gdal python3-jsonschema python3-pytest python3-sklearn
-  procps r-cran-gstat
+  chromium chromium-driver procps python3-selenium r-cran-gstat
 )
 packaging_packages=(ccache dpkg-dev file git man-db)
+qgis_packages=(fonts-dejavu-core python3-qgis qgis qgis-providers)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
-bench_packages=(python3-numpy r-cran-gstat time)
+bench_packages=(chromium chromium-driver python3-selenium python3-numpy r-cran-gstat time)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 
 # Installs those of the named packages that are missing.

@@ -6,6 +6,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/json.hpp"
+#include "libkrige/io/styles.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -48,7 +49,8 @@ std::vector<LayerColumn> columns_of(const Database& database, const std::string&
 bool is_reserved_layer_name(const std::string& name) {
   const std::string folded = lower(name);
   const auto starts = [&](std::string_view prefix) { return folded.starts_with(prefix); };
-  return trimmed(name).empty() || starts("gpkg") || starts("sqlite_") || starts("rtree_") || starts("krige_");
+  return trimmed(name).empty() || folded == "layer_styles" || starts("gpkg") || starts("sqlite_") ||
+         starts("rtree_") || starts("krige_");
 }
 
 std::string_view name_of(LayerKind kind) { return kLayerKinds.at(static_cast<std::size_t>(kind)); }
@@ -117,7 +119,7 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
   if (is_reserved_layer_name(name)) {
     throw Error(
         "a layer cannot be called '{}': names that start with gpkg, sqlite_, rtree_ or krige_ are "
-        "reserved. Give another name",
+        "reserved, as is layer_styles. Give another name",
         name);
   }
   const bool replaceable =
@@ -140,6 +142,10 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
                                     {"working", crs_record(frame.working)},
                                     {"mixed_units", frame.mixed_units}});
   database.run("INSERT INTO krige_layers VALUES (?, ?, ?, 0)", name, name_of(kind), record.dump());
+  style::put(database, name,
+             kind == LayerKind::residuals           ? style::residuals()
+             : kind == LayerKind::plan && !of_lines ? style::plan()
+                                                    : style::plain(of_lines));
   return {name, kind, frame, {}};
 }
 

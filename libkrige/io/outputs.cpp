@@ -10,6 +10,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/store.hpp"
+#include "libkrige/io/styles.hpp"
 
 namespace krige {
 namespace {
@@ -141,12 +142,20 @@ void Outputs::publish(const std::function<void()>& commit) {
     check_target(staged.target, staged.kind);
     if (staged.kind == Kind::new_project) continue;
     for (const fs::path& file : files_in(staged.folder)) {
-      check_target(staged.target.parent_path() / file.filename(), staged.kind);
+      const fs::path place = staged.target.parent_path() / file.filename();
+      if (overwrite_ || place != style::side_car(staged.target) || !fs::exists(place)) {
+        check_target(place, staged.kind);
+      } else if (!style::is_ours(place)) {
+        fs::remove(file);  // The user's own style waits for this raster.
+      }
     }
   }
   commit();
   for (const Staged& staged : staged_) {
     if (staged.kind == Kind::new_project) flush_to_disk(staged.folder / staged.target.filename());
+  }
+  for (const fs::path& target : discarded_) {
+    if (style::is_ours(style::side_car(target))) fs::remove(style::side_car(target));
   }
   for (const Staged& staged : staged_) {
     const std::vector<fs::path> files = files_in(staged.folder);

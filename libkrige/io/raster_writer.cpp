@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -14,6 +15,7 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/gdal.hpp"
 #include "libkrige/io/limits.hpp"
+#include "libkrige/io/styles.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -22,6 +24,7 @@ namespace {
 // Not NaN, which several formats and GIS tools cannot hold as no-data.
 constexpr float kNoData = std::numeric_limits<float>::lowest();
 constexpr double kLargestCell = 3e38;
+constexpr std::size_t kCellsForStyle = 20'000;
 
 struct Moments {
   double count = 0, mean = 0, squares = 0, minimum = HUGE_VAL, maximum = -HUGE_VAL;
@@ -125,6 +128,9 @@ struct RasterWriter::State {
   gdal::Dataset dataset;
   // By tile, so that the sums do not depend on the order of writing.
   std::vector<std::map<std::pair<std::size_t, std::size_t>, Moments>> moments;
+  Palette palette;
+  std::size_t style_step;  // Between the cells that the colours are chosen from.
+  std::vector<double> style_cells;
 };
 
 RasterWriter::RasterWriter(const std::filesystem::path& file, const RasterLayout& layout,
@@ -140,6 +146,8 @@ RasterWriter::RasterWriter(const std::filesystem::path& file, const RasterLayout
   state.failure =
       fmt::format("cannot write {}; check that the disk has free space", file.filename().string());
   state.moments.resize(layout.bands.size());
+  state.palette = layout.palette;
+  state.style_step = layout.grid.size() / kCellsForStyle | 1U;
 
   const gdal::Scope scope;
   const Grid& grid = layout.grid;
@@ -180,6 +188,8 @@ void RasterWriter::write(const Tile& tile, std::span<const double> values, std::
   const std::scoped_lock lock(mutex);
   const gdal::Scope scope;
   state_->moments.at(band)[{tile.row, tile.column}] = moments;
+  for (std::size_t i = 0; band == 0 && i < values.size(); i += state_->style_step)
+    state_->style_cells.push_back(values[i]);
   GDALRasterBand& target = *state_->dataset->GetRasterBand(static_cast<int>(band) + 1);
   const auto column = static_cast<int>(tile.column);
   const auto row = static_cast<int>(tile.row);
@@ -230,6 +240,16 @@ std::vector<BandStatistics> RasterWriter::finish() {
   if (state.tiff != state.file) {
     std::filesystem::remove(state.tiff);
     std::filesystem::remove(state.tiff.string() + ".aux.xml");
+  }
+  // A style is named without the extension, so that of another format could be taken for a GeoTIFF's.
+  if (is_among(lower(state.format.driver), "gtiff cog")) {
+    state.style_cells.insert(state.style_cells.end(),
+                             {statistics.front().minimum, statistics.front().maximum});
+    std::erase_if(state.style_cells, [](double cell) { return !std::isfinite(cell); });
+    std::ranges::sort(state.style_cells);
+    std::ofstream qml(style::side_car(state.file));
+    qml << style::raster(colour_scale(state.style_cells, state.palette)) << std::flush;
+    scope.check(state.failure, qml.good());
   }
   return statistics;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "libkrige/core/grid.hpp"
+#include "libkrige/io/colours.hpp"
 #include "libkrige/io/crs.hpp"
 
 namespace krige {
@@ -27,7 +28,8 @@ struct RasterLayout {
   std::vector<std::string> bands;  ///< A description for each.
   std::string unit = {};
   std::vector<std::pair<std::string, std::string>> metadata = {};
-  double azimuth = 0;  ///< Turns the grid clockwise about its north-west corner, in degrees.
+  Palette palette = Palette::value;  ///< For the style that is written beside a GeoTIFF.
+  double azimuth = 0;                ///< Turns the grid clockwise about its north-west corner, in degrees.
 };
 
 struct BandStatistics {

@@ -2,8 +2,11 @@
 
 #include <fmt/compile.h>
 
+#include <cpl_string.h>
+
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "libkrige/core/error.hpp"
 
@@ -86,6 +89,11 @@ std::string unused_name(std::span<const std::string> taken, const std::string& n
     candidate = fmt::format("{}_{}", name, suffix);
   }
   return candidate;
+}
+
+std::string markup_text(const std::string& text) {
+  const std::unique_ptr<char, void (*)(void*)> escaped(CPLEscapeString(text.c_str(), -1, CPLES_XML), VSIFree);
+  return escaped.get();
 }
 
 void append_number(std::string& text, double number) {

@@ -39,6 +39,9 @@ std::string unused_name(std::span<const std::string> taken, const std::string& n
 /// Quoted, where a shell would otherwise split or expand it.
 std::string shell_word(const std::string& word);
 
+/// For HTML or XML, as text or within double quotes. Control characters, which XML cannot hold, are dropped.
+std::string markup_text(const std::string& text);
+
 /// Appends the shortest text that reads back as the same number, with an exponent only at extreme sizes.
 void append_number(std::string& text, double number);
 std::string number_text(double number);

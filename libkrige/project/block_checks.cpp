@@ -9,7 +9,6 @@
 namespace krige {
 namespace {
 
-constexpr double kMostDifference = 0.05;
 constexpr std::size_t kSwaths = 10;
 
 Json check_record(const MeanCheck& check) {

@@ -148,6 +148,7 @@ Result make_blocks(Job& job, const BlocksOptions& options) {
       open_unassayed_question(job.store(), model.loaded.layer.name, model.loaded.query.value);
   if (!question.empty()) result.warn({question});
   model.warn_of_jitter(result);
+  job.keep_finding("blocks", result);
   return result;
 }
 

@@ -4,6 +4,9 @@
 
 namespace krige {
 
+/// The share by which the blocks' mean may differ from the declustered samples' without a warning.
+constexpr double kMostDifference = 0.05;
+
 struct BlocksOptions {
   ModelChoice model;
   BlockRules rules;

@@ -240,7 +240,9 @@ bool is_density_name(std::string_view name) {
   });
 }
 
-Result make_composites(Job& job, const CompositeOptions& options) {
+namespace {
+
+Result write_composites(Job& job, const CompositeOptions& options) {
   Store& store = job.store();
   Result result;
   const StoredHoles stored = load_holes(store);
@@ -294,6 +296,14 @@ Result make_composites(Job& job, const CompositeOptions& options) {
   return result;
 }
 
+}  // namespace
+
+Result make_composites(Job& job, const CompositeOptions& options) {
+  Result result = write_composites(job, options);
+  job.keep_finding("composite", options.name, result);
+  return result;
+}
+
 void composite_again(Job& job, Result& result) {
   std::vector<std::string> names;
   for (const StoredRecord& record : list_records(job.store(), "composites")) {
@@ -308,7 +318,7 @@ void composite_again(Job& job, Result& result) {
     options.rules.negatives = rules["negatives"].text();
     options.rules.nodata = rules["nodata"].texts();
     options.name = names.emplace_back(record.name);
-    const Result again = make_composites(job, options);
+    const Result again = write_composites(job, options);
     result.say("Layer '{}' is made anew by the same rules, with {:.0f} composites.", record.name,
                again.json["composites"].number());
   }

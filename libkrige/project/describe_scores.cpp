@@ -71,8 +71,8 @@ void give_verdict(const Validated& run, const Scores& scores, const std::vector<
       : intervals == "too narrow"  ? "so they are too narrow and cannot be trusted"
                                    : "so they are wider than they need be",
       rounded(scores.mae, 3),
-      explained >= 0.05 ? fmt::format("and explain {:.0f}% of the variation", 100 * explained)
-                        : "and are little or no better than the plain average");
+      explained >= kLeastExplained ? fmt::format("and explain {:.0f}% of the variation", 100 * explained)
+                                   : "and are little or no better than the plain average");
   const double size = std::max(std::abs(mean_of(tested)), std::sqrt(variance_of(tested)));
   if (std::abs(scores.bias) > 0.05 * size &&
       std::abs(scores.bias) > 2 * std::fmax(scores.rmse / std::sqrt(static_cast<double>(scores.count)),

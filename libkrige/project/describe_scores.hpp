@@ -8,6 +8,9 @@
 
 namespace krige {
 
+/// Estimates that explain less of the variation than this are no better than the plain average.
+constexpr double kLeastExplained = 0.05;
+
 /// How one model did.
 struct Validated {
   std::string model;

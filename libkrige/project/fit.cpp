@@ -150,6 +150,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   if (!record.columns.domain.empty()) {
     fit_domains(loaded, samples, record, flags_for, result);
     job.save_model(name, loaded, to_json(record).dump());
+    job.keep_finding("fit", result);
     return result;
   }
   const Fit found = fit(samples, options);
@@ -162,6 +163,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   for (const std::string& word : flags) line += ' ' + shell_word(word);
   result.json.set("flags", flags);
   result.say("These flags of fit repeat the model exactly:\n {}", line);
+  job.keep_finding("fit", result);
   return result;
 }
 

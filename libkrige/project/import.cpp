@@ -175,6 +175,7 @@ Result import_samples(Job& job, const ImportOptions& options) {
   }
   describe_columns(table, located, result);
   result.warn(located.warnings);
+  if (!is_known) job.keep_finding("import", layer.name, result, fingerprint);
   return result;
 }
 

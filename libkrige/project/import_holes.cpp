@@ -354,6 +354,10 @@ class HoleImport {
 
 }  // namespace
 
-Result import_holes(Job& job, const ImportHolesOptions& options) { return HoleImport(job, options).run(); }
+Result import_holes(Job& job, const ImportHolesOptions& options) {
+  Result result = HoleImport(job, options).run();
+  job.keep_finding("import-holes", "", result, job.context().command);
+  return result;
+}
 
 }  // namespace krige

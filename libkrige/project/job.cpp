@@ -4,7 +4,9 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/styles.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/findings.hpp"
 
 namespace krige {
 
@@ -88,6 +90,8 @@ void Job::save_model(const std::string& name, const LoadedSamples& samples, cons
   dismiss_followers();
   const StoredModel model{name, samples.query, definition, samples.fingerprint, context_.command};
   put_model(*store_, model);
+  style::put(store_->database(), samples.layer.name,
+             style::graded(samples.query.value, colour_scale(samples.values, Palette::value)));
   model_ = name;
   basis_ = basis_of(model, samples);
 }
@@ -112,6 +116,15 @@ ModelInUse Job::use_model(StoredModel model, Result& result) {
                      used.samples.layer.name, model_)});
   }
   return used;
+}
+
+void Job::keep_finding(const std::string& verb, const Result& result) {
+  if (store_->is_writable()) put_finding(*store_, {verb, model_, result, basis_, context_.command});
+}
+
+void Job::keep_finding(const std::string& verb, const std::string& layer, const Result& result,
+                       const std::string& source) {
+  put_finding(*store_, {verb, layer, result, "", context_.command}, source);
 }
 
 void Job::remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result) {

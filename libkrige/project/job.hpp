@@ -73,6 +73,15 @@ class Job {
   ModelInUse use_model(const std::string& name, Result& result);
   ModelInUse use_model(StoredModel model, Result& result);
 
+  /// Keeps what a verb said of the model in use, for the report.
+  void keep_finding(const std::string& verb, const Result& result);
+  /// The same for a verb that made a layer, perhaps from one `source` of several.
+  void keep_finding(const std::string& verb, const std::string& layer, const Result& result,
+                    const std::string& source = {});
+
+  /// Of the model in use, as `basis_of` gives it.
+  [[nodiscard]] const std::string& basis() const { return basis_; }
+
  private:
   Job(const std::filesystem::path& project, Access access, const Context& context);
   void remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result);

@@ -18,7 +18,8 @@ Result make_map(Job& job, const MapOptions& options) {
   return result;
 }
 
-void make_map(Job& job, const MapOptions& options, const OpenModel& model, Result& result) {
+void make_map(Job& job, const MapOptions& options, const OpenModel& model, Result& result,
+              ReportMaps* shown) {
   const std::vector<Quantity> quantities = quantities_for(options.also);
   const std::string extension = options.grid.format.extension();
   const auto file_of = [&](const Quantity& quantity) { return options.out / (quantity.name + extension); };
@@ -28,14 +29,20 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   for (const Quantity& quantity : quantities) {
     grid.add_raster(
         job.output(file_of(quantity), "map"), {quantity.description(value)},
-        quantity.unit(value_unit(model.loaded), model.frame().working.unit, model.model().transform));
+        quantity.unit(value_unit(model.loaded), model.frame().working.unit, model.model().transform),
+        quantity.palette());
   }
   job.replace_earlier(options.out, "map");
 
   const bool wants_distance = std::ranges::count(quantities, Quantity::Kind::distance, &Quantity::kind) > 0;
   const Footprint* footprint = wants_distance ? &grid.footprint() : nullptr;
+  const bool is_shown = shown != nullptr && model.frame().dims() == 2 && options.grid.like.empty();
+  View* view = is_shown ? &shown->start_plan(grid.grid()) : nullptr;
+  std::vector<Quantity> wanted = quantities;
+  if (is_shown) wanted.insert(wanted.end(), shown->quantities.begin(), shown->quantities.end());
   const auto visit = [&](const CellBatch& batch) {
-    const Columns values = quantities_at(posteriors, batch.sites, quantities, footprint);
+    const Columns values = quantities_at(posteriors, batch.sites, wanted, footprint);
+    if (is_shown) view->add(batch.sites.places, values);
     for (std::size_t k = 0; k < quantities.size(); ++k) {
       batch.write(k, values[k]);
     }

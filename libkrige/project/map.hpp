@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libkrige/project/map_grid.hpp"
+#include "libkrige/project/report_maps.hpp"
 
 namespace krige {
 
@@ -18,8 +18,9 @@ struct MapOptions {
 /// Writes rasters of the mean, the variance and any extras. Needs Access::record.
 Result make_map(Job& job, const MapOptions& options);
 
-/// The same with a model that is already open.
-void make_map(Job& job, const MapOptions& options, const OpenModel& model, Result& result);
+/// The same with a model that is already open. The maps of a report can share its predictions.
+void make_map(Job& job, const MapOptions& options, const OpenModel& model, Result& result,
+              ReportMaps* shown = nullptr);
 
 /// Refuses bad extras and formats, and files that cannot be written, before any work is done.
 void claim_map_files(Job& job, const MapOptions& options);

@@ -172,9 +172,10 @@ const Footprint& MapGrid::footprint() const {
 }
 
 std::size_t MapGrid::add_raster(const std::filesystem::path& file, const std::vector<std::string>& bands,
-                                const std::string& unit) {
+                                const std::string& unit, Palette palette) {
   const Model& model = model_.model();
   RasterLayout layout{grid_, crs_, bands, unit};
+  layout.palette = palette;
   layout.metadata = {{"MODEL", model_.name},
                      {"LAYER", model_.loaded.layer.name},
                      {"VALUE", model_.loaded.query.value},

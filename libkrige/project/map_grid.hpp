@@ -66,7 +66,7 @@ class MapGrid {
   /// Starts a raster on this grid in the chosen format, with the model in its metadata, and gives its number.
   /// `file` is from `Job::output`.
   std::size_t add_raster(const std::filesystem::path& file, const std::vector<std::string>& bands,
-                         const std::string& unit);
+                         const std::string& unit, Palette palette = Palette::value);
 
   /// Calls `visit` on one batch after another, showing progress, so that memory does not grow with the grid.
   /// They are shared among the job's team, whose followers stop here. Then describes the grid in `result`,

@@ -85,6 +85,11 @@ std::string Quantity::description(const std::string& value) const {
   return "Distance to the nearest sample of " + value;
 }
 
+Palette Quantity::palette() const {
+  if (kind == Kind::mean || kind == Kind::quantile) return Palette::value;
+  return kind == Kind::above ? Palette::chance : Palette::uncertainty;
+}
+
 std::string Quantity::unit(const std::string& of_values, const std::string& of_distances,
                            const Transform& transform) const {
   if (kind == Kind::distance) return of_distances;

@@ -6,6 +6,7 @@
 #include "libkrige/estimate/domains.hpp"
 #include "libkrige/estimate/footprint.hpp"
 #include "libkrige/estimate/prediction.hpp"
+#include "libkrige/io/colours.hpp"
 
 namespace krige {
 
@@ -21,6 +22,7 @@ struct Quantity {
   [[nodiscard]] std::vector<double> at(const Sites& sites, const Prediction& prediction,
                                        const Footprint* footprint) const;
   [[nodiscard]] std::string description(const std::string& value) const;
+  [[nodiscard]] Palette palette() const;
   /// From the unit of the values, and that of distances.
   [[nodiscard]] std::string unit(const std::string& of_values, const std::string& of_distances,
                                  const Transform& transform) const;

@@ -213,6 +213,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   result.json.set("plan", layer.name).set("files", files);
   result.say("Wrote {}layer '{}'.", files.empty() ? "" : listed(files) + " and ", layer.name);
   model.warn_of_jitter(result);
+  job.keep_finding("recommend", result);
 }
 
 Result recommend(Job& job, const RecommendOptions& options) {

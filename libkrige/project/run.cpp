@@ -2,6 +2,7 @@
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/report.hpp"
 #include "libkrige/project/validate.hpp"
 
 namespace krige {
@@ -31,6 +32,7 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
       "Planned {}, the first at {}.{}\n", counted(holes.size(), "hole"), listed(first),
       json["recommend"]["cutoff"].is_null() ? " To aim them at the edge of the ore, give --cutoff." : "");
   std::vector<std::pair<std::string, std::string>> made{
+      {json["report"]["path"].text(), "start here: the maps, the plan and the evidence; opens in a browser"},
       {files[0]["path"].text(), "the best estimate in each cell"},
       {files[1]["path"].text(), "how unsure that is"}};
   made.emplace_back(json["recommend"]["files"].texts().front(), "where to drill next, best first");
@@ -47,6 +49,8 @@ Result run_steps(Job& job, RunOptions options, const std::filesystem::path& proj
   RecommendOptions& plan = options.recommend;
   plan.out = options.map.out / "next_holes.csv";
   job.output(plan.out, "recommend");
+  const ReportOptions page{.grid = options.map.grid, .out = options.map.out / "report.html"};
+  job.output(page.out, "report");
   const std::string& mask = options.map.grid.mask;
   if (plan.ground.within.empty() && !mask.empty() && !is_among(lower(mask), "hull none"))
     plan.ground.within = mask;
@@ -66,14 +70,18 @@ Result run_steps(Job& job, RunOptions options, const std::filesystem::path& proj
       .set("value", model.loaded.query.value)
       .set("model", model.name);
   Result validated = fresh;
-  validate_model(job, {}, model, validated);
+  const Validated outcomes = validate_model(job, {}, model, validated);
   result.include("validate", validated);
   Result mapped = fresh;
-  make_map(job, options.map, model, mapped);
+  ReportMaps maps(model, plan.goal.cutoff);
+  make_map(job, options.map, model, mapped, &maps);
   add_step("map", mapped, result);
   Result planned = fresh;
   recommend(job, plan, model, planned);
   add_step("recommend", planned, result);
+  Result reported{opened.json, {}, result.warnings};
+  write_report(job, page, model, maps, &outcomes, validated, reported);
+  result.include("report", reported);
   sum_up(model, project, result);
   return result;
 }

@@ -15,8 +15,8 @@ struct RunOptions {
   RecommendOptions recommend;  ///< A mask from a file also serves as the lease, if none is given.
 };
 
-/// The main job in one transaction, from a table to project.gpkg, the rasters and next_holes.csv in the
-/// folder `map.out`.
+/// The main job in one transaction, from a table to project.gpkg, the rasters, next_holes.csv and
+/// report.html in the folder `map.out`.
 Result run_all(const RunOptions& options, const Context& context);
 
 }  // namespace krige

@@ -184,6 +184,7 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
       .set("simulated_blocks", found.simulated)
       .set("rows", made.json);
   model.warn_of_jitter(result);
+  job.keep_finding("tonnage", result);
   return result;
 }
 

@@ -245,7 +245,7 @@ Result validate_model(Job& job, const ValidateOptions& options) {
   return result;
 }
 
-void validate_model(Job& job, const ValidateOptions& options, const OpenModel& model, Result& result) {
+Validated validate_model(Job& job, const ValidateOptions& options, const OpenModel& model, Result& result) {
   check_validate_flags(options);
   std::optional<Targets> table;
   if (!options.against.empty()) table.emplace(job.input(options.against), options.points, model.frame());
@@ -290,15 +290,17 @@ void validate_model(Job& job, const ValidateOptions& options, const OpenModel& m
     result.warn(table->warnings);
     describe_test_places(all.front().samples.sites.places, model, result);
   }
+  if (!options.stores_residuals) return std::move(all.front());
   const PointTable residuals = residual_table(all.front(), model.frame(), has_folds);
   if (!draft.empty()) write_points(draft, residuals);
   result.json.set("residuals", Json());
-  if (!job.store().is_writable()) return;
+  if (!job.store().is_writable()) return std::move(all.front());
   const Layer layer =
       job.output_layer("residuals_" + model.name, LayerKind::residuals, residuals, "validate");
   result.json.set("residuals", layer.name);
   result.say("The residuals are in layer '{}'{}.", layer.name,
              draft.empty() ? "" : ", and in " + options.out.string());
+  return std::move(all.front());
 }
 
 }  // namespace krige

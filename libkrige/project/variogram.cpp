@@ -37,9 +37,6 @@ std::optional<StoredModel> model_for(const Store& store, const VariogramRequest&
   return last;
 }
 
-// One for each domain, by its name.
-using Variograms = std::vector<std::pair<std::string, Variogram>>;
-
 Variograms variograms_of(Job& job, const VariogramRequest& request, Result& result) {
   VariogramOptions options = request.options;
   options.seed = job.context().seed;
@@ -55,14 +52,9 @@ Variograms variograms_of(Job& job, const VariogramRequest& request, Result& resu
       result.say("The values are as the model sees them (transform: {}{}). For the data's own, give --raw.",
                  name_of(transform), has_trend ? "; trend taken out" : "");
     }
-    options.mixed_units = model.has_mixed_units();
-    Variograms all;
-    for (std::size_t d = 0; d < model.record.parts.size(); ++d) {
-      const auto& [domain, part] = model.record.parts[d];
-      const Samples own = model.samples.subset(rows_in_domain(model.samples.sites, d));
-      if (d > 0 && own.size() < kFewestDomainSamples) continue;
-      all.emplace_back(domain, experimental_variogram(own, &part, options));
-      if (model.has_domains())
+    Variograms all = model_variograms(model, options);
+    for (const auto& [domain, part] : model.record.parts) {
+      if (model.has_domains() && std::ranges::count(all, domain, &Variograms::value_type::first) > 0)
         result.say("Domain {}: pairs within it only; transform: {}.", domain, name_of(part.transform.kind));
     }
     return all;
@@ -90,6 +82,34 @@ Variograms variograms_of(Job& job, const VariogramRequest& request, Result& resu
 
 }  // namespace
 
+Variograms model_variograms(const OpenModel& model, VariogramOptions options) {
+  options.mixed_units = model.has_mixed_units();
+  Variograms all;
+  for (std::size_t d = 0; d < model.record.parts.size(); ++d) {
+    const auto& [domain, part] = model.record.parts[d];
+    const Samples own = model.samples.subset(rows_in_domain(model.samples.sites, d));
+    if (d == 0 || own.size() >= kFewestDomainSamples)
+      all.emplace_back(domain, experimental_variogram(own, &part, options));
+  }
+  return all;
+}
+
+Json to_json(const DirectionalVariogram& direction, const std::string& domain) {
+  Json lags = Json::array();
+  for (const Lag& lag : direction.lags) {
+    lags.push(Json::object({{"lag", lag.number},
+                            {"distance", lag.distance},
+                            {"pairs", lag.pairs},
+                            {"gamma", lag.gamma},
+                            {"model", lag.model}}));
+  }
+  return Json::object({{"name", direction.name},
+                       {"domain", domain.empty() ? Json() : Json(domain)},
+                       {"azimuth", direction.azimuth},
+                       {"plunge", direction.plunge},
+                       {"lags", lags}});
+}
+
 Result write_variogram(Job& job, const VariogramRequest& request) {
   if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
   const std::filesystem::path draft = job.output(request.out, "variogram");
@@ -103,7 +123,6 @@ Result write_variogram(Job& job, const VariogramRequest& request) {
   std::vector<std::string> names;
   Field domains{"domain"};
   const auto add = [&](const std::string& domain, const DirectionalVariogram& direction) {
-    Json lags = Json::array();
     for (const Lag& lag : direction.lags) {
       table.points.coordinates.push_back(lag.distance);
       table.fields[0].texts.push_back(direction.name);
@@ -113,17 +132,8 @@ Result write_variogram(Job& job, const VariogramRequest& request) {
                                   lag.distance, static_cast<double>(lag.pairs), lag.gamma, lag.model}) {
         table.fields[k++].numbers.push_back(number);
       }
-      lags.push(Json::object({{"lag", lag.number},
-                              {"distance", lag.distance},
-                              {"pairs", lag.pairs},
-                              {"gamma", lag.gamma},
-                              {"model", lag.model}}));
     }
-    directions.push(Json::object({{"name", direction.name},
-                                  {"domain", domain.empty() ? Json() : Json(domain)},
-                                  {"azimuth", direction.azimuth},
-                                  {"plunge", direction.plunge},
-                                  {"lags", lags}}));
+    directions.push(to_json(direction, domain));
     if (!find_name(names, direction.name)) names.push_back(direction.name);
   };
   for (const auto& [domain, each] : variograms) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "libkrige/model/variogram.hpp"
-#include "libkrige/project/job.hpp"
+#include "libkrige/project/open_model.hpp"
 
 namespace krige {
 
@@ -17,6 +17,14 @@ struct VariogramRequest {
   VariogramOptions options;
   std::filesystem::path out;  ///< A CSV file.
 };
+
+/// One for each domain, by its name.
+using Variograms = std::vector<std::pair<std::string, Variogram>>;
+
+/// Of the values as the model sees them. Domains with few samples are left out.
+Variograms model_variograms(const OpenModel& model, VariogramOptions options);
+
+Json to_json(const DirectionalVariogram& direction, const std::string& domain);
 
 /// Writes the experimental variogram by direction, with the model's curve. Needs Access::record.
 Result write_variogram(Job& job, const VariogramRequest& request);

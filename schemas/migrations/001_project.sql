@@ -55,7 +55,7 @@ CREATE TABLE krige_outputs (
 
 CREATE TABLE krige_records (
   id INTEGER PRIMARY KEY AUTOINCREMENT,  -- highest for the one last made
-  kind TEXT NOT NULL,                    -- holes, composites or blocks
+  kind TEXT NOT NULL,                    -- holes, composites, blocks, or finding (what a verb said, for the report)
   name TEXT NOT NULL COLLATE NOCASE,
   definition TEXT NOT NULL,              -- JSON: the holes' units, the rules of compositing, or a layout
   command TEXT NOT NULL,

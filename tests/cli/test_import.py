@@ -20,7 +20,7 @@ def test_a_project_is_a_geopackage_with_every_column(krige, meuse):
     assert first["source"] == "meuse.csv"
     source = ogr.Open("site.gpkg")
     assert source.GetLayerByName("meuse").GetSpatialRef().GetAuthorityCode(None) == "28992"
-    assert [layer.GetName() for layer in source] == ["meuse", "krige_models"]
+    assert [layer.GetName() for layer in source] == ["meuse", "krige_models", "layer_styles"]
     assert source.GetLayerByName("meuse").GetExtent() == (178605, 181390, 329714, 333611)
     assert sql("site.gpkg", "PRAGMA user_version") == [(10300,)]
 

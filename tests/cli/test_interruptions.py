@@ -31,6 +31,7 @@ CASES = {
     "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
     "validate": ([IMPORT, FIT], "validate p.gpkg --holdout 0.5 --out left.csv"),
     "variogram": ([IMPORT, FIT], "variogram p.gpkg --out lags.csv"),
+    "report": ([IMPORT, FIT], "report p.gpkg --resolution 10 --out report.html"),
     "run": ([], f"run ../many.csv --crs none {MODEL} --resolution 20 --count 1 --size 500 --out out"),
 }
 

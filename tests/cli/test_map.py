@@ -206,7 +206,7 @@ def test_a_replaced_raster_takes_its_side_cars_and_stale_extras_along(krige, fit
         write(f"out/{name}", "old")
     krige("fit", fitted, "--value", "lead", "--kernel", FIXED)
     make_map(krige, "--resolution", 50, project=fitted)
-    assert sorted(os.listdir("out")) == ["mean.tif", "notes.txt", "variance.tif"]
+    assert sorted(os.listdir("out")) == ["mean.qml", "mean.tif", "notes.txt", "variance.qml", "variance.tif"]
 
 
 @pytest.mark.parametrize(("driver", "name"), [("COG", "mean.tif"), ("AAIGrid", "mean.asc")])

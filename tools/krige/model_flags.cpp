@@ -26,21 +26,25 @@ void add_model_flags(Verb& verb, ModelChoice& choice) {
   verb.group("Options");
 }
 
-void add_grid_flags(Verb& verb, GridOptions& options) {
+void add_mapped_area_flags(Verb& verb, GridOptions& options) {
   verb.group("Grid");
   verb.option("--extent XMIN,YMIN,XMAX,YMAX", options.extent,
               "Outer cell edges. Default: around the samples");
   verb.option("--extent-crs CRS", options.extent_crs, "What --extent is in. Default: the working CRS");
   verb.option("--resolution R", options.resolution, "The cell size, in the working CRS's unit");
-  verb.option("--like RASTER", options.like, "Copy this raster's grid and CRS");
   verb.option("--mask hull|none|FILE", options.mask,
               "Give values only within the samples' hull, or within polygons, an outline or a raster");
   verb.option("--max-distance D", options.max_distance,
               "No values further from a sample. Default: three spacings, unless an area is named");
+  add_topo_flag(verb, options.topo);
+}
+
+void add_grid_flags(Verb& verb, GridOptions& options) {
+  add_mapped_area_flags(verb, options);
+  verb.option("--like RASTER", options.like, "Copy this raster's grid and CRS");
   verb.option("--level Z", options.level, "Cut a 3D model at this elevation");
   verb.option("--section X1,Y1,X2,Y2", options.section,
               "Cut it vertically: x is the distance from the first point, and y the elevation");
-  add_topo_flag(verb, options.topo);
   add_raster_format_flags(verb, options.format);
   verb.group("Options");
 }

@@ -17,6 +17,9 @@ void add_also_flag(Verb& verb, std::vector<std::string>& also);
 /// --model, --layer, --domain, --exact, --drift
 void add_model_flags(Verb& verb, ModelChoice& choice);
 
+/// --extent, --extent-crs, --resolution, --mask, --max-distance, --topo
+void add_mapped_area_flags(Verb& verb, GridOptions& options);
+
 /// --extent, --extent-crs, --resolution, --like, --mask, --max-distance, --level, --section, --topo, --of,
 /// --co
 void add_grid_flags(Verb& verb, GridOptions& options);

@@ -7,7 +7,7 @@
 namespace krige::cli {
 
 /// Shows long work on stderr, with the time left: as one changing line on a terminal, and now and then in a
-/// log.
+/// log. KRIGE_PROGRESS_SECONDS sets how often, for a program that shows its own bar.
 class ProgressLine {
  public:
   ProgressLine();
@@ -20,6 +20,7 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
   bool is_terminal_;
+  Clock::duration interval_;
   bool needs_clearing_ = false;
   std::string stage_;
   Clock::time_point stage_start_, next_showing_;

@@ -1,0 +1,26 @@
+"""The verbs of `krige` in QGIS's Processing toolbox."""
+
+from qgis.core import QgsApplication
+
+from .provider import Provider
+
+
+class Plugin:
+    def __init__(self) -> None:
+        self.provider: Provider | None = None
+
+    def initProcessing(self) -> None:
+        if self.provider is None:
+            self.provider = Provider()
+            QgsApplication.processingRegistry().addProvider(self.provider)
+
+    def initGui(self) -> None:
+        self.initProcessing()
+
+    def unload(self) -> None:
+        QgsApplication.processingRegistry().removeProvider(self.provider)
+        self.provider = None
+
+
+def classFactory(_interface: object) -> Plugin:
+    return Plugin()

@@ -1,0 +1,28 @@
+from processing.core.ProcessingConfig import ProcessingConfig, Setting
+from qgis.core import QgsProcessingProvider
+
+from .program import PROGRAM_SETTING
+from .verbs import Fit, Map, Recommend, Run
+
+
+class Provider(QgsProcessingProvider):  # type: ignore[misc]
+    def id(self) -> str:
+        return "krige"
+
+    def name(self) -> str:
+        return "Krige"
+
+    def load(self) -> bool:
+        ProcessingConfig.settingIcons[self.name()] = self.icon()
+        label = "The program krige, if it is not on the path"
+        ProcessingConfig.addSetting(Setting(self.name(), PROGRAM_SETTING, label, "", valuetype=Setting.FILE))
+        ProcessingConfig.readSettings()
+        self.refreshAlgorithms()
+        return True
+
+    def unload(self) -> None:
+        ProcessingConfig.removeSetting(PROGRAM_SETTING)
+
+    def loadAlgorithms(self) -> None:
+        for verb in (Run, Fit, Map, Recommend):
+            self.addAlgorithm(verb())

@@ -1,0 +1,159 @@
+"""The four algorithms."""
+
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingOutputFile,
+    QgsProcessingOutputHtml,
+    QgsProcessingOutputRasterLayer,
+    QgsProcessingOutputString,
+    QgsProcessingOutputVectorLayer,
+    QgsProcessingParameterExtent,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterField,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterFolderDestination,
+    QgsProcessingParameterNumber,
+    QgsProcessingParameterString,
+)
+
+from .verb import Answer, Form, Verb
+
+
+def text(name: str, label: str) -> QgsProcessingParameterString:
+    return QgsProcessingParameterString(name, label, optional=True)
+
+
+def number(name: str, label: str) -> QgsProcessingParameterNumber:
+    return QgsProcessingParameterNumber(name, label, QgsProcessingParameterNumber.Double, optional=True)
+
+
+def area(name: str, label: str) -> QgsProcessingParameterFeatureSource:
+    return QgsProcessingParameterFeatureSource(name, label, [QgsProcessing.TypeVectorPolygon], optional=True)
+
+
+def project_field() -> QgsProcessingParameterFile:
+    return QgsProcessingParameterFile("PROJECT", "Project, as made by Run", extension="gpkg")
+
+
+def model_field() -> QgsProcessingParameterString:
+    return text("MODEL", "Model (default: the last fitted)")
+
+
+def add_fit_fields(verb: Verb) -> list[str]:
+    verb.add(
+        text("KERNEL", "Kernel, such as matern() + nugget() (default: chosen from the data)"),
+        text("TRANSFORM", "Transform: none, log, boxcox or nscore"),
+        text("WHERE", "Only rows where (SQL)"),
+        advanced=True,
+    )
+    return ["VALUE", "KERNEL", "TRANSFORM", "WHERE"]
+
+
+def add_grid_fields(verb: Verb) -> list[str]:
+    verb.add(
+        number("RESOLUTION", "Cell size"),
+        QgsProcessingParameterExtent("EXTENT", "Extent (default: near the samples)", optional=True),
+        area("MASK", "Map only within"),
+        QgsProcessingParameterFolderDestination("OUT", "Folder for the results"),
+    )
+    verb.add(text("ALSO", "More rasters, such as: sd,p90,above:500,model-sd"), advanced=True)
+    verb.addOutput(QgsProcessingOutputRasterLayer("MEAN", "Mean"))
+    verb.addOutput(QgsProcessingOutputRasterLayer("VARIANCE", "Variance"))
+    return ["RESOLUTION", "EXTENT", "MASK", "ALSO"]
+
+
+def add_plan_fields(verb: Verb) -> list[str]:
+    verb.add(
+        QgsProcessingParameterNumber("COUNT", "Holes to plan", defaultValue=10, minValue=1),
+        number("CUTOFF", "Cut-off between ore and waste"),
+        area("WITHIN", "Drill only within"),
+        area("AVOID", "Do not drill in"),
+    )
+    verb.add(number("SPACING", "Least distance between holes"), advanced=True)
+    verb.addOutput(QgsProcessingOutputVectorLayer("PLAN", "Planned holes"))
+    return ["COUNT", "CUTOFF", "WITHIN", "AVOID", "SPACING"]
+
+
+class Run(Verb):
+    """From a layer of samples to a map, the next places to drill, and a report. The model is chosen from the
+    data. The folder also gets project.gpkg, which the other algorithms take."""
+
+    title = "Run: samples to map and drill plan"
+
+    def add_fields(self) -> None:
+        self.add(
+            QgsProcessingParameterFeatureSource("SAMPLES", "Samples", [QgsProcessing.TypeVectorPoint]),
+            QgsProcessingParameterField("VALUE", "Column to map", parentLayerParameterName="SAMPLES"),
+        )
+        self.names = add_fit_fields(self) + add_plan_fields(self) + add_grid_fields(self)
+        self.addOutput(QgsProcessingOutputFile("PROJECT", "Project"))
+        self.addOutput(QgsProcessingOutputHtml("REPORT", "Report"))
+
+    def work(self, form: Form) -> Answer:
+        folder = form.destination("OUT")
+        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *form.flags(*self.names))
+        form.feedback.pushInfo(answer["summary"])
+        project = answer["project"]
+        results = {"OUT": folder, "PROJECT": project, "REPORT": answer["report"]["path"]}
+        results |= form.load_rasters(answer["map"])
+        form.load_layer(project, answer["layer"])
+        if answer.get("recommend"):
+            results["PLAN"] = form.load_layer(project, answer["recommend"]["plan"])
+        return results
+
+
+class Fit(Verb):
+    """Fits a model to a column of a project's samples. Map and Recommend then use it."""
+
+    title = "Fit a model"
+
+    def add_fields(self) -> None:
+        self.add(
+            project_field(),
+            QgsProcessingParameterString("VALUE", "Column to model"),
+            text("LAYER", "Layer (default: the samples last imported)"),
+            text("NAME", "Name of the model (default: the column's)"),
+        )
+        self.names = ["LAYER", "NAME", *add_fit_fields(self)]
+        self.addOutput(QgsProcessingOutputString("MODEL", "Model"))
+        self.addOutput(QgsProcessingOutputString("FITTED_KERNEL", "Fitted kernel"))
+
+    def work(self, form: Form) -> Answer:
+        answer = form.call("fit", form.text("PROJECT"), *form.flags(*self.names))
+        for line in (*answer["rules"]["notes"], answer["description"], answer["kernel"]):
+            form.feedback.pushInfo(line)
+        return {"MODEL": answer["model"], "FITTED_KERNEL": answer["kernel"]}
+
+
+class Map(Verb):
+    """Writes rasters of a model's mean and variance."""
+
+    title = "Map a model"
+
+    def add_fields(self) -> None:
+        self.add(project_field(), model_field())
+        self.names = ["MODEL", *add_grid_fields(self)]
+
+    def work(self, form: Form) -> Answer:
+        folder = form.destination("OUT")
+        answer = form.call("map", form.text("PROJECT"), f"--out={folder}", *form.flags(*self.names))
+        return {"OUT": folder, **form.load_rasters(answer)}
+
+
+class Recommend(Verb):
+    """Chooses the next places to drill. With a cut-off they best settle what is ore. Without one they most
+    improve the map."""
+
+    title = "Recommend where to drill"
+
+    def add_fields(self) -> None:
+        self.add(project_field(), model_field())
+        self.names = ["MODEL", *add_plan_fields(self)]
+        formats = "CSV (*.csv);;GeoPackage (*.gpkg);;KML (*.kml);;GeoJSON (*.geojson)"
+        self.add(QgsProcessingParameterFileDestination("OUT", "File for the plan", formats))
+
+    def work(self, form: Form) -> Answer:
+        file, project = form.destination("OUT"), form.text("PROJECT")
+        answer = form.call("recommend", project, f"--out={file}", *form.flags(*self.names))
+        return {"OUT": file, "PLAN": form.load_layer(project, answer["plan"])}
