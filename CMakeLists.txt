@@ -67,6 +67,10 @@ if(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
 
+# The one benchmark that the command cannot run, since it calls a function.
+add_executable(bench_optimise EXCLUDE_FROM_ALL tools/bench/optimise.cpp)
+target_link_libraries(bench_optimise PRIVATE krige_numerics)
+
 if(KRIGE_TESTS)
   enable_testing()
   add_subdirectory(tests)

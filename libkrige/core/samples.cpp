@@ -22,6 +22,17 @@ Sites Sites::subset(std::span<const Index> rows) const {
   return chosen;
 }
 
+void Sites::append(const Sites& others) {
+  if (others.dims() != dims() || others.drifts.size() != drifts.size())
+    throw Error("Places cannot be joined unless they have the same coordinates and drifts.");
+  join(batches, size(), others.batches, others.size(), -1);
+  join(domains, size(), others.domains, others.size(), -1);
+  join(directions, size() * dims(), others.directions, others.size() * dims(), 0.0);
+  for (std::size_t k = 0; k < drifts.size(); ++k)
+    join(drifts[k], size(), others.drifts[k], others.size(), 0.0);
+  places.push_back(others.places.coordinates);
+}
+
 Samples Samples::subset(std::span<const Index> rows) const {
   Samples chosen{sites.subset(rows), pick(values, rows), pick(errors, rows), pick(groups, rows)};
   chosen.ids.reserve(rows.size());

@@ -32,6 +32,8 @@ struct Sites {
   /// Only the value at a point carries the nugget.
   [[nodiscard]] bool is_point(std::size_t i) const { return stencil.empty() && !is_gradient(i); }
   [[nodiscard]] Sites subset(std::span<const Index> rows) const;
+  /// The others must have the same coordinates and drifts.
+  void append(const Sites& others);
 };
 
 /// Measurements of one variable, in its own units. Any list but `values` may be empty.
@@ -66,6 +68,15 @@ std::vector<T> pick(const std::vector<T>& list, std::span<const Index> rows, std
     for (std::size_t k = 0; k < width; ++k) picked[i * width + k] = list[rows[i] * width + k];
   }
   return picked;
+}
+
+/// Appends to a list of `length` items one of `added`. An empty list stands for `usual` throughout.
+template <typename T>
+void join(std::vector<T>& list, std::size_t length, const std::vector<T>& more, std::size_t added, T usual) {
+  if (list.empty() && more.empty()) return;
+  list.resize(length, usual);
+  list.insert(list.end(), more.begin(), more.end());
+  list.resize(length + added, usual);
 }
 
 inline Points pick(const Points& points, std::span<const Index> rows) {

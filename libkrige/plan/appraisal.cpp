@@ -58,28 +58,30 @@ Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, c
 
 void Appraisal::choose_blocks(const std::vector<std::vector<Index>>& groups) {
   constexpr std::size_t kTrialBlocks = 4000;
-  sample_ = stakes_.sample(kTrialBlocks);
-  lessons_.cover(stakes_.sites().subset(sample_.rows));
+  const auto cover = [&](std::size_t count) {
+    sample_ = stakes_.sample(count);
+    variances_.clear();
+    for (const Index b : sample_.rows) variances_.push_back(stakes_.variance(b));
+    lessons_.cover(stakes_.sites().subset(sample_.rows), variances_);
+  };
+  cover(kTrialBlocks);
   double pairs = 1;
   for (const auto& holes : groups) {
     const std::vector<Index> samples = candidates_.samples_of(holes);
     pairs += static_cast<double>(lessons_.blocks_near(samples).size()) *
              (static_cast<double>(samples.size()) + kPairsPerKriging);
   }
-  sample_ = stakes_.sample(static_cast<std::size_t>(
+  cover(static_cast<std::size_t>(
       std::max(200.0, kMostPairs / pairs * static_cast<double>(sample_.rows.size()))));
-  lessons_.cover(stakes_.sites().subset(sample_.rows));
 }
 
 void Appraisal::tabulate_curves() {
   const std::size_t count = sample_.rows.size();
-  variances_.resize(count);
   explained_.resize(count);
   curves_.resize(count * 2 * kGainPieces);
   parallel_chunks(count, 256, [&](std::size_t begin, std::size_t end) {
     std::array<double, kGainPieces + 1> roots{}, deviations{}, gains{};
     for (std::size_t b = begin; b < end; ++b) {
-      variances_[b] = stakes_.variance(sample_.rows[b]);
       for (std::size_t k = 0; k <= kGainPieces; ++k) {
         roots[k] = static_cast<double>(k) / kGainPieces;
         deviations[k] = roots[k] * std::sqrt(variances_[b]);

@@ -42,12 +42,6 @@ Candidates Candidates::subset(std::span<const Index> rows, std::size_t most_samp
 
 void Candidates::append_free(const Candidates& others) {
   if (others.size() == 0) return;
-  const auto join = [](auto& list, std::size_t length, const auto& more, std::size_t added, auto usual) {
-    if (list.empty() && more.empty()) return;
-    list.resize(length, usual);
-    list.insert(list.end(), more.begin(), more.end());
-    list.resize(length + added, usual);
-  };
   const std::size_t holes = size();
   const std::size_t own = samples.size();
   const std::size_t added = others.samples.size();
@@ -56,11 +50,7 @@ void Candidates::append_free(const Candidates& others) {
     for (Index c = 0; c < others.size(); ++c) ends.push_back(ends.back() + others.count(c));
   }
   join(multiples, own, others.multiples, added, 1.0);
-  join(samples.batches, own, others.samples.batches, added, -1);
-  join(samples.directions, own * samples.dims(), others.samples.directions, added * samples.dims(), 0.0);
-  for (std::size_t k = 0; k < samples.drifts.size(); ++k)
-    join(samples.drifts[k], own, others.samples.drifts.at(k), added, 0.0);
-  samples.places.push_back(others.samples.places.coordinates);
+  samples.append(others.samples);
   if (!costs.empty()) costs.resize(size(), 0);
   if (!pads.empty()) pads.resize(size(), 0);
 }

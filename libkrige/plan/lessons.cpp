@@ -9,9 +9,11 @@ namespace {
 
 /// Up to this many pairs of a candidate sample and a block, an exact posterior is used in full.
 constexpr std::size_t kMostDensePairs = 40'000'000;
-/// A lesson must cover all that the hole's neighbours reach: they would seem to teach any block that it
-/// missed.
-constexpr double kLinkStretch = 1.7;
+/// A squared correlation that a lesson may not leave out.
+constexpr double kLeastFeltShare = 2e-3;
+/// Neighbouring systems differ slightly, and a noiseless sample would take the difference for information. So
+/// a planned sample's noise is at least this share of its variance, unless one exact system serves all.
+constexpr double kLeastNoiseShare = 0.02;
 /// Past this many planned samples, a hole is conditioned only on those in its reach.
 constexpr std::size_t kMostPlannedTogether = 512;
 
@@ -63,17 +65,17 @@ Lessons::Lessons(const Posterior& posterior, const Candidates& candidates, std::
       reach_(posterior, candidates, ground_,
              posterior.is_exact() && candidates.samples.size() * targets <= kMostDensePairs),
       noise_(ground_.nugget) {
-  // Neighbouring systems differ slightly, and a noiseless sample would take the difference for information.
-  const double least_share = reach_.is_everywhere() && posterior.is_exact() ? 1e-7 : 1e-3;
+  const double least_share = reach_.is_everywhere() && posterior.is_exact() ? 1e-7 : kLeastNoiseShare;
   const double largest = *std::max_element(ground_.variance.begin(), ground_.variance.end());
   for (std::size_t i = 0; i < noise_.size(); ++i) {
     if (!candidates.multiples.empty()) noise_[i] /= candidates.multiples[i];
     noise_[i] = std::max({noise_[i], least_share * ground_.variance[i], 1e-9 * largest, 1e-200});
   }
-  cover({Points{candidates.samples.dims(), {}}});
+  cover({Points{candidates.samples.dims(), {}}}, {});
 }
 
-void Lessons::cover(Sites blocks) {
+void Lessons::cover(Sites blocks, std::vector<double> variances) {
+  block_variances_ = std::move(variances);
   blocks_ = std::move(blocks);
   blocks_in_metric_ = reach_.metric().apply(blocks_.places);
   block_radius_ =
@@ -91,14 +93,38 @@ Posterior Lessons::around(std::span<const Index> samples, std::span<const Index>
   return posterior_.around(places);
 }
 
+/// A lesson must cover all that it changes: the hole's neighbours would seem to teach any block that it
+/// missed. So the reach is widened until its outer ring hardly correlates with the hole.
 const Lessons::Link& Lessons::link(Index hole) {
   if (const auto known = links_.find(hole); known != links_.end()) return known->second;
   const std::vector<Index> own = candidates_.samples_of({&hole, 1});
-  Link link{blocks_near(own, kLinkStretch), reach_.within(own, reach_.samples()), {}, {}};
-  const Posterior local = around(link.samples, link.blocks);
   const Sites sites = candidates_.samples.subset(own);
-  if (!link.blocks.empty()) link.to_blocks = covariance_in_parts(local, sites, blocks_, link.blocks);
-  link.to_samples = covariance_in_parts(local, sites, candidates_.samples, link.samples);
+  const auto is_felt = [&](const Matrix& to, const std::vector<Index>& all, const std::vector<Index>& inner,
+                           const std::vector<double>& variances) {
+    for (std::size_t j = 0; j < all.size() && inner.size() < variances.size(); ++j) {
+      if (std::binary_search(inner.begin(), inner.end(), all[j])) continue;
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        if (to(i, j) * to(i, j) >
+            kLeastFeltShare * variances[all[j]] * (ground_.variance[own[i]] + noise_[own[i]]))
+          return true;
+      }
+    }
+    return false;
+  };
+  Link link;
+  for (double stretch = 1.5;; stretch *= 2) {
+    link = {blocks_near(own, stretch), reach_.within(own, reach_.samples(), 0, stretch), {}, {}};
+    const Posterior local = around(link.samples, link.blocks);
+    if (!link.blocks.empty()) link.to_blocks = covariance_in_parts(local, sites, blocks_, link.blocks);
+    link.to_samples = covariance_in_parts(local, sites, candidates_.samples, link.samples);
+    const bool is_whole =
+        link.blocks.size() == blocks_.size() && link.samples.size() == reach_.samples().size();
+    if (is_whole ||
+        !(is_felt(link.to_blocks, link.blocks, blocks_near(own, 0.8 * stretch), block_variances_) ||
+          is_felt(link.to_samples, link.samples, reach_.within(own, reach_.samples(), 0, 0.8 * stretch),
+                  ground_.variance)))
+      break;
+  }
   return links_[hole] = std::move(link);
 }
 

@@ -19,7 +19,7 @@ class Lessons {
   Lessons(const Posterior& posterior, const Candidates& candidates, std::size_t targets);
 
   /// The blocks that lessons are to cover. By default there are none.
-  void cover(Sites blocks);
+  void cover(Sites blocks, std::vector<double> variances);
   /// What `hole` adds to `others`.
   Lesson of(Index hole, std::span<const Index> others);
 
@@ -50,6 +50,7 @@ class Lessons {
   Reach reach_;
   std::vector<double> noise_;
   Sites blocks_;
+  std::vector<double> block_variances_;
   Points blocks_in_metric_;
   double block_radius_ = 0;
   std::map<Index, Link> links_;

@@ -26,7 +26,7 @@ void check_cutoff(double cutoff, const Posterior& posterior, std::vector<std::st
                              (transform.floor && cutoff <= *transform.floor) ||
                              transform.kind == Transform::Kind::kNormalScore;
   if (is_impossible || cutoff > *high + 2 * width || cutoff < *low - 2 * width) {
-    throw Error(
+    throw NothingToGain(
         "The cut-off {} is far outside the data, which run from {:.6g} to {:.6g}, so no hole could change a "
         "decision. Give --cutoff in the data's units.",
         cutoff, *low, *high);
@@ -139,9 +139,9 @@ Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const 
   if (plan.criterion->curve != nullptr) {
     const Stakes stakes(posterior, blocks, *plan.criterion, options.goal);
     if (stakes.count() == 0) {
-      throw Error("No hole could gain anything: the model leaves no block in doubt{}.",
-                  options.goal.cutoff ? " at this cut-off. Check --cutoff against the map"
-                                      : ". It may be pure noise");
+      throw NothingToGain("No hole could gain anything: the model leaves no block in doubt{}.",
+                          options.goal.cutoff ? " at this cut-off. Check --cutoff against the map"
+                                              : ". It may be pure noise");
     }
     plan.attainable = stakes.attainable();
     plan.holes = plan_jointly(posterior, open, stakes, options, spacing);

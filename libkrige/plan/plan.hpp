@@ -12,6 +12,12 @@ namespace krige {
 
 constexpr std::size_t kMostPlannedHoles = 2000;
 
+/// The model leaves nothing in doubt that the criterion cares about.
+class NothingToGain : public Error {
+ public:
+  using Error::Error;
+};
+
 struct PlanOptions {
   std::string criterion{};  ///< See `find_criterion`.
   Goal goal{};

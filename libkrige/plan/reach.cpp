@@ -17,6 +17,9 @@ constexpr std::size_t kScreeningHoles = 20;
 /// Noisy samples screen less: about nugget / variance of them are averaged, and covariance reaches this many
 /// times as many.
 constexpr double kScreeningAverages = 8;
+/// In a gap the samples screen only one side, and covariance reaches on for this many distances to the
+/// nearest.
+constexpr double kGapReach = 2;
 
 }  // namespace
 
@@ -56,9 +59,11 @@ Reach::Reach(const Posterior& posterior, const Candidates& candidates, const Gau
       const double noise = ground.nugget[middle] / (ground.variance[middle] + 1e-300);
       averaged.count =
           kScreeningHoles + static_cast<std::size_t>(std::min(kScreeningAverages * noise, 500.0));
+      const double gap = std::sqrt(search.nearest(samples_[middle]).squared_distance);
       const double screened =
           std::max(radius(middle, averaged), holes.groups.empty() ? 0 : radius(middle, holes));
-      std::fill_n(&radii_[candidates.first(c)], candidates.count(c), std::min(screened, range));
+      std::fill_n(&radii_[candidates.first(c)], candidates.count(c),
+                  std::min(screened + kGapReach * gap, range));
     }
   });
 }

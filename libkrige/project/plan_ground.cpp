@@ -1,6 +1,7 @@
 #include "libkrige/project/plan_ground.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/estimate/blocks.hpp"
@@ -20,6 +21,24 @@ constexpr double kMostPlacesInside = 1e6;
 
 void keep_where(std::vector<Index>& rows, const std::vector<char>& answers, char wanted) {
   std::erase_if(rows, [&](Index row) { return answers[row] != wanted; });
+}
+
+/// The footprint's rim is the least known ground, and would take every hole. Keeping only places well inside
+/// it leaves the gaps between samples, and one spacing beyond them.
+void trim_rim(const Footprint& footprint, const Points& places, std::vector<Index>& rows) {
+  constexpr int kDirections = 12;
+  const double rim = footprint.reach() - footprint.spacing();
+  for (int k = 0; k < kDirections && std::isfinite(rim); ++k) {
+    const double angle = 2 * std::numbers::pi * k / kDirections;
+    Points moved = pick(places, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      moved[i][0] += rim * std::cos(angle);
+      moved[i][1] += rim * std::sin(angle);
+    }
+    std::vector<Index> kept = all_rows(rows.size());
+    keep_where(kept, footprint.contains(moved), 1);
+    rows = pick(rows, kept);
+  }
 }
 
 Grid grid_of(const Extent& extent, double width, double height) {
@@ -64,13 +83,14 @@ PlanGround::PlanGround(Job& job, const GroundOptions& options, const OpenModel& 
     exclusions_.push_back(Area::read(job.input(file), model.frame()));
   if (options.max_distance || (options.extent.empty() && !lease_ && !named)) {
     footprint_ = model.footprint(options.max_distance);
+    trims_rim_ = pads.empty() && !options.max_distance;
     if (!pads.empty() && !options.max_distance) {
       places.push_back(pads.coordinates);
       footprint_ = Footprint(places, footprint_->reach());
     }
   }
   choose_extent(places, named);
-  choose_sizes();
+  choose_sizes(options.extent.empty() && !named);
 }
 
 void PlanGround::choose_extent(const Points& places, const std::optional<Extent>& named) {
@@ -92,7 +112,7 @@ void PlanGround::choose_extent(const Points& places, const std::optional<Extent>
   }
 }
 
-void PlanGround::choose_sizes() {
+void PlanGround::choose_sizes(bool snaps) {
   const std::size_t dims = model_.frame().dims();
   const double height = top_ - bottom_;
   const auto levels = [&](double step) { return std::max(1.0, std::ceil(height / step)); };
@@ -111,7 +131,7 @@ void PlanGround::choose_sizes() {
         default_resolution(extent_, wanted / share / levels(std::cbrt(area * height / wanted) + 1e-300))};
   }
   block_size.resize(dims, block_size[0]);
-  if (options_.extent.empty() && block_size[0] == block_size[1]) extent_ = snapped(extent_, block_size[0]);
+  if (snaps && block_size[0] == block_size[1]) extent_ = snapped(extent_, block_size[0]);
   block_grid = grid_of(extent_, block_size[0], block_size[1]);
 
   const double blocks = area / (block_size[0] * block_size[1]) * levels(block_size.back());
@@ -146,6 +166,7 @@ std::vector<Index> PlanGround::inside(const Points& places) const {
   }
   if (lease_) keep_where(rows, lease_->contains(places), 1);
   if (footprint_) keep_where(rows, footprint_->contains(places), 1);
+  if (trims_rim_) trim_rim(*footprint_, places, rows);
   if (static_cast<double>(rows.size()) > kMostPlacesInside)
     throw Error(
         "the ground has {} blocks or candidates, and the limit is a million. Give a larger --size or --step",
@@ -164,9 +185,9 @@ Blocks PlanGround::blocks() const {
   return {std::move(sites)};
 }
 
-std::vector<Index> PlanGround::drillable(const Points& places) const {
+std::vector<Index> PlanGround::drillable(const Points& places, bool needs_some) const {
   std::vector<Index> rows = inside(places);
-  if (rows.empty()) {
+  if (rows.empty() && needs_some) {
     throw Error("no ground is left: no candidate lies within {}. Widen it, or give a smaller --step",
                 lease_                    ? "--within " + options_.within.string()
                 : options_.extent.empty() ? "--max-distance of a sample"
@@ -174,7 +195,7 @@ std::vector<Index> PlanGround::drillable(const Points& places) const {
   }
   for (std::size_t k = 0; k < exclusions_.size(); ++k) {
     keep_where(rows, exclusions_[k].contains(places), 0);
-    if (rows.empty())
+    if (rows.empty() && needs_some)
       throw Error(
           "no ground is left: --avoid {} covers every candidate. Exclude less, or allow more with --within "
           "or --extent",
@@ -189,12 +210,11 @@ Points PlanGround::candidates() const {
 }
 
 void PlanGround::describe(Result& result) const {
-  if (!footprint_ || options_.max_distance) return;
+  if (!trims_rim_) return;
   result.say(
-      "The plan keeps within {}{} (three spacings) of the samples. Name the site with --within or "
-      "--extent, or change "
-      "that with --max-distance.",
-      rounded(footprint_->reach()), length_unit(model_.frame().working));
+      "The site is the sampled ground and {}{} (one spacing) around it. To step out, name it with --within "
+      "or --extent, or give --max-distance.",
+      rounded(footprint_->spacing()), length_unit(model_.frame().working));
 }
 
 }  // namespace krige

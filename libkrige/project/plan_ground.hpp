@@ -22,7 +22,8 @@ struct GroundOptions {
   std::optional<double> step = {};  ///< Between candidates.
 };
 
-/// The ground that a plan is about, in two or three dimensions: what the user names, or else the footprint.
+/// The ground that a plan is about, in two or three dimensions: what the user names, or else the footprint
+/// less its rim.
 class PlanGround {
  public:
   /// The footprint also covers `pads`, and `named` is an area that the caller knows of. Refuses flags that
@@ -38,8 +39,8 @@ class PlanGround {
   [[nodiscard]] Blocks blocks() const;
   /// The places of the lattice that may be drilled.
   [[nodiscard]] Points candidates() const;
-  /// Which of `places` may be drilled. Refuses if none may, naming the flag.
-  [[nodiscard]] std::vector<Index> drillable(const Points& places) const;
+  /// Which of `places` may be drilled. With `needs_some`, refuses if none may, naming the flag.
+  [[nodiscard]] std::vector<Index> drillable(const Points& places, bool needs_some = true) const;
   /// For the result: the footprint's rule, where it applies.
   void describe(Result& result) const;
 
@@ -47,13 +48,14 @@ class PlanGround {
   [[nodiscard]] std::vector<Index> inside(const Points& places) const;
   [[nodiscard]] Points lattice(const Grid& grid, double level_step) const;
   void choose_extent(const Points& places, const std::optional<Extent>& named);
-  void choose_sizes();
+  void choose_sizes(bool snaps);
 
   const GroundOptions& options_;
   const OpenModel& model_;
   std::optional<Area> lease_;
   std::vector<Area> exclusions_;
   std::optional<Footprint> footprint_;
+  bool trims_rim_ = false;
   Extent extent_;
   double bottom_ = 0, top_ = 0;  ///< In 3D.
   double level_step_ = 1;        ///< Between candidates.

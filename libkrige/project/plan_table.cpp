@@ -39,9 +39,9 @@ void describe_gain(const Plan& plan, const RecommendOptions& options, Result& re
     result.say("At these prices no drilling pays: every part of this plan costs more than it gains.");
   } else if (*plan.paying == count) {
     result.say(
-        "Drilling still pays at the last hole: gain less cost is {:.4g}. Plan more holes to find where it "
+        "Drilling still pays at the last hole: gain less cost is {}. Plan more holes to find where it "
         "stops.",
-        net);
+        rounded(net));
   } else {
     result.say("Drilling stops paying after hole {}, where gain less cost peaks at {}.", *plan.paying,
                rounded(net));

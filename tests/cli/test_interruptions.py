@@ -29,6 +29,8 @@ CASES = {
     "fit": ([IMPORT], FIT),
     "map over a map": ([IMPORT, FIT, MAP + " --also sd", FIT + " --mean 4"], MAP + " --overwrite"),
     "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
+    "recommend": ([IMPORT, FIT], "recommend p.gpkg --count 2 --size 100 --step 100 --out next.csv"),
+    "simulate": ([IMPORT, FIT], "simulate p.gpkg --count 2 --resolution 20 --out draws.tif"),
     "validate": ([IMPORT, FIT], "validate p.gpkg --holdout 0.5 --out left.csv"),
     "variogram": ([IMPORT, FIT], "variogram p.gpkg --out lags.csv"),
     "report": ([IMPORT, FIT], "report p.gpkg --resolution 10 --out report.html"),

@@ -59,6 +59,12 @@ def test_rasters_and_realisations_are_the_same(krige, survey):
     assert np.array_equal(cells("one.tif"), cells("three.tif"), equal_nan=True)
 
 
+def test_a_backtest_is_the_same(krige, survey):
+    site = "--extent", "0,0,300,300", "--size", 30, "--step", 15
+    words = "backtest", "p.gpkg", *site, "--cutoff", 0, "--start-grid", 9, "--holes", 6, "--starts", 3
+    assert shared(krige, *words)["strategies"] == krige(*words)["strategies"]
+
+
 def test_another_verb_runs_once(krige, survey):
     assert shared(krige, "import", "p.gpkg", "survey.csv", "--append")["rows"] == 5000
     assert sql("p.gpkg", "SELECT count(*) FROM survey") == [(10000,)]

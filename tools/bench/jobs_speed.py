@@ -90,7 +90,7 @@ def simulate(bench: Bench) -> None:
     ours = bench.timed(
         "simulate", fixed_model(bench, 2000), "--count", 100, "--out", "draws.tif", *grid_flags(cells)
     )
-    bench.cost(ours)
+    bench.cost(ours, most_megabytes=500)
     bench.race(ours, bench.peer("gstat", "simulate", cells, *TRUTH, 100), 25)
 
 

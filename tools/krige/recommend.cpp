@@ -11,7 +11,7 @@ void add_ground_flags(Verb& verb, GroundOptions& options) {
   verb.option("--extent XMIN,YMIN,XMAX,YMAX", options.extent, "The site as a box");
   verb.option("--extent-crs CRS", options.extent_crs, "What --extent is in. Default: the working CRS");
   verb.option("--max-distance D", options.max_distance,
-              "No holes further from a sample. Default: three spacings, unless an area is named");
+              "No holes further from a sample. Default: the sampled ground, unless an area is named");
   verb.option("--size DX,DY", options.size,
               "The blocks on which decisions are made. Default: a few thousand cover the site");
   verb.option("--step D", options.step, "Between the places that are tried. Default: about a block");

@@ -17,15 +17,16 @@ Verb blocks_verb();
 Verb tonnage_verb();
 Verb simulate_verb();
 Verb recommend_verb();
+Verb backtest_verb();
 Verb report_verb();
 Verb info_verb();
 
 std::vector<Verb> all_verbs() {
   return {
       run_verb(),  // The main job comes first.
-      import_verb(),   import_holes_verb(), composite_verb(), stats_verb(),  fit_verb(),
-      validate_verb(), variogram_verb(),    predict_verb(),   map_verb(),    blocks_verb(),
-      tonnage_verb(),  simulate_verb(),     recommend_verb(), report_verb(), info_verb(),
+      import_verb(),    import_holes_verb(), composite_verb(), stats_verb(),  fit_verb(),     validate_verb(),
+      variogram_verb(), predict_verb(),      map_verb(),       blocks_verb(), tonnage_verb(), simulate_verb(),
+      recommend_verb(), backtest_verb(),     report_verb(),    info_verb(),
   };
 }
 
