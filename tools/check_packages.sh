@@ -45,6 +45,7 @@ check() {
   "$2" run meuse.csv --value zinc --crs EPSG:28992 --out "$1-command" -q >/dev/null
   "$3" -c "import libkrige; libkrige.verbs.run('meuse.csv', value='zinc', crs=28992, out='$1-python')"
   for file in mean.tif variance.tif next_holes.csv; do cmp "$1-command/$file" "$1-python/$file"; done
+  test -s "$1-command/report.html" -a -s "$1-python/report.html"
   "$3" examples/meuse.py meuse.csv | grep -c 'Drill at' >/dev/null
   echo "passed: $1"
 }

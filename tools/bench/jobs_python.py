@@ -1,6 +1,7 @@
 """The Python package against the C++ library, on the same arrays."""
 
 import importlib
+import os
 import statistics
 import subprocess
 import sys
@@ -33,9 +34,12 @@ def compare(bench: Bench, task: str, kernel: str, arrays: list[Array], work: Cal
     for name, array in zip(("places", "values", "targets"), arrays, strict=True):
         array.tofile(bench.folder / f"{name}.bin")
     command = [str(bench.settings.krige.parent / "krige_in_memory"), task, kernel, str(REALISATIONS)]
+    environment = {"GOMP_SPINCOUNT": "1000", **os.environ}  # As the package sets it.
     native, python = [], []
     for _ in range(bench.settings.repeats):
-        seconds, expected = map(float, subprocess.check_output(command, cwd=bench.folder).split())
+        seconds, expected = map(
+            float, subprocess.check_output(command, cwd=bench.folder, env=environment).split()
+        )
         native.append(seconds)
         start = time.perf_counter()
         answer = work()

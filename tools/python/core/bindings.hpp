@@ -35,6 +35,7 @@ void read_flags(const cli::Verb& verb, const Flags& flags);
 
 void bind_kernels(py::module_& module);
 void bind_models(py::module_& module);
+void bind_optimiser(py::module_& module);
 void bind_plans(py::module_& module);
 void bind_verbs(py::module_& module);
 

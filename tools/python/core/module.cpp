@@ -77,6 +77,7 @@ PYBIND11_MODULE(_core, module) {
   bind_errors(module);
   bind_kernels(module);
   bind_models(module);
+  bind_optimiser(module);
   bind_plans(module);
   bind_verbs(module);
 }

@@ -28,15 +28,19 @@ from ._kernels import (
     sqexp,
 )
 from ._model import Model
+from ._optimise import Bound, Optimiser, Optimum, optimise
 from ._results import Estimate, KrigeWarning, Plan, Prediction, Summary, Validation
 
 __version__ = _core.VERSION
 __all__ = [
+    "Bound",
     "Error",
     "Estimate",
     "Kernel",
     "KrigeWarning",
     "Model",
+    "Optimiser",
+    "Optimum",
     "Plan",
     "Prediction",
     "Summary",
@@ -51,6 +55,7 @@ __all__ = [
     "linear",
     "matern",
     "nugget",
+    "optimise",
     "polynomial",
     "ratquad",
     "set_threads",

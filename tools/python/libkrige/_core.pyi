@@ -3,6 +3,7 @@ from collections.abc import Callable
 from ._arrays import Array
 
 _Flags = list[tuple[str, bytes]]
+_Answer = tuple[float, Array, str]
 _Result = tuple[str, str]
 
 VERSION: str
@@ -49,6 +50,33 @@ class Hole:
     variance: float
     reason: str
 
+class Bound:
+    def __init__(self, low: float, high: float, integer: bool, log: bool, name: str, /) -> None: ...
+
+class OptimiseOptions:
+    def __init__(
+        self, minimise: bool, search: str, criterion: str, initial: int | None, budget: int, seed: int, /
+    ) -> None: ...
+
+class Experiment:
+    place: Array
+    value: float
+    failure: str
+
+class BestFound:
+    place: Array
+    value: float
+    evaluations: list[Experiment]
+
+class Optimiser:
+    def __init__(self, bounds: list[Bound], options: OptimiseOptions, /) -> None: ...
+    def ask(self, count: int, /) -> Array: ...
+    def tell(self, place: Array, answer: _Answer, /) -> None: ...
+    def best(self) -> BestFound: ...
+
+def optimise(
+    function: Callable[[Array], _Answer], bounds: list[Bound], options: OptimiseOptions, /
+) -> BestFound: ...
 def set_threads(count: int | None, /) -> None: ...
 def read_kernel(expression: str, /) -> str: ...
 def evaluate_kernel(expression: str, a: Sites, b: Sites | None, /) -> Array: ...
