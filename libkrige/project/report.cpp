@@ -98,6 +98,7 @@ void write_report(Job& job, const ReportOptions& options, const OpenModel& model
   const Store& store = job.store();
   const Context& context = job.context();
   const History history(job, model, result);
+  maps.planned = history.planned_traces();
   maps.complete(job, options.grid, result);
   model.warn_of_jitter(result);
   report(context.progress, "Reporting", 0);

@@ -42,6 +42,19 @@ const Result* History::find(std::string_view verb) const {
   return found == findings.end() ? nullptr : &found->result;
 }
 
+std::vector<Points> History::planned_traces() const {
+  std::vector<Points> traces;
+  const Result* plan = find("recommend");
+  if (plan == nullptr || plan->json["toes"].is_null()) return traces;
+  const std::vector<Json> toes = plan->json["toes"].items();
+  for (const Json& hole : plan->json["holes"].items()) {
+    Points line{3, hole["place"].numbers()};
+    line.push_back(toes.at(traces.size()).numbers());
+    traces.push_back(std::move(line));
+  }
+  return traces;
+}
+
 std::optional<double> History::cutoff() const {
   const Result* plan = find("recommend");
   if (plan == nullptr || plan->json["cutoff"].is_null()) return {};

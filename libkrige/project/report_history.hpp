@@ -18,6 +18,8 @@ class History {
   [[nodiscard]] const Result* find(std::string_view verb) const;
   /// The cut-off of the plan.
   [[nodiscard]] std::optional<double> cutoff() const;
+  /// The collar and the toe of each planned hole, if the plan is of drillholes.
+  [[nodiscard]] std::vector<Points> planned_traces() const;
 
   std::vector<Finding> findings;
   std::vector<std::string> commands;  ///< In an order that repeats the work, and ending with this one.

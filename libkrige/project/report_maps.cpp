@@ -13,6 +13,7 @@
 namespace krige {
 namespace {
 
+constexpr std::size_t kPlannedSections = 5;
 constexpr double kSliceCells = 30'000;
 constexpr std::array kSliceShares{0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9};
 
@@ -41,19 +42,24 @@ std::vector<Slice> slices_through(const Points& places, std::size_t normal, doub
   return slices;
 }
 
-Json hole_traces(const Store& store) {
-  Json traces = Json::array();
-  for (const Hole& hole : check_holes(load_holes(store).tables).holes) {
-    const Points line = hole.trace.line(hole.length);
-    Json vertices = Json::array();
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      std::vector<double> vertex;
-      for (const double coordinate : line[i]) vertex.push_back(std::round(100 * coordinate) / 100);
-      vertices.push(vertex);
-    }
-    traces.push(Json::object({{"name", hole.name}, {"line", vertices}}));
+// West to east or south to north, whichever is nearer to the hole's own way, and thick enough to hold it.
+Slice section_along(const Points& hole, std::size_t rank, double slab) {
+  const Box box = Box::around(hole);
+  const std::size_t normal = box.side(0) >= box.side(1) ? 1 : 0;
+  const double step = std::pow(10.0, std::floor(std::log10(slab)) - 1);
+  return {normal, step * std::round(box.middle(normal) / step),
+          step * std::ceil(std::max(slab, box.side(normal) / 2 + step) / step),
+          fmt::format("Planned hole {}: ", rank)};
+}
+
+Json trace_record(const std::string& name, const Points& line, bool is_planned) {
+  Json vertices = Json::array();
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    std::vector<double> vertex;
+    for (const double coordinate : line[i]) vertex.push_back(std::round(100 * coordinate) / 100);
+    vertices.push(vertex);
   }
-  return traces;
+  return Json::object({{"name", name}, {"line", vertices}, {"planned", is_planned}});
 }
 
 }  // namespace
@@ -101,7 +107,9 @@ void ReportMaps::complete(Job& job, const GridOptions& options, Result& result) 
                      drift.name, shell_word(drift.name + "=RASTER"))});
     return;
   }
-  if (dims == 2) {
+  if (dims == 2 && model_.has_mixed_units()) {
+    map_settings();
+  } else if (dims == 2) {
     map_plan(job, options, result);
   } else if (dims == 3 && !model_.has_mixed_units()) {
     map_slices(job, options, result);
@@ -131,6 +139,16 @@ void ReportMaps::map_plan(Job& job, GridOptions options, Result& result) {
   result.warn(said.warnings);
 }
 
+// Square cells would mean nothing, and the page stretches these to a square.
+void ReportMaps::map_settings() {
+  constexpr std::size_t kSide = 200;
+  const Extent box = extent_of(model_.samples.sites.places);
+  const auto cell = [](double side) { return (side > 0 ? side : 1) / kSide; };
+  const Grid grid{box.xmin, box.ymax, cell(box.width()), cell(box.height()), kSide, kSide};
+  const Sites sites = model_.sites(grid.centres({0, 0, kSide, kSide}));
+  start_plan(grid).add(sites.places, quantities_at(model_.posteriors(), sites, quantities, nullptr));
+}
+
 void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
   Result said;
   if (find_record(job.store(), "blocks")) {
@@ -150,8 +168,8 @@ void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
     const double above = up == 2 ? std::min(margin, box.side(2) / 4 + margin / 10) : margin;
     const Extent extent{box.low[slice.across()] - margin, box.low[up] - above,
                         box.high[slice.across()] + margin, box.high[up] + above};
-    slice.name = fmt::format("{} {}, with samples within {}{}", axis_titles(model_)[slice.normal],
-                             rounded(slice.at, 10), rounded(slice.slab), unit);
+    slice.name += fmt::format("{} {}, with samples within {}{}", axis_titles(model_)[slice.normal],
+                              rounded(slice.at, 10), rounded(slice.slab), unit);
     View view(make_grid(extent, std::sqrt(extent.width() * extent.height() / kSliceCells)), slice);
     Points places{3, {}};
     for (std::size_t cell = 0; cell < view.grid.size(); ++cell) places.push_back(view.place_of(cell));
@@ -166,14 +184,17 @@ void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
     view.add(sites.places, quantities_at(model_.posteriors(), sites, quantities, nullptr));
     return view;
   };
+  const double thinnest = box.diagonal() * 1e-4;
+  const double section_slab = std::max(footprint.spacing() / 2, thinnest);
   groups = {{"Level", {}}, {"Section", {}}};
+  for (std::size_t k = 0; k < std::min(planned.size(), kPlannedSections); ++k)
+    groups[1].views.push_back(view_of(section_along(planned[k], k + 1, section_slab)));
   for (std::size_t done = 0; const std::size_t normal : {2, 1, 0}) {
-    const double slab =
-        std::max(normal == 2 ? box.side(2) / 80 : footprint.spacing() / 2, box.diagonal() * 1e-4);
+    const double slab = normal == 2 ? std::max(box.side(2) / 80, thinnest) : section_slab;
     ViewGroup& group = groups[normal == 2 ? 0 : 1];
     report(job.context().progress, "Mapping", static_cast<double>(done++) / 3);
     for (const Slice& slice : slices_through(samples, normal, slab)) group.views.push_back(view_of(slice));
-    if (normal > 0) group.first = group.views.size() / 2;
+    if (normal == 2 || (normal == 1 && planned.empty())) group.first = group.views.size() / 2;
   }
   notes.push_back(fmt::format("Levels and sections show estimates at points, within {}{} of a sample{}.",
                               rounded(footprint.reach()), unit,
@@ -194,8 +215,12 @@ void ReportMaps::describe(const Store& store, const std::string& label, const st
       for (const View& view : groups[g].views)
         joined.insert(joined.end(), view.cells[k].begin(), view.cells[k].end());
     }
-    const ColourScale scale =
+    ColourScale scale =
         colour_scale(groups.size() == 1 ? groups[0].views[0].cells[k] : joined, quantities[k].palette());
+    // A map that is all but flat should look so.
+    if (k == View::kMean &&
+        scale.stops.back() - scale.stops.front() < 0.01 * std::sqrt(variance_of(model_.samples.values)))
+      scale = colour_scale(model_.samples.values, Palette::value);
     all.push(Json::object({{"key", quantities[k].name},
                            {"title", title},
                            {"label", short_name},
@@ -206,8 +231,11 @@ void ReportMaps::describe(const Store& store, const std::string& label, const st
       "Samples are dots in the same colours. Blank ground has no estimate.");
   add(View::kModelSd, "Where we know least", "Standard deviation",
       fmt::format(
-          "Darker is less sure. This is the ground's standard deviation without the nugget{} (model-sd).",
-          is_transformed ? ", after the transform, so that high grades do not dominate" : ""));
+          "Darker is less sure. This is the ground's standard deviation without the nugget{} (model-sd).{}",
+          is_transformed ? ", after the transform, so that high grades do not dominate" : "",
+          is_transformed && model_.has_domains()
+              ? " Each domain has its own transform, so compare only within one."
+              : ""));
   add(View::kChance, "Chance of being above " + limit, "Chance",
       has_given_cutoff ? "The chance that a new sample there would be above the cut-off."
                        : "The chance that a new sample there would be among the highest tenth so far. For "
@@ -215,7 +243,14 @@ void ReportMaps::describe(const Store& store, const std::string& label, const st
   Json views = Json::array();
   for (const ViewGroup& group : groups) views.push(to_json(group));
   page.set("quantities", all).set("groups", views);
-  page.set("traces", model_.is_from_holes() && has_holes(store) ? hole_traces(store) : Json::array());
+  Json traces = Json::array();
+  if (model_.is_from_holes() && has_holes(store)) {
+    const CheckedHoles checked = check_holes(load_holes(store).tables);
+    for (const Hole& hole : checked.holes)
+      traces.push(trace_record(hole.name, hole.trace.line(hole.length), false));
+  }
+  for (const Points& hole : planned) traces.push(trace_record("", hole, true));
+  page.set("traces", traces);
 }
 
 }  // namespace krige

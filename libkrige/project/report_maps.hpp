@@ -28,10 +28,12 @@ class ReportMaps {
   bool has_given_cutoff;
   std::vector<Quantity> quantities;  ///< In the order of `View::Quantity`.
   std::vector<ViewGroup> groups;
+  std::vector<Points> planned;     ///< Each planned hole's collar and toe. The first few get a section.
   std::vector<std::string> notes;  ///< On what the maps leave out.
 
  private:
   void map_plan(Job& job, GridOptions options, Result& result);
+  void map_settings();
   void map_slices(Job& job, GridOptions options, Result& result);
 
   const OpenModel& model_;

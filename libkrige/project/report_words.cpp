@@ -37,8 +37,10 @@ std::string tonnage_sentence(const Json& tonnage, const ReportMaps& maps) {
           ? fmt::format("{} at {}{}", mass("tonnes"), rounded(row["grade"].number(), 3), unit)
           : "nothing");
   if (row["tonnes_p10"].is_null()) return text;
-  return text + fmt::format(" Simulation gives an 80% chance that the ground holds from {} to {} above it.",
-                            mass("tonnes_p10"), mass("tonnes_p90"));
+  return text + fmt::format(
+                    " The ground varies more than its estimates do: simulation gives an 80% chance that from "
+                    "{} to {} are truly above that.",
+                    mass("tonnes_p10"), mass("tonnes_p90"));
 }
 
 }  // namespace
@@ -110,14 +112,16 @@ std::vector<std::string> ReportWords::answer(const ReportMaps& maps, const Histo
         holes.empty() ? "" : " from " + counted(holes.size(), "hole"), model_.loaded.query.value,
         rounded(low, digits + 2), rounded(high, digits + 2) + unit));
   }
-  if (maps.groups.size() == 1) describe_plan_view(maps, sentences);
-  if (const Result* tonnage = history.find("tonnage"))
-    sentences.push_back(tonnage_sentence(tonnage->json, maps));
-  if (const Result* fitted = history.find("fit");
-      fitted != nullptr && fitted->json["pure_noise"].dump() == "true") {
+  const Result* fitted = history.find("fit");
+  if (fitted != nullptr && !fitted->json["pure_noise"].is_null() && fitted->json["pure_noise"].boolean()) {
     sentences.emplace_back(
         "Near samples are no more alike than far ones, so the map shows little more than their average.");
+  } else if (maps.groups.size() == 1) {
+    describe_plan_view(maps, sentences);
   }
+  if (const Result* tonnage = history.find("tonnage"))
+    sentences.push_back(tonnage_sentence(tonnage->json, maps));
+
   return sentences;
 }
 
@@ -130,8 +134,13 @@ std::vector<std::string> ReportWords::advice(const History& history) const {
   const Json& plan = found->json;
   const std::vector<Json> holes = plan["holes"].items();
   const std::string reason = holes.at(0)["reason"].text();
+  const auto of_first = [&](const char* key) { return rounded(holes[0][key].number()); };
+  const std::string aim = holes[0]["dip"].is_null()
+                              ? ""
+                              : fmt::format(", with azimuth {}, dip {} and length {}", of_first("azimuth"),
+                                            of_first("dip"), of_first("length"));
   std::vector<std::string> sentences{
-      fmt::format("Drill first at {}. Why: {}{}.", place(holes.at(0)["place"].numbers()),
+      fmt::format("Drill first at {}{}. Why: {}{}.", place(holes[0]["place"].numbers()), aim,
                   lower(reason.substr(0, 1)), reason.substr(std::min<std::size_t>(1, reason.size())))};
   const Criterion& criterion = find_criterion(plan["criterion"].text(), {.cutoff = history.cutoff()});
   sentences.push_back(fmt::format("The plan has {}, numbered best first. It answers the question: {}",

@@ -205,7 +205,7 @@ def test_drillholes_with_hostile_names(krige, browser):
 
 @pytest.mark.parametrize("axes", ["a", "a,b", "a,b,c,d"])
 def test_settings_in_any_number_of_dimensions(krige, browser, axes):
-    rows = np.random.default_rng(2).random((40, 4))
+    rows = np.random.default_rng(2).random((40, 4)) * [1, 1000, 1, 1]
     np.savetxt("s.csv", np.c_[rows, np.sin(4 * rows[:, 0])], delimiter=",", header="a,b,c,d,v", comments="")
     krige("import", "p.gpkg", "s.csv", "--coords", axes, "--crs", "none")
     krige("fit", "p.gpkg", "--value", "v")
@@ -213,6 +213,10 @@ def test_settings_in_any_number_of_dimensions(krige, browser, axes):
     browser.open("r.html")
     assert len(browser.all(".map")) == (3 if axes == "a,b" else 0)
     assert browser.all(".leaflet-control-scale") == []
+    if axes == "a,b":
+        (a, b), lines = reading(browser, 0, 130, -130)
+        assert (a, b / 1000) == pytest.approx((0.75, 0.75), abs=0.06)
+        assert number_in(lines[0]) == pytest.approx(np.sin(4 * a), abs=0.05)
     assert len(chart(browser, "Predicted against observed")[1][1]) == 40
 
 

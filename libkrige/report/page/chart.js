@@ -12,8 +12,12 @@ function axis(title, options = {}) {
   return {
     type: 'linear',
     title: {display: true, text: title},
-    ticks:
-        {callback: value => isLabelled(value) ? format(value) : null, maxRotation: 0, includeBounds: false},
+    ticks: {
+      callback: value => isLabelled(value) ? format(value) : null,
+      maxRotation: 0,
+      autoSkipPadding: 14,
+      includeBounds: false
+    },
     ...rest
   };
 }
@@ -58,7 +62,7 @@ function chartFigure(title, caption, datasets, scales, control) {
   });
   const generateLabels = chart => Chart.defaults.plugins.legend.labels.generateLabels(chart).map(
       item => ({...item, ...keyOf(datasets[item.datasetIndex])}));
-  const labels = {usePointStyle: true, boxWidth: 10, generateLabels, filter: item => item.text};
+  const labels = {usePointStyle: true, boxWidth: 10, boxHeight: 7, generateLabels, filter: item => item.text};
   const options = {
     scales,
     animation: false,

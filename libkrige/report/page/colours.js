@@ -33,11 +33,8 @@ class Ramp {
     for (let i = 0; i < cells.length; ++i) {
       if (!Number.isNaN(cells[i])) pixels[i] = this.pixels[this.shade(cells[i])];
     }
-    const [draft, canvas] =
-        [0, 1].map(() => Object.assign(element('canvas.cells'), {width: columns, height: rows}));
-    // Chromium prints a canvas from its drawing commands, and putImageData is not among them.
-    draft.getContext('2d').putImageData(image, 0, 0);
-    canvas.getContext('2d').drawImage(draft, 0, 0);
+    const canvas = Object.assign(element('canvas'), {width: columns, height: rows});
+    canvas.getContext('2d').putImageData(image, 0, 0);
     return canvas;
   }
 

@@ -24,6 +24,7 @@ function planSection(report) {
   const hasShares = plan.attainable > 0;
   const holes = table(plan.holes, [
     ['Hole', hole => hole.rank],
+    'hole' in plan.holes[0] && ['Name', hole => hole.hole, '.words'],
     ...placeColumns(report),
     ifKnown('azimuth', 'Azimuth'),
     ifKnown('dip', 'Dip'),

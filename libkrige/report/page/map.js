@@ -44,17 +44,22 @@ class MapFigure {
       this.marks.showsSamples = isOn;
       this.redraw();
     });
-    const holes = toggle(
-        [element('span.hole', '1'), ' Planned holes'],
-        isOn => isOn ? this.holes.addTo(this.map) : this.holes.remove());
+    const holes = toggle([element('span.hole', '1'), ' Planned holes'], isOn => {
+      this.marks.showsPlan = isOn;
+      if (isOn)
+        this.holes.addTo(this.map);
+      else
+        this.holes.remove();
+      this.redraw();
+    });
     return element('div.keys', samples, this.report.plan && holes);
   }
 
-  /** Call it once the figure is on the page. */
-  start() {
+  /** Call it once the figure is on the page. `stretch` is the length of a unit up, in units across. */
+  start(stretch) {
     // The wheel scrolls the page until the map has been clicked.
     const map = this.map = L.map(this.box, {
-      crs: L.CRS.Simple,
+      crs: {...L.CRS.Simple, transformation: L.transformation(1, 0, -stretch, 0)},
       minZoom: -60,
       maxZoom: 60,
       zoomSnap: 0,
@@ -68,17 +73,17 @@ class MapFigure {
     L.DomEvent.on(whole, 'click dblclick', L.DomEvent.stop).on(whole, 'click', () => this.showAll());
     corner(element('div.leaflet-bar.whole', whole), 'topleft').addTo(map);
     corner(this.readout, 'bottomleft').addTo(map);
-    this.marks = new Marks(map, this.report, this.position === 0 && this.ramp);
+    this.marks = new Marks(map, stretch, this.report, this.position === 0 && this.ramp);
     this.holes = L.layerGroup().addTo(map);
-    map.on('moveend', () => this.redraw());
+    map.on('drag moveend', () => this.redraw());
     map.on('mousemove click', event => this.readout.textContent = this.describe(event));
     map.on('mousedown', () => map.scrollWheelZoom.enable());
     map.on('mouseout', () => {
       this.readout.textContent = '';
       map.scrollWheelZoom.disable();
     });
-    if (this.report.mixed_units) return;
     corner(this.bearing, 'topright').addTo(map);
+    if (this.report.mixed_units) return;
     new ScaleBar({position: 'bottomright', imperial: false, maxWidth: 150, unit: this.report.length_unit})
         .addTo(map);
   }
@@ -87,12 +92,12 @@ class MapFigure {
     const isNewPlane = view.normal !== this.view?.normal || !this.view;
     this.view = view;
     this.bearing.textContent = view.up === 1 ? '↑ N' : view.across === 0 ? 'W → E' : 'S → N';
+    if (this.report.mixed_units)
+      this.bearing.textContent = `→ ${this.report.axes[0]}\n↑ ${this.report.axes[1]}`;
     this.bounds = L.latLngBounds(
         [view.north - view.rows * view.cell_height, view.west],
         [view.north, view.west + view.columns * view.cell_width]);
-    this.cells?.remove();
-    const picture = this.ramp.picture(view.cells[this.position], view.columns, view.rows);
-    this.cells = L.svgOverlay(picture, this.bounds).addTo(this.map);
+    this.picture = this.ramp.picture(view.cells[this.position], view.columns, view.rows);
     this.showHoles();
     if (isNewPlane) this.showAll();
     this.redraw();
@@ -119,7 +124,10 @@ class MapFigure {
     this.map.fitBounds(all, {...margins, animate: false});
   }
 
-  redraw() { this.crowding.textContent = this.marks.draw(this.view) ? ' (too many to draw: zoom in)' : ''; }
+  redraw() {
+    this.crowding.textContent =
+        this.marks.draw(this.view, this.picture) ? ' (too many to draw: zoom in)' : '';
+  }
 
   resize() {
     const size = this.map.getSize();
@@ -151,6 +159,7 @@ class MapFigure {
 class MapGroup {
   constructor(report, {title, views, first}) {
     Object.assign(this, {title, views, first});
+    this.stretch = report.mixed_units ? views[0].cell_width / views[0].cell_height : 1;
     this.maps = report.quantities.map((_, position) => new MapFigure(report, position));
     this.chooser = views.length > 1 &&
         element('p', chooser(title, views.map(view => view.name), first, k => this.show(views[k])));
@@ -159,7 +168,7 @@ class MapGroup {
   show(view) { this.maps.forEach(figure => figure.show(view)); }
 
   start() {
-    this.maps.forEach(figure => figure.start());
+    this.maps.forEach(figure => figure.start(this.stretch));
     this.show(this.views[this.first]);
     for (const leader of this.maps) leader.map.on('moveend', () => this.follow(leader));
   }

@@ -1,5 +1,5 @@
-// What is drawn over a map's cells: the coordinate grid, hole traces and samples. One canvas holds them,
-// since a Leaflet marker for each sample would be too slow.
+// What is drawn on a map: its cells, the coordinate grid, hole traces and samples. One canvas holds them all,
+// since a Leaflet marker for each sample would be too slow, and a printed canvas hides what lies under it.
 
 /** More than this many would hide the map, so they wait until it is zoomed in. */
 const kMostSamplesDrawn = 30000;
@@ -17,17 +17,28 @@ function clipToSlab(view, a, b) {
 
 class Marks {
   /** With a `ramp`, samples take the colour of their value. */
-  constructor(map, report, ramp) {
-    Object.assign(this, {map, report, ramp, canvas: element('canvas'), showsSamples: true, visible: []});
+  constructor(map, stretch, report, ramp) {
+    Object.assign(this, {
+      map,
+      stretch,
+      report,
+      ramp,
+      canvas: element('canvas'),
+      showsSamples: true,
+      showsPlan: true,
+      visible: []
+    });
     const pane = map.createPane('marks');
     Object.assign(pane.style, {zIndex: 450, pointerEvents: 'none'});
     pane.append(this.canvas);
   }
 
-  pixel(across, up) { return [(across - this.corner.lng) * this.scale, (this.corner.lat - up) * this.scale]; }
+  pixel(across, up) {
+    return [(across - this.corner.lng) * this.scale, (this.corner.lat - up) * this.upScale];
+  }
 
-  /** Returns whether the samples were too many to draw. */
-  draw(view) {
+  /** `picture` has a pixel for each cell. Returns whether the samples were too many to draw. */
+  draw(view, picture) {
     const size = this.map.getSize();
     const sharpness = Math.max(2, devicePixelRatio);
     Object.assign(this.canvas, {width: size.x * sharpness, height: size.y * sharpness});
@@ -36,13 +47,18 @@ class Marks {
     this.view = view;
     this.corner = this.map.containerPointToLatLng([0, 0]);
     this.scale = 2 ** this.map.getZoom();
+    this.upScale = this.scale * this.stretch;
     const pen = this.canvas.getContext('2d');
     pen.scale(sharpness, sharpness);
     pen.font = '10px Arial, sans-serif';
+    const [width, height] =
+        [view.columns * view.cell_width * this.scale, view.rows * view.cell_height * this.upScale];
+    pen.imageSmoothingEnabled = width * sharpness < view.columns;
+    pen.drawImage(picture, ...this.pixel(view.west, view.north), width, height);
     this.visible = this.showsSamples ? this.samplesInSight(size) : [];
     const isCrowded = this.visible.length > kMostSamplesDrawn;
     if (isCrowded) this.visible = [];
-    if (this.showsSamples) this.drawTraces(pen);
+    this.drawTraces(pen);
     this.drawSamples(pen, size);
     this.drawGrid(pen, size);
     return isCrowded;
@@ -51,7 +67,7 @@ class Marks {
   samplesInSight(size) {
     const {view, corner, scale, report: {samples: {places}}} = this;
     const [across, up, depths] = [places[view.across], places[view.up], places[view.normal]];
-    const [east, south] = [corner.lng + size.x / scale, corner.lat - size.y / scale];
+    const [east, south] = [corner.lng + size.x / scale, corner.lat - size.y / this.upScale];
     const found = [];
     for (let i = 0; i < across.length; ++i) {
       const isInside = across[i] >= corner.lng && across[i] <= east && up[i] <= corner.lat && up[i] >= south;
@@ -95,7 +111,11 @@ class Marks {
     const at = place => this.pixel(place[view.across], place[view.up]);
     const tops = [];
     for (const {name, line, planned} of view.normal === undefined ? [] : this.report.traces) {
-      const parts = line.slice(1).map((end, k) => clipToSlab(view, line[k], end)).filter(part => part);
+      if (!(planned ? this.showsPlan : this.showsSamples)) continue;
+      // A level shows the whole of each planned hole, as it does every planned collar.
+      const parts = planned && view.up === 1 ?
+          [line] :
+          line.slice(1).map((end, k) => clipToSlab(view, line[k], end)).filter(part => part);
       if (parts.length === 0) continue;
       if (!planned) tops.push([name, ...at(parts[0][0])]);
       Object.assign(pen, {strokeStyle: planned ? '#d7191c' : '#222', lineWidth: planned ? 2 : 0.8});
@@ -126,18 +146,18 @@ class Marks {
   }
 
   drawGrid(pen, size) {
-    const {corner, scale} = this;
+    const {corner, scale, upScale} = this;
     const step = roundStep(75 / scale);
-    const upStep = this.view.up === 2 ? roundStep(36 / scale) : step;
-    const multiples = (low, pixels, step) =>
-        Array.from({length: Math.ceil(pixels / scale / step)}, (_, k) => (Math.ceil(low / step) + k) * step);
+    const upStep = roundStep((this.view.up === 2 ? 36 : 75) / upScale);
+    const multiples = (low, span, step) =>
+        Array.from({length: Math.ceil(span / step)}, (_, k) => (Math.ceil(low / step) + k) * step);
     pen.fillStyle = '#0002';
-    for (const across of multiples(corner.lng, size.x, step)) {
+    for (const across of multiples(corner.lng, size.x / scale, step)) {
       const [x] = this.pixel(across, 0);
       pen.fillRect(x, 0, 0.6, size.y);
       if (x > 36 && x < size.x - 22) this.label(pen, coordinate(across, step), x, size.y - 4, 'center');
     }
-    for (const up of multiples(corner.lat - size.y / scale, size.y, upStep)) {
+    for (const up of multiples(corner.lat - size.y / upScale, size.y / upScale, upStep)) {
       const [, y] = this.pixel(0, up);
       pen.fillRect(0, y, size.x, 0.6);
       if (y > 22 && y < size.y - 36) this.label(pen, coordinate(up, upStep), 12, y, 'center', true);
