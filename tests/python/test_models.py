@@ -137,6 +137,17 @@ def test_a_plan_gains_what_the_variance_loses_and_keeps_to_its_budget():
     assert 7 < model.plan(candidates, costs=np.linspace(1, 3, 150), budget=10).cost.sum() <= 10
 
 
+def test_realisations_have_the_predicted_moments_and_do_not_depend_on_the_count():
+    model, targets = lk.fit(*ground(40), FIXED), ground(5, seed=2)[0]
+    drawn, expected = model.simulate(targets, 1500), model.predict(targets)
+    assert_allclose(drawn.mean(axis=0), expected.mean, atol=0.08)
+    assert_allclose(drawn.var(axis=0), expected.variance, rtol=0.15)
+    assert_allclose(drawn[:3], model.simulate(targets, 3))
+    assert len(np.unique(drawn[:, 0])) == 1500
+    with pytest.raises(MemoryError):
+        model.simulate(targets, 10**15)
+
+
 def test_a_repeated_sample_counts_once():
     points, values = ground(50)
     twice = lk.fit(np.r_[points, points], np.r_[values, values], "matern() + nugget()")

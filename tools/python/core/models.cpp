@@ -99,9 +99,10 @@ std::pair<Numbers1, Numbers1> estimate_blocks(const Posterior& posterior, const 
   return {std::move(estimates.mean), std::move(estimates.variance)};
 }
 
-Matrix simulate_at(const Posterior& posterior, const Sites& targets, std::size_t count, std::uint64_t seed,
-                   bool prior) {
-  return Simulation(posterior, {.count = count, .seed = seed, .prior = prior}).values(targets);
+Matrix simulate_at(const Posterior& posterior, const Sites& targets, std::size_t first, std::size_t count,
+                   std::uint64_t seed, bool prior) {
+  return Simulation(posterior, {.count = count, .seed = seed, .first = first, .prior = prior})
+      .values(targets);
 }
 
 }  // namespace

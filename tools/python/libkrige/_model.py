@@ -68,9 +68,18 @@ class Model:
         drifts: ArrayLike | None = None,
     ) -> Array:
         """(count, m) realisations in the data's units, nugget included. `prior` ones ignore the samples."""
-        sites = self._sites(self._places("points", points), drifts)
-        count, seed = _arrays.whole("count", count, 1, 1_000_000), _arrays.whole("seed", seed)
-        realisations = self._posterior.simulate(sites, count, seed, bool(prior))
+        places = self._places("points", points)
+        sites = self._sites(places, drifts)
+        count, seed = _arrays.whole("count", count, 1), _arrays.whole("seed", seed)
+        # Drawing needs several times the memory of what is drawn, so it goes in batches.
+        step = min(128, 1 + 50_000_000 // (len(places) + 1))
+        if count <= step:
+            realisations = self._posterior.simulate(sites, 0, count, seed, bool(prior))
+        else:
+            realisations = np.empty((count, len(places)))
+            for first in range(0, count, step):
+                batch = realisations[first : first + step]
+                batch[:] = self._posterior.simulate(sites, first, len(batch), seed, bool(prior))
         self._warn_of_jitter()
         return realisations
 
