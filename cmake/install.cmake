@@ -23,8 +23,6 @@ install(DIRECTORY docs data TYPE DOC)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/libkrige)
 install(DIRECTORY tools/qgis/ DESTINATION ${CMAKE_INSTALL_DATADIR}/qgis/python/plugins PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY libkrige TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN page EXCLUDE)
-install(DIRECTORY tools/qgis/krige_processing DESTINATION ${CMAKE_INSTALL_DATADIR}/qgis/python/plugins
-  PATTERN __pycache__ EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/libkrige)
 foreach(part numerics project)
