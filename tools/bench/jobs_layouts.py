@@ -9,7 +9,7 @@ from ground import SIDE, grid_flags
 from harness import Array, Bench
 from jobs_speed import FREE, TRUTH
 
-MODELS = {
+MODELS: dict[str, list[str]] = {
     "default model": [],
     "anisotropic": ["--kernel", "matern(anisotropic) + nugget()"],
     "product": ["--kernel", "matern() * sqexp() + nugget()"],
