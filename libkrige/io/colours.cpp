@@ -69,7 +69,7 @@ ColourScale colour_scale(std::span<const double> values, Palette palette) {
   std::ranges::sort(sorted);
   const double low = quantile_of_sorted(sorted, kLowShare);
   const double high = quantile_of_sorted(sorted, kHighShare);
-  return {is_skewed(sorted) ? geometric_stops(std::max(low, quantile_of_sorted(sorted, 0.5) / 10), high)
+  return {is_skewed(sorted) ? geometric_stops(std::max(low, quantile_of_sorted(sorted, 0.5) / 100), high)
                             : even_stops(low, high),
           colours_of(palette)};
 }

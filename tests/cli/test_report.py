@@ -126,12 +126,15 @@ def test_results_of_an_earlier_model_are_left_out(krige, project, browser):
     krige("fit", project, "--value", "zinc")
     krige("recommend", project, "--count", 3, "--cutoff", 400, "--out", "plan.csv")
 
+    backtest = krige("backtest", project, "--starts", 2, "--holes", 4, "--batch", 2, "--size", 250)
     report = krige("report", project, "--out", "a.html")
-    assert (report["cutoff"], report["includes"]) == (400, ["import", "fit", "recommend"])
+    assert (report["cutoff"], report["includes"]) == (400, ["import", "fit", "recommend", "backtest"])
     browser.open("a.html")
+    drawn = {label: points[-1]["y"] for label, points in chart(browser, "Loss against holes")}
+    assert drawn == {each["strategy"]: each["losses"][-1]["loss"] for each in backtest["strategies"]}
 
     commands = [line.text.split()[1] for line in browser.all("pre") if line.text.startswith("krige ")]
-    assert commands == ["import", "fit", "recommend", "report"]
+    assert commands == ["import", "fit", "recommend", "backtest", "report"]
 
     krige("import", project, write("new.csv", "x,y,zinc\n180000,331000,<100\n"), "--append")
     report = krige("report", project, "--out", "b.html")
