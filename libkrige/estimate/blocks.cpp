@@ -4,9 +4,13 @@
 #include <cmath>
 #include <numbers>
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/footprint.hpp"
+#include "libkrige/kernel/covariance.hpp"
+#include "libkrige/model/observations.hpp"
 
 namespace krige {
 namespace {
@@ -33,6 +37,23 @@ double block_variance(const Transform& transform, double mean, double variance, 
   double squares = 0;
   for (std::size_t k = 0; k < kNodes; ++k) squares += weights[k] * std::pow(grades[k] - centre, 2);
   return squares / total;
+}
+
+/// For each block, 1 if a sample is within about its diagonal of its centre, or the solve is exact.
+std::vector<char> near_samples(const Posterior& posterior, const Sites& blocks) {
+  const double diagonal = blocks.stencil.size() < 2 ? 0 : Box::around(blocks.stencil).diagonal();
+  if (posterior.is_exact() || diagonal == 0) return std::vector<char>(blocks.size(), 1);
+  return Footprint(posterior.samples().samples.sites.places, 1.5 * diagonal).contains(blocks.places);
+}
+
+/// Of a sample about its block's average, before any are known.
+std::vector<double> variance_within(const Kernel& kernel, Sites blocks) {
+  const Covariance covariance(kernel, blocks.dims());
+  const std::vector<double> of_blocks = covariance.variances(blocks, false);
+  blocks.stencil = {};
+  std::vector<double> within = covariance.variances(blocks, true);
+  for (std::size_t i = 0; i < within.size(); ++i) within[i] = std::max(within[i] - of_blocks[i], 0.0);
+  return within;
 }
 
 }  // namespace
@@ -83,13 +104,27 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   sample_variance.resize(blocks.size());
   const std::size_t each = std::max<std::size_t>(1, blocks.stencil.size());
   const std::size_t step = std::max<std::size_t>(1, kBlockPointsAtOnce / each);
-  const std::vector<Index> rows = all_rows(blocks.size());
+  const std::vector<char> is_near = near_samples(posterior, blocks);
+  std::vector<Index> rows;
+  std::vector<Index> others;
+  for (Index b = 0; b < is_near.size(); ++b) (is_near[b] != 0 ? rows : others).push_back(b);
+  // Away from the samples, points scatter about their block as they did before any were known.
+  const std::vector<double> scatter = variance_within(posterior.model().kernel, blocks.subset(others));
+  parallel_chunks(others.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Index b = others[i];
+      if (std::isnan(mean[b])) continue;
+      double spread = sample_variance[b] = variance[b] + scatter[i];
+      variance[b] = block_variance(transform, mean[b], variance[b], spread);
+      transform.to_data_moments({&mean[b], 1}, {&spread, 1});
+    }
+  });
   for (std::size_t first = 0; first < rows.size(); first += step) {
     const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
     Gaussians points = posterior.predict(points_of(blocks, part));
     parallel_chunks(part.size(), 256, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        const std::size_t b = first + i;
+        const std::size_t b = part[i];
         if (std::isnan(mean[b])) continue;
         const auto means = std::span(points.mean).subspan(i * each, each);
         const auto variances = std::span(points.variance).subspan(i * each, each);

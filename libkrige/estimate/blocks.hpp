@@ -16,7 +16,8 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows);
 
 /// The average over each block, in the data's units. The nugget averages out of the variance. Under a
 /// transform the mean averages the points' back-transformed means, nugget included, and the variance follows
-/// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5).
+/// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5). Unless the solve is exact,
+/// that model also gives the mean of a block with no sample near it.
 struct BlockEstimates {
   /// With no stencil, each place is a block of one point.
   BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality = false);

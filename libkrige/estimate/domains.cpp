@@ -97,7 +97,7 @@ Model borrowed_model(const Fit& donor, const Samples& samples, double usual_vari
   const double wanted = count < 5 ? usual_variance : variance_of(samples.values) * count / (count - 1);
   const double given =
       mean_of(Covariance(model.kernel, samples.sites.dims()).variances({samples.sites.places}, true));
-  scale_sills(model.kernel, std::max(wanted, 1e-8 * usual_variance) / given);
+  scale_sills(model.kernel, std::max(wanted, 1e-20 * usual_variance) / given);
   return model;
 }
 

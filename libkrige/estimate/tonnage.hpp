@@ -28,7 +28,7 @@ struct TonnageOptions {
   std::vector<double> cutoffs;  ///< Rising.
   std::size_t realisations = 100;
   /// Past this many blocks, an even share of them by estimated grade is simulated, and stands for all.
-  std::size_t most_simulated = 20'000;
+  std::size_t most_simulated = 8000;
   std::uint64_t seed = 1;
   Progress progress{};
 };

@@ -33,7 +33,7 @@ std::vector<double> column_squares(const Matrix& a) {
 }  // namespace
 
 Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
-                     const Progress& progress)
+                     const Progress& progress, double effort)
     : candidates_(candidates),
       stakes_(stakes),
       lessons_(posterior, candidates, stakes.count()),
@@ -44,7 +44,7 @@ Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, c
     const std::vector<Index> samples = candidates.samples_of(holes);
     return samples.size() <= kGroupSamples && lessons_.reach().are_together(samples);
   });
-  choose_blocks(groups);
+  choose_blocks(groups, effort);
   tabulate_curves();
   const auto step = static_cast<std::size_t>(thread_count()) * std::max<std::size_t>(2, groups.size() / 32);
   for (std::size_t first = 0; first < groups.size(); first += step) {
@@ -56,7 +56,7 @@ Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, c
   }
 }
 
-void Appraisal::choose_blocks(const std::vector<std::vector<Index>>& groups) {
+void Appraisal::choose_blocks(const std::vector<std::vector<Index>>& groups, double effort) {
   constexpr std::size_t kTrialBlocks = 4000;
   const auto cover = [&](std::size_t count) {
     sample_ = stakes_.sample(count);
@@ -72,7 +72,7 @@ void Appraisal::choose_blocks(const std::vector<std::vector<Index>>& groups) {
              (static_cast<double>(samples.size()) + kPairsPerKriging);
   }
   cover(static_cast<std::size_t>(
-      std::max(200.0, kMostPairs / pairs * static_cast<double>(sample_.rows.size()))));
+      std::max(200.0, effort * kMostPairs / pairs * static_cast<double>(sample_.rows.size()))));
 }
 
 void Appraisal::tabulate_curves() {

@@ -10,8 +10,9 @@ namespace krige {
 class Appraisal {
  public:
   /// The arguments must outlive this. Past a bound on memory and time, a sample of the blocks stands for all.
+  /// `effort` is the share of that bound that it may use.
   Appraisal(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
-            const Progress& progress);
+            const Progress& progress, double effort = 1);
 
   /// Whether the blocks had to be sampled, or each change is slow: either calls for fewer candidates.
   [[nodiscard]] bool is_unwieldy() const;
@@ -30,7 +31,7 @@ class Appraisal {
     bool is_stale = true;
   };
 
-  void choose_blocks(const std::vector<std::vector<Index>>& groups);
+  void choose_blocks(const std::vector<std::vector<Index>>& groups, double effort);
   void tabulate_curves();
   [[nodiscard]] std::vector<Tile> make_tiles(const std::vector<Index>& holes) const;
   void apply(const Lesson& lesson, double sign);

@@ -43,9 +43,9 @@ std::vector<double> score_pointwise(const Posterior& posterior, const Candidates
                                     const Criterion& criterion, const PlanOptions& options);
 
 /// Values the batch jointly, builds it greedily and improves it by exchange.
-std::vector<PlannedHole> plan_jointly(const Posterior& posterior, const Candidates& candidates,
-                                      const Stakes& stakes, const PlanOptions& options, double spacing);
-std::vector<double> score_jointly(const Posterior& posterior, const Candidates& candidates,
-                                  const Stakes& stakes, const PlanOptions& options);
+std::vector<PlannedHole> plan_jointly(Posteriors posteriors, const Candidates& candidates,
+                                      const DomainStakes& stakes, const PlanOptions& options, double spacing);
+std::vector<double> score_jointly(Posteriors posteriors, const Candidates& candidates,
+                                  const DomainStakes& stakes, const PlanOptions& options);
 
 }  // namespace krige

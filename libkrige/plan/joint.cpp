@@ -3,7 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include "libkrige/plan/appraisal.hpp"
 #include "libkrige/plan/batch.hpp"
 
 namespace krige {
@@ -18,9 +17,9 @@ constexpr int kExchangeRounds = 3;
 /// Adds the pending holes, and says how much each candidate is wanted.
 class Chooser {
  public:
-  Chooser(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
+  Chooser(Posteriors posteriors, const Candidates& candidates, const DomainStakes& stakes,
           const PlanOptions& options, double spacing)
-      : appraisal(posterior, candidates, stakes, options.progress),
+      : appraisal(posteriors, candidates, stakes, options.progress),
         batch(candidates, options, spacing),
         options_(options) {
     for (const Index hole : batch.pending()) appraisal.add(hole);
@@ -73,7 +72,7 @@ class Chooser {
     return changed;
   }
 
-  Appraisal appraisal;
+  DomainAppraisal appraisal;
   Batch batch;
 
  private:
@@ -104,7 +103,7 @@ std::vector<Index> shortlist(Chooser& chooser, const Candidates& candidates, std
 }
 
 /// The chosen holes, then the pending ones.
-std::vector<Index> choose(const Posterior& posterior, const Candidates& candidates, const Stakes& stakes,
+std::vector<Index> choose(Posteriors posteriors, const Candidates& candidates, const DomainStakes& stakes,
                           const PlanOptions& options, double spacing, bool may_screen) {
   const std::size_t samples = candidates.samples.size();
   const std::size_t length = std::max(20 * options.count, kShortlistSamples * candidates.size() / samples /
@@ -113,11 +112,11 @@ std::vector<Index> choose(const Posterior& posterior, const Candidates& candidat
   const bool thins_holes = may_screen && samples > kScreeningSamples * candidates.size();
   const Candidates seen =
       candidates.subset(all_rows(candidates.size()), thins_holes ? kScreeningSamples : samples);
-  auto chooser = std::make_unique<Chooser>(posterior, seen, stakes, options, spacing);
+  auto chooser = std::make_unique<Chooser>(posteriors, seen, stakes, options, spacing);
   if (may_screen && (thins_holes || chooser->appraisal.is_unwieldy())) {
     const std::vector<Index> kept = shortlist(*chooser, seen, length);
     chooser.reset();
-    return pick(kept, choose(posterior, candidates.subset(kept), stakes, options, spacing, false));
+    return pick(kept, choose(posteriors, candidates.subset(kept), stakes, options, spacing, false));
   }
   chooser->fill();
   for (int round = 0; round < kExchangeRounds && chooser->exchange(); ++round) chooser->fill();
@@ -136,14 +135,15 @@ std::size_t blocks_giving_most(std::vector<double> gains, double total) {
 
 }  // namespace
 
-std::vector<PlannedHole> plan_jointly(const Posterior& posterior, const Candidates& candidates,
-                                      const Stakes& stakes, const PlanOptions& options, double spacing) {
-  const std::vector<Index> chosen = choose(posterior, candidates, stakes, options, spacing, true);
+std::vector<PlannedHole> plan_jointly(Posteriors posteriors, const Candidates& candidates,
+                                      const DomainStakes& stakes, const PlanOptions& options,
+                                      double spacing) {
+  const std::vector<Index> chosen = choose(posteriors, candidates, stakes, options, spacing, true);
   if (chosen.size() == options.pending.size()) return {};
 
   // The few chosen holes are ranked, and valued anew against far more of the blocks.
   const Candidates few = candidates.subset(chosen);
-  Chooser ranker(posterior, few, stakes, options, 0);
+  Chooser ranker(posteriors, few, stakes, options, 0);
   std::vector<PlannedHole> holes;
   std::vector<double> before = ranker.appraisal.block_gains();
   for (Index hole = ranker.best(false); hole != kNoIndex; hole = ranker.best(false)) {
@@ -157,9 +157,9 @@ std::vector<PlannedHole> plan_jointly(const Posterior& posterior, const Candidat
   return holes;
 }
 
-std::vector<double> score_jointly(const Posterior& posterior, const Candidates& candidates,
-                                  const Stakes& stakes, const PlanOptions& options) {
-  return Chooser(posterior, candidates, stakes, options, 0).appraisal.gains();
+std::vector<double> score_jointly(Posteriors posteriors, const Candidates& candidates,
+                                  const DomainStakes& stakes, const PlanOptions& options) {
+  return Chooser(posteriors, candidates, stakes, options, 0).appraisal.gains();
 }
 
 }  // namespace krige

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "libkrige/core/box.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/domains.hpp"
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/model/observations.hpp"
 #include "libkrige/plan/batch.hpp"
@@ -16,12 +18,16 @@ namespace {
 /// A hole nearer to a sample than this share of the samples' spacing is on a drilled site.
 constexpr double kDrilledShare = 0.2;
 
-void check_cutoff(double cutoff, const Posterior& posterior, std::vector<std::string>& warnings) {
-  const std::vector<double>& values = posterior.samples().samples.values;
+void check_cutoff(double cutoff, Posteriors posteriors, std::vector<std::string>& warnings) {
+  std::vector<double> values;
+  for (const Posterior& posterior : posteriors) {
+    const auto [least, most] = std::ranges::minmax(posterior.samples().samples.values);
+    values.insert(values.end(), {least, most});
+  }
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   if (cutoff >= *low && cutoff <= *high) return;
   const double width = *high - *low;
-  const Transform& transform = posterior.model().transform;
+  const Transform& transform = posteriors.front().model().transform;
   const bool is_impossible = !std::isfinite(transform.forward(cutoff)) ||
                              (transform.floor && cutoff <= *transform.floor) ||
                              transform.kind == Transform::Kind::kNormalScore;
@@ -37,7 +43,7 @@ void check_cutoff(double cutoff, const Posterior& posterior, std::vector<std::st
                   cutoff, *low, *high));
 }
 
-Plan start_plan(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+Plan start_plan(Posteriors posteriors, const Candidates& candidates, const Blocks& blocks,
                 const PlanOptions& options) {
   Plan plan{&find_criterion(options.criterion, options.goal)};
   if (options.count < 1 || options.count > kMostPlannedHoles)
@@ -48,16 +54,22 @@ Plan start_plan(const Posterior& posterior, const Candidates& candidates, const 
   if (candidates.size() == 0) throw Error("There are no candidate holes to choose from.");
   if (plan.criterion->curve != nullptr && blocks.sites.size() == 0)
     throw Error("The criterion {} needs blocks to value.", plan.criterion->name);
+  if (plan.criterion->curve == nullptr && posteriors.size() > 1)
+    throw Error("The criterion {} needs one domain at a time. Give --domain, or use voi or ivr.",
+                plan.criterion->name);
   candidates.check();
   options.pending.check();
-  if (options.goal.cutoff) check_cutoff(*options.goal.cutoff, posterior, plan.warnings);
+  if (options.goal.cutoff) check_cutoff(*options.goal.cutoff, posteriors, plan.warnings);
   return plan;
 }
 
-std::vector<Index> off_drilled_sites(const OrderedSamples& drilled, const Candidates& candidates,
+std::vector<Index> off_drilled_sites(Posteriors posteriors, const Candidates& candidates,
                                      const PlanOptions& options) {
+  const OrderedSamples& drilled = posteriors.front().samples();
   const double clearance = options.spacing.value_or(drilled.dims() > 3 ? 0 : kDrilledShare * drilled.spacing);
-  const NeighbourSearch search(drilled.samples.sites.places);
+  Points places{drilled.dims(), {}};
+  for (const Posterior& each : posteriors) places.push_back(each.samples().samples.sites.places.coordinates);
+  const NeighbourSearch search(std::move(places));
   std::vector<Index> rows = all_rows(candidates.size());
   std::erase_if(rows, [&](Index c) {
     return search.nearest(candidates.middle(c)).squared_distance <= clearance * clearance * (1 - 1e-9);
@@ -90,19 +102,22 @@ double spacing_for(const Plan& plan, const Posterior& posterior, const Candidate
                   extent / (4 * std::sqrt(static_cast<double>(options.count))));
 }
 
-void explain(const Posterior& posterior, const Candidates& candidates, const Goal& goal, Plan& plan) {
-  std::vector<Index> middles;
-  for (const PlannedHole& hole : plan.holes)
-    middles.push_back(candidates.first(hole.candidate) + candidates.count(hole.candidate) / 2);
-  const Prediction prediction(posterior, candidates.samples.subset(middles));
-  const std::vector<double> chances = prediction.chance_above(goal.cutoff.value_or(0));
-  for (std::size_t k = 0; k < middles.size(); ++k) {
+void explain(Posteriors posteriors, const Candidates& candidates, const Goal& goal, Plan& plan) {
+  const Candidates chosen = candidates.subset(plan.chosen());
+  const Columns found = by_domain(chosen.samples, 3, [&](std::size_t domain, const Sites& own) {
+    const Prediction prediction(posteriors[domain], own);
+    return Columns{prediction.mean, prediction.variance, prediction.chance_above(goal.cutoff.value_or(0))};
+  });
+  for (Index k = 0; k < plan.holes.size(); ++k) {
+    const auto along = [&](std::size_t column) {
+      return mean_of(std::span(found[column]).subspan(chosen.first(k), chosen.count(k)));
+    };
     PlannedHole& hole = plan.holes[k];
-    hole.mean = prediction.mean[k];
-    hole.variance = prediction.variance[k];
+    hole.mean = along(0);
+    hole.variance = along(1);
     hole.reason = fmt::format(
         fmt::runtime(plan.criterion->reason), fmt::arg("score", hole.score), fmt::arg("mean", hole.mean),
-        fmt::arg("sd", std::sqrt(hole.variance)), fmt::arg("chance", 100 * chances[k]),
+        fmt::arg("sd", std::sqrt(hole.variance)), fmt::arg("chance", 100 * along(2)),
         fmt::arg("blocks", fmt::format("{} block{}", hole.blocks, hole.blocks == 1 ? "" : "s")));
   }
 }
@@ -128,33 +143,33 @@ std::vector<Index> Plan::chosen() const {
   return rows;
 }
 
-Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+Plan plan_holes(Posteriors posteriors, const Candidates& candidates, const Blocks& blocks,
                 const PlanOptions& options) {
-  Plan plan = start_plan(posterior, candidates, blocks, options);
-  const std::vector<Index> rows = off_drilled_sites(posterior.samples(), candidates, options);
+  Plan plan = start_plan(posteriors, candidates, blocks, options);
+  const std::vector<Index> rows = off_drilled_sites(posteriors, candidates, options);
   Candidates open = candidates.subset(rows);
   check_budget(open, options);
-  const double spacing = spacing_for(plan, posterior, open, options);
+  const double spacing = spacing_for(plan, posteriors.front(), open, options);
   open.append_free(options.pending);
   if (plan.criterion->curve != nullptr) {
-    const Stakes stakes(posterior, blocks, *plan.criterion, options.goal);
+    const DomainStakes stakes(posteriors, blocks, *plan.criterion, options.goal);
     if (stakes.count() == 0) {
       throw NothingToGain("No hole could gain anything: the model leaves no block in doubt{}.",
                           options.goal.cutoff ? " at this cut-off. Check --cutoff against the map"
                                               : ". It may be pure noise");
     }
     plan.attainable = stakes.attainable();
-    plan.holes = plan_jointly(posterior, open, stakes, options, spacing);
+    plan.holes = plan_jointly(posteriors, open, stakes, options, spacing);
     if (options.gains_are_money) plan.paying = paying_holes(plan.holes);
   } else {
-    plan.holes = plan_pointwise(posterior, open, *plan.criterion, options, spacing);
+    plan.holes = plan_pointwise(posteriors.front(), open, *plan.criterion, options, spacing);
   }
   if (plan.holes.empty())
     throw Error(
         "No ground is left: every affordable candidate is at or near a pending hole. Give a smaller "
         "--spacing, or a wider area.");
   for (PlannedHole& hole : plan.holes) hole.candidate = rows[hole.candidate];
-  explain(posterior, candidates, options.goal, plan);
+  explain(posteriors, candidates, options.goal, plan);
   if (plan.holes.size() < options.count && !options.budget) {
     plan.warnings.push_back(fmt::format(
         "The candidates ran out after {} of the {} holes. Allow more ground{}.", plan.holes.size(),
@@ -163,17 +178,17 @@ Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const 
   return plan;
 }
 
-std::vector<double> score_candidates(const Posterior& posterior, const Candidates& candidates,
+std::vector<double> score_candidates(Posteriors posteriors, const Candidates& candidates,
                                      const Blocks& blocks, const PlanOptions& options, bool raw) {
-  const Criterion& criterion = *start_plan(posterior, candidates, blocks, options).criterion;
+  const Criterion& criterion = *start_plan(posteriors, candidates, blocks, options).criterion;
   Candidates all = candidates;
   all.append_free(options.pending);
   PlanOptions free = options;
   free.budget.reset();
   std::vector<double> scores =
       criterion.curve != nullptr
-          ? score_jointly(posterior, all, Stakes(posterior, blocks, criterion, options.goal), free)
-          : score_pointwise(posterior, all, criterion, free);
+          ? score_jointly(posteriors, all, DomainStakes(posteriors, blocks, criterion, options.goal), free)
+          : score_pointwise(posteriors.front(), all, criterion, free);
   scores.resize(candidates.size());
   for (double& score : scores) score = raw ? score : criterion.shown(score, options.goal);
   return scores;

@@ -6,7 +6,7 @@
 
 #include "libkrige/core/progress.hpp"
 #include "libkrige/plan/candidates.hpp"
-#include "libkrige/plan/stakes.hpp"
+#include "libkrige/plan/domains.hpp"
 
 namespace krige {
 
@@ -40,7 +40,7 @@ struct PlannedHole {
   double score;
   double cost;         ///< With its pad, if it is the first there.
   std::size_t blocks;  ///< That give nine tenths of its gain.
-  // At its middle, in the data's units, for a new sample and before any planned hole.
+  // The mean over its samples, in the data's units, for a new sample and before any planned hole.
   double mean = 0;
   double variance = 0;
   std::string reason{};
@@ -60,12 +60,12 @@ struct Plan {
 };
 
 /// Chooses a batch. Only the integral criteria use `blocks`. Throws if not even one hole is possible.
-Plan plan_holes(const Posterior& posterior, const Candidates& candidates, const Blocks& blocks,
+Plan plan_holes(Posteriors posteriors, const Candidates& candidates, const Blocks& blocks,
                 const PlanOptions& options = {});
 
 /// The score of each candidate as the only hole besides the pending ones. Costs and spacing play no part.
 /// With `raw`, more is better and nothing underflows: see `Criterion::shown`.
-std::vector<double> score_candidates(const Posterior& posterior, const Candidates& candidates,
+std::vector<double> score_candidates(Posteriors posteriors, const Candidates& candidates,
                                      const Blocks& blocks, const PlanOptions& options = {}, bool raw = false);
 
 }  // namespace krige

@@ -13,8 +13,6 @@ Stakes::Stakes(const Posterior& posterior, const Blocks& blocks, const Criterion
       estimates_(posterior, blocks.sites),
       curve_(criterion.curve(estimates_, posterior.model().transform, goal)),
       potentials_(blocks.sites.size()) {
-  if (!blocks.weights.empty() && blocks.weights.size() != potentials_.size())
-    throw Error("There are {} weights for {} blocks.", blocks.weights.size(), potentials_.size());
   parallel_chunks(potentials_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     for (auto b = static_cast<Index>(begin); b < end; ++b) {
       const double deviation = std::sqrt(variance(b));

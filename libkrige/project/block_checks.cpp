@@ -34,18 +34,27 @@ std::string check_text(const MeanCheck& check) {
 }  // namespace
 
 void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
-                       std::span<const double> nearest, Result& result) {
+                       std::span<const double> nearest, std::span<const double> distances, Result& result) {
   const Sites& sites = blocks.sites;
   const auto check_of = [&](std::span<const Index> rows) {
     return check_mean(model.samples, means, nearest, rows);
   };
   const MeanCheck overall = check_of(all_rows(sites.size()));
   result.say("The blocks' mean and that of the declustered samples: {}.", check_text(overall));
+  std::vector<Index> near = all_rows(sites.size());
+  const double spacing = blocks.footprint.spacing();
+  std::erase_if(near, [&](Index i) { return distances[i] > spacing; });
+  const MeanCheck drilled = check_of(near);
+  result.say("  Within one spacing ({}) of a sample: {}, {}", rounded(spacing), counted(near.size(), "block"),
+             check_text(drilled));
   if (differs(overall)) {
-    result.warn({fmt::format(
-        "The blocks' mean is over 5% from the declustered samples': {}. Blocks far from the holes tend to "
-        "the average, so try a smaller --max-distance; or refit with domains, caps or --transform none.",
-        check_text(overall))});
+    const bool is_fringe = std::abs(drilled.difference()) < std::abs(overall.difference()) / 2;
+    result.warn(
+        {fmt::format("The blocks' mean is over 5% from the declustered samples': {}. {}", check_text(overall),
+                     is_fringe ? fmt::format("Most of that is in blocks far from any sample, which tend to "
+                                             "the average. Try --max-distance {}.",
+                                             rounded(spacing, 2))
+                               : "Try a fit with domains, caps or --transform none.")});
   }
   std::vector<std::string> doubts;
   Json domains = Json::array();
@@ -81,7 +90,8 @@ void check_block_means(const BlockModel& blocks, const OpenModel& model, std::sp
                       .set("axis", std::string(1, "xyz"[axis]))
                       .set("from", from)
                       .set("to", from + width));
-      line += fmt::format(" {:+4.0f}%", 100 * check.difference());
+      line += std::abs(check.difference()) < 9.99 ? fmt::format(" {:+4.0f}%", 100 * check.difference())
+                                                  : "  huge";
       if (differs_clearly(check) && 20 * check.blocks >= means.size())
         doubts.push_back(fmt::format("{} {:.8g} to {:.8g} ({:+.0f}%)", "xyz"[axis], from, from + width,
                                      100 * check.difference()));
@@ -94,7 +104,10 @@ void check_block_means(const BlockModel& blocks, const OpenModel& model, std::sp
         "the holes' scatter explains: {}.",
         listed(doubts, 8))});
   }
-  result.json.set("check", check_record(overall)).set("domains", domains).set("swaths", swaths);
+  result.json.set("check", check_record(overall))
+      .set("check_near", check_record(drilled))
+      .set("domains", domains)
+      .set("swaths", swaths);
 }
 
 }  // namespace krige

@@ -126,10 +126,12 @@ void BlockModel::choose_lattice(const BlockRules& rules, const Points& samples) 
   Points steps{3, {}};
   for (std::size_t i = 0; i < corners.size(); ++i) steps.push_back(layout.to_steps(place_from(corners[i])));
   const Box box = Box::around(steps);
-  const double margin = rules.extent.empty() ? footprint.reach() : 0;
   Place first{};
   Place counts{1, 1, 1};
   for (std::size_t k = 0; k < dims; ++k) {
+    // Nothing is known below the deepest hole, and the outermost holes speak for half a spacing.
+    const double margin =
+        !rules.extent.empty() ? 0 : rules.max_distance.value_or(k < 2 ? footprint.spacing() / 2 : 0);
     first[k] = std::floor(box.low[k] - margin / layout.size[k] + 1e-6);
     counts[k] = std::max(1.0, std::ceil(box.high[k] + margin / layout.size[k] - 1e-6) - first[k]);
   }

@@ -119,7 +119,7 @@ Result make_blocks(Job& job, const BlocksOptions& options) {
   const OpenModel model(job, options.model, result);
   BlockModel blocks(job, options.rules, model, result);
   Columns columns = estimate(blocks, model, job.context().progress);
-  check_block_means(blocks, model, columns[kMean], columns[kNearest], result);
+  check_block_means(blocks, model, columns[kMean], columns[kNearest], columns[kDistance], result);
   result.json.set("name", options.name)
       .set("blocks", blocks.sites.size())
       .set("files", names)

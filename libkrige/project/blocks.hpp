@@ -18,8 +18,9 @@ struct BlocksOptions {
 Result make_blocks(Job& job, const BlocksOptions& options);
 
 /// Compares the blocks' mean with the declustered samples': overall, by domain and in swaths. `nearest` is
-/// each block's nearest sample in its domain. Sets `check`, `domains` and `swaths`.
+/// each block's nearest sample in its domain, at `distances`. Sets `check`, `check_near`, `domains` and
+/// `swaths`.
 void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
-                       std::span<const double> nearest, Result& result);
+                       std::span<const double> nearest, std::span<const double> distances, Result& result);
 
 }  // namespace krige

@@ -39,13 +39,14 @@ class PlanGround {
   [[nodiscard]] Blocks blocks() const;
   /// The places of the lattice that may be drilled.
   [[nodiscard]] Points candidates() const;
+  /// Which of `places` are on the site.
+  [[nodiscard]] std::vector<Index> inside(const Points& places) const;
   /// Which of `places` may be drilled. With `needs_some`, refuses if none may, naming the flag.
   [[nodiscard]] std::vector<Index> drillable(const Points& places, bool needs_some = true) const;
   /// For the result: the footprint's rule, where it applies.
   void describe(Result& result) const;
 
  private:
-  [[nodiscard]] std::vector<Index> inside(const Points& places) const;
   [[nodiscard]] Points lattice(const Grid& grid, double level_step) const;
   void choose_extent(const Points& places, const std::optional<Extent>& named);
   void choose_sizes(bool snaps);

@@ -16,12 +16,12 @@ double sum_of(const Plan& plan, double PlannedHole::*member, std::size_t count) 
   return sum;
 }
 
-void describe_gain(const Plan& plan, const RecommendOptions& options, Result& result) {
+void describe_gain(const Plan& plan, const RecommendOptions& options, bool has_costs, Result& result) {
   const std::size_t count = plan.holes.size();
   const double gain = sum_of(plan, &PlannedHole::score, count);
   const double cost = sum_of(plan, &PlannedHole::cost, count);
   result.json.set("gain", plan.attainable ? Json(gain) : Json()).set("attainable", plan.attainable);
-  result.json.set("cost", options.cost.empty() ? Json() : Json(cost)).set("paying_holes", plan.paying);
+  result.json.set("cost", has_costs ? Json(cost) : Json()).set("paying_holes", plan.paying);
   if (plan.attainable) {
     result.say("Together they gain {}{}: {:.1f}% of what knowing every block would gain.", rounded(gain),
                options.price                  ? " in money"
@@ -29,7 +29,7 @@ void describe_gain(const Plan& plan, const RecommendOptions& options, Result& re
                                               : "",
                100 * gain / *plan.attainable);
   }
-  if (!options.cost.empty())
+  if (has_costs)
     result.say("They cost {:.9g}{}.", cost,
                options.budget ? fmt::format(", of a budget of {:.9g}", *options.budget) : "");
   if (!plan.paying) return;
@@ -92,6 +92,9 @@ void describe_plan(const Plan& plan, const PointTable& table, const RecommendOpt
     holes.push(hole);
     std::vector<std::string> coordinates;
     for (const double x : place) coordinates.push_back(fmt::format("{:.9g}", x));
+    if (!hole["dip"].is_null())
+      coordinates.push_back(fmt::format("azimuth {}, dip {}, length {}", hole["azimuth"].number(),
+                                        hole["dip"].number(), hole["length"].number()));
     if (k < kMostHolesShown)
       result.say("{:>4}  {}  score {:<9} {}", k + 1, listed(coordinates, 6), rounded(plan.holes[k].score),
                  plan.holes[k].reason);
@@ -102,7 +105,7 @@ void describe_plan(const Plan& plan, const PointTable& table, const RecommendOpt
       .set("cutoff", options.goal.cutoff)
       .set("count", plan.holes.size())
       .set("holes", holes);
-  describe_gain(plan, options, result);
+  describe_gain(plan, options, std::ranges::count(table.fields, "total_cost", &Field::name) > 0, result);
   result.warn(plan.warnings);
 }
 

@@ -6,6 +6,7 @@
 #include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/raster_writer.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/plan_drilling.hpp"
 #include "libkrige/project/plan_settings.hpp"
 #include "libkrige/project/plan_table.hpp"
 
@@ -36,21 +37,6 @@ Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model
   sites = sites.subset(rows_with_a_model(sites));
   result.say("{} of {} taken as pending.", counted(sites.size(), "hole"), pending);
   return sites;
-}
-
-/// NaN where the column or raster has none.
-std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
-                             const std::optional<Targets>& pads, const Frame& frame) {
-  if (cost.empty()) return {};
-  if (const double number = plain_number(cost); !std::isnan(number)) {
-    if (number <= 0) throw UsageError("--cost must be above zero, not {}", cost);
-    return std::vector(std::max<std::size_t>(places.size(), 1), number);
-  }
-  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost)))
-    return pads->raw_column(cost, {}).values;
-  if (!std::filesystem::exists(cost) || places.empty())
-    throw UsageError("--cost {} is not a number, a column of --candidates, or a raster for a map", cost);
-  return Raster(job.input(cost), frame.working).sample(places, Sampling::nearest);
 }
 
 /// Those of `rows` that have a cost and every drift.
@@ -87,7 +73,7 @@ void write_scores(const std::filesystem::path& file, const PlanGround& ground, c
                   const Blocks& blocks, const PlanOptions& planning) {
   Sites sites = model.sites(ground.candidates());
   sites = sites.subset(rows_with_a_model(sites));
-  const std::vector<double> scores = score_candidates(model.posterior(), {sites}, blocks, planning);
+  const std::vector<double> scores = score_candidates(model.posteriors(), {sites}, blocks, planning);
   const Grid& grid = ground.candidate_grid;
   std::vector<double> cells(grid.size(), kNoNumber);
   for (std::size_t i = 0; i < scores.size(); ++i) {
@@ -116,7 +102,22 @@ std::string layer_name(const Store& store, const RecommendOptions& options) {
   return unused_name(taken, stem.empty() || is_reserved_layer_name(stem) ? "plan" : stem);
 }
 
-/// The pads' own columns, such as their names, stay with them.
+}  // namespace
+
+std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
+                             const std::optional<Targets>& pads, const Frame& frame) {
+  if (cost.empty()) return {};
+  if (const double number = plain_number(cost); !std::isnan(number)) {
+    if (number <= 0) throw UsageError("--cost must be above zero, not {}", cost);
+    return std::vector(std::max<std::size_t>(places.size(), 1), number);
+  }
+  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost)))
+    return pads->raw_column(cost, {}).values;
+  if (!std::filesystem::exists(cost) || places.empty())
+    throw UsageError("--cost {} is not a number, a column of --candidates, or a raster for a map", cost);
+  return Raster(job.input(cost), frame.working).sample(places, Sampling::nearest);
+}
+
 void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointTable& table) {
   std::vector<std::string> taken = kLayerOwnColumns;
   taken.insert(taken.end(), {"x", "y", "z", "lon", "lat", "place"});
@@ -129,9 +130,7 @@ void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointT
   }
 }
 
-}  // namespace
-
-PlanOptions plan_options(const RecommendOptions& options, const Context& context) {
+PlanOptions plan_options(const RecommendOptions& options, const Context& context, bool is_drilling) {
   PlanOptions planning{.criterion = options.criterion,
                        .goal = options.goal,
                        .count = options.count.value_or(options.budget ? kMostPlannedHoles : kDefaultHoles),
@@ -142,16 +141,18 @@ PlanOptions plan_options(const RecommendOptions& options, const Context& context
                        .progress = context.progress};
   planning.goal.minimise = options.goal.minimise || is_among(options.criterion, "pmin lcb");
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
-  if (options.price && !(criterion.name == "voi" && *options.price > 0 && !options.cost.empty()))
+  const bool has_costs = !options.cost.empty() || options.rig.metre_cost || options.rig.pad_cost;
+  if (options.price && !(criterion.name == "voi" && *options.price > 0 && has_costs))
     throw UsageError("--price must be above zero, and goes with --cost, --cutoff and the criterion voi");
-  if (options.budget && options.cost.empty() && *options.budget > kMostPlannedHoles)
+  if (options.budget && !has_costs && !is_drilling && *options.budget > kMostPlannedHoles)
     throw UsageError("--budget needs --cost: without it each hole costs 1");
   return planning;
 }
 
 void recommend(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result) {
   const Frame& frame = model.frame();
-  PlanOptions planning = plan_options(options, job.context());
+  const bool is_drilling = plans_drilling(options, model);
+  PlanOptions planning = plan_options(options, job.context(), is_drilling);
   if (!options.out.empty()) check_points_format(options.out, frame);
   if (!options.raster.empty() &&
       (frame.dims() != 2 || !is_among(lower(options.raster.extension().string()), ".tif .tiff")))
@@ -162,6 +163,10 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   const std::filesystem::path out = claim(options.out);
   const std::filesystem::path raster = claim(options.raster);
 
+  if (is_drilling) {
+    plan_drilling(job, options, model, planning, layer_name(job.store(), options), result);
+    return model.warn_of_jitter(result);
+  }
   if (!options.pending.empty()) planning.pending = {pending_sites(job, options.pending, model, result)};
   std::optional<Targets> pads;
   Candidates candidates;
@@ -193,7 +198,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   if (ground) {
     if (!pads) ground->describe(result);
     const Blocks blocks = weighted_blocks(*ground, options, result);
-    plan = plan_holes(model.posterior(), candidates, blocks, planning);
+    plan = plan_holes(model.posteriors(), candidates, blocks, planning);
     places = pick(candidates.samples.places, plan.chosen());
     if (!raster.empty()) write_scores(raster, *ground, model, blocks, planning);
     result.json.set("candidates", candidates.size()).set("blocks", blocks.sites.size());

@@ -7,12 +7,14 @@
 
 #include "libkrige/plan/plan.hpp"
 #include "libkrige/project/plan_ground.hpp"
+#include "libkrige/project/rig.hpp"
 
 namespace krige {
 
 struct RecommendOptions {
   ModelChoice model = {};
   GroundOptions ground = {};
+  RigOptions rig = {};
   std::optional<std::size_t> count = {};  ///< By default 10, or as many as the budget buys.
   std::string criterion = {};
   Goal goal = {};
@@ -31,12 +33,19 @@ struct RecommendOptions {
 };
 
 /// What the flags ask of the planner. Refuses those that do not go together.
-PlanOptions plan_options(const RecommendOptions& options, const Context& context);
+PlanOptions plan_options(const RecommendOptions& options, const Context& context, bool is_drilling = false);
 
 /// Plans the next holes, and writes them to a layer and a file. Needs Access::write.
 Result recommend(Job& job, const RecommendOptions& options);
 
 /// The same with a model that is open already. Adds to `result`.
 void recommend(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result);
+
+/// What --cost gives for each place, or for each of `pads`: NaN where the column or raster has none.
+std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
+                             const std::optional<Targets>& pads, const Frame& frame);
+
+/// The pads' own columns, such as their names, stay with them.
+void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointTable& table);
 
 }  // namespace krige

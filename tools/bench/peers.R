@@ -17,6 +17,17 @@ gstat_map <- function(cells, side, sill, length, nugget, draws = 0) {
 }
 gstat_simulate <- gstat_map
 
+# Blocks of targets.csv, each the average of the points of stencil.csv.
+gstat_blocks <- function(sill, length, minor, third, azimuth, plunge, nugget) {
+  blocks <- read.csv("targets.csv")
+  sp::coordinates(blocks) <- ~ x + y + z
+  sp::coordinates(samples) <- ~ x + y + z
+  model <- gstat::vgm(sill, "Exp", length, nugget, anis = c(azimuth, (360 - plunge) %% 360, 0, minor / length, third / length))
+  seconds <- seconds_for(found <- gstat::krige(v ~ 1, samples, blocks, model, nmax = 32, block = read.csv("stencil.csv"), debug.level = 0))
+  write.csv(data.frame(mean = found$var1.pred, variance = found$var1.var), "peer.csv", row.names = FALSE)
+  c(seconds = seconds)
+}
+
 GpGp_fit <- function() {
   seconds <- seconds_for(fit <- GpGp::fit_model(samples$v, places, covfun_name = "matern15_isotropic", m_seq = c(10, 30), silent = TRUE))
   # GpGp's Matern has no sqrt(2 nu), and its nugget is a share of the sill.

@@ -17,7 +17,7 @@ Verb blocks_verb() {
   verb.group("Blocks");
   verb.option("--size DX,DY,DZ", rules.size, "In the working CRS's unit").required();
   verb.option("--extent XMIN,YMIN,ZMIN,XMAX,YMAX,ZMAX", rules.extent,
-              "Outer edges. Default: around the samples");
+              "Outer edges. Default: the samples' box, and half a spacing around it in plan");
   verb.option("--origin X,Y,Z", rules.origin, "A corner of one block. Default: that of --extent, or 0,0,0");
   verb.option("--rotate AZIMUTH", rules.rotate, "Of the blocks' y axis, in degrees clockwise from north");
   verb.option("--onto FILE", rules.onto, "Your own block centres, with their domains if it has that column");

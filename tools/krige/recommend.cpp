@@ -58,6 +58,17 @@ Verb recommend_verb() {
   verb.option("--raster FILE.tif", options.raster,
               "Also write the score that each place would have as the first hole");
   add_recommend_flags(verb, options);
+  RigOptions& rig = options.rig;
+  verb.group("Holes through a 3D model (a list takes numbers, or limits as LOW:HIGH[:STEP])");
+  verb.option("--azimuth LIST", rig.azimuths, "Degrees clockwise from north. Default: every 45");
+  verb.option("--dip LIST", rig.dips, "Degrees down from horizontal, of either sign. Default: 60,90");
+  verb.option("--length LIST", rig.lengths,
+              "In the unit of the depths. Default: up to that of the longer holes so far");
+  verb.option("--metre-cost C", rig.metre_cost,
+              "For each metre, or foot. With no costs, --budget counts length");
+  verb.option("--pad-cost C", rig.pad_cost, "Paid once for each collar site");
+  verb.option("--blocks NAME", rig.blocks, "Default: the layout last stored, unless --size is given");
+  add_topo_flag(verb, rig.topo);
   add_model_flags(verb, options.model);
   return verb;
 }

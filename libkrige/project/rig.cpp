@@ -1,0 +1,224 @@
+#include "libkrige/project/rig.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/io/column_names.hpp"
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/hole_store.hpp"
+
+namespace krige {
+namespace {
+
+/// A planned hole has at most this many samples, each of which stands for the composites around it.
+constexpr double kMostSamplesInAHole = 24;
+
+std::vector<double> settings_from(const char* flag, const std::vector<std::string>& words,
+                                  double usual_step) {
+  std::vector<double> all;
+  for (const std::string& word : words) {
+    std::vector<double> parts;
+    std::istringstream stream(word);
+    for (std::string part; std::getline(stream, part, ':');) parts.push_back(plain_number(part));
+    const bool is_valid = !parts.empty() && parts.size() <= 3 && !std::isnan(mean_of(parts));
+    const double span = is_valid && parts.size() > 1 ? parts[1] - parts[0] : 0;
+    const double steps = parts.size() == 3 ? std::abs(span / parts[2])
+                         : span == 0       ? 0
+                         : usual_step > 0  ? std::ceil(std::abs(span) / usual_step)
+                                           : 3;
+    if (!is_valid || !(steps <= 360))
+      throw UsageError("{} takes numbers, or limits as LOW:HIGH or LOW:HIGH:STEP, not '{}'", flag, word);
+    for (int k = 0; k <= steps + 1e-9; ++k)
+      all.push_back(k == 0 ? parts[0] : std::round(100 * (parts[0] + span * k / steps)) / 100);
+  }
+  return all;
+}
+
+void keep_distinct(std::vector<double>& numbers) {
+  std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
+// The usual step between samples down a hole, and how far the longer holes reach: in the coordinates' unit.
+std::pair<double, double> drilling_so_far(const OpenModel& model, const Topography& surface) {
+  const Points& places = model.samples.sites.places;
+  std::map<int, std::vector<Index>> holes;
+  for (Index i = 0; i < places.size(); ++i)
+    holes[model.samples.groups.empty() ? 0 : model.samples.groups[i]].push_back(i);
+  std::vector<double> steps, spans;
+  Points deepest{3, {}};
+  for (auto& [hole, rows] : holes) {
+    std::ranges::stable_sort(rows, {}, [&](Index i) { return places[i][2]; });
+    for (std::size_t k = 1; k < rows.size(); ++k)
+      steps.push_back(std::sqrt(squared_distance(places[rows[k]], places[rows[k - 1]])));
+    spans.push_back(std::sqrt(squared_distance(places[rows.front()], places[rows.back()])));
+    deepest.push_back(places[rows.front()]);
+  }
+  const std::vector<double> tops = surface.heights(deepest);
+  for (std::size_t h = 0; h < spans.size(); ++h)
+    spans[h] = std::isfinite(tops[h]) ? std::max(spans[h], tops[h] - deepest[h][2]) : spans[h];
+  std::ranges::sort(steps);
+  std::ranges::sort(spans);
+  return {steps.empty() ? 0 : quantile_of_sorted(steps, 0.5), quantile_of_sorted(spans, 0.9)};
+}
+
+double to_two_digits(double length) {
+  const double step = std::pow(10.0, std::floor(std::log10(length)) - 1);
+  return std::ceil(length / step) * step;
+}
+
+}  // namespace
+
+Rig::Rig(const Store& store, const RigOptions& options, const OpenModel& model, const BlockModel& blocks,
+         Result& result)
+    : model_(model),
+      blocks_(blocks),
+      azimuths_(settings_from(
+          "--azimuth", options.azimuths.empty() ? std::vector<std::string>{"0:315"} : options.azimuths, 45)),
+      plunges_(settings_from("--dip",
+                             options.dips.empty() ? std::vector<std::string>{"60", "90"} : options.dips, 15)),
+      lengths_(settings_from("--length", options.lengths, 0)) {
+  const HoleUnits units = model.is_from_holes() ? hole_units(store) : HoleUnits();
+  if (units.depths > 0 && units.coordinates > 0) scale_ = units.depths / units.coordinates;
+  const std::string word = unit_word(units.depths > 0 ? units.depths : model.frame().working.metres);
+  unit = word.empty() ? "" : ' ' + word;
+  const auto [step, longest] = drilling_so_far(model, blocks.topography);
+  composite_ = (step > 0 ? step : blocks.layout.size[2]) / scale_;
+  for (const double share : options.lengths.empty() ? std::vector{0.5, 0.75, 1.0} : std::vector<double>()) {
+    lengths_.push_back(to_two_digits(share * std::max(longest / scale_, composite_)));
+  }
+  for (double& azimuth : azimuths_) azimuth -= 360 * std::floor(azimuth / 360);
+  for (double& plunge : plunges_) plunge = std::abs(plunge);
+  for (std::vector<double>* list : {&azimuths_, &plunges_, &lengths_}) keep_distinct(*list);
+  if (plunges_.back() > 90) throw UsageError("--dip is in degrees from horizontal, so at most 90");
+  if (!(lengths_.front() > 0)) throw UsageError("--length must be above zero");
+  result.say(
+      "The rig drills at azimuths {} (--azimuth), dips of {} down (--dip), and lengths of {}{} (--length).",
+      fmt::join(azimuths_, ", "), fmt::join(plunges_, ", "), fmt::join(lengths_, ", "), unit);
+}
+
+std::vector<Aim> Rig::aims_from(std::span<const Aim> pads) const {
+  const auto choices = [](const double& given, const std::vector<double>& open) {
+    return std::isnan(given) ? std::span(open) : std::span(&given, 1);
+  };
+  std::vector<Aim> aims;
+  for (const Aim& pad : pads) {
+    for (const double plunge : choices(pad.plunge, plunges_)) {
+      const double bearing = std::abs(plunge) == 90 ? 0 : pad.azimuth;
+      for (const double azimuth : choices(bearing, azimuths_)) {
+        for (const double length : choices(pad.length, lengths_))
+          aims.push_back({pad.collar, azimuth, plunge, length, pad.row});
+        if (aims.size() <= kMostCandidates) continue;
+        throw Error(
+            "there are over {}. Give fewer of --azimuth, --dip and --length, fewer pads, or a larger --step",
+            counted(kMostCandidates, "candidate hole"));
+      }
+    }
+  }
+  return aims;
+}
+
+Vector3 Rig::at(const Aim& aim, double depth) const {
+  Vector3 place = heading(aim.azimuth, aim.plunge);
+  for (std::size_t k = 0; k < 3; ++k) place[k] = aim.collar[k] + scale_ * depth * place[k];
+  return place;
+}
+
+Candidates Rig::samples_of(std::vector<Aim>& aims, bool trims) const {
+  const auto count_of = [&](const Aim& aim) {
+    const double step = std::max(composite_, blocks_.layout.size[2] / scale_);
+    return static_cast<Index>(std::clamp(std::round(aim.length / step), 1.0, kMostSamplesInAHole));
+  };
+  Points places{3, {}};
+  Points checks{3, {}};
+  for (const Aim& aim : aims) {
+    const Index count = count_of(aim);
+    for (Index k = 0; k < count; ++k) places.push_back(at(aim, aim.length * (k + 0.5) / count));
+    for (const double share : {0.3, 1.0}) checks.push_back(at(aim, share * aim.length));
+  }
+  const Sites sites = model_.sites(places);
+  const double reach =
+      std::max(blocks_.footprint.spacing() / 2,
+               std::hypot(blocks_.layout.size[0], blocks_.layout.size[1], blocks_.layout.size[2]));
+  const std::vector<char> is_near = Footprint(blocks_.sites.places, reach).contains(places);
+  std::vector<Index> useful = rows_with_a_model(sites);
+  std::erase_if(useful, [&](Index i) { return is_near[i] == 0; });
+  const std::vector<double> tops = blocks_.topography.heights(checks);
+
+  Candidates made;
+  std::vector<Aim> kept;
+  std::vector<Index> rows;
+  auto next = useful.begin();
+  for (Index h = 0, first = 0; h < aims.size(); first += count_of(aims[h++])) {
+    const Aim& aim = aims[h];
+    const Index count = count_of(aim);
+    const auto end = std::lower_bound(next, useful.end(), first + count);
+    const std::span own(std::exchange(next, end), end);
+    if (own.empty()) continue;
+    const bool follows_shorter = h > 0 && aims[h - 1].row == aim.row && aims[h - 1].azimuth == aim.azimuth &&
+                                 aims[h - 1].plunge == aim.plunge;
+    const bool is_too_long =
+        follows_shorter && aim.length * (own.back() - first + 1) / count <= aims[h - 1].length;
+    const bool comes_out = checks[2 * h][2] > tops[2 * h] || checks[2 * h + 1][2] > tops[2 * h + 1];
+    if (trims && (is_too_long || comes_out)) continue;
+    kept.push_back(aim);
+    rows.insert(rows.end(), own.begin(), own.end());
+    made.ends.push_back(static_cast<Index>(rows.size()));
+    made.multiples.resize(rows.size(), aim.length / count / composite_);
+  }
+  made.samples = sites.subset(rows);
+  aims = std::move(kept);
+  return made;
+}
+
+std::vector<Aim> read_aims(Job& job, const std::string& source, const OpenModel& model,
+                           const Topography& surface, std::optional<Targets>& table, Result& result) {
+  Points collars;
+  std::vector<std::vector<double>> columns;
+  if (std::filesystem::exists(source)) {
+    const std::vector<std::string> names = Table(job.input(source)).names;
+    Frame frame = model.frame();
+    if (std::ranges::all_of(names,
+                            [](const std::string& name) { return height_name(name) == HeightName::no; }))
+      frame.axes.resize(2);
+    if (frame.dims() == 2 && !surface.exists())
+      throw Error("{} has no elevations, and there is no surface. Add a column z, or give --topo", source);
+    collars = table.emplace(source, PointOptions(), frame).points;
+    result.warn(table->warnings);
+    for (const char* name : {"azimuth", "dip", "length"}) {
+      const char* const found = table->has_column(name)                        ? name
+                                : name[0] == 'l' && table->has_column("depth") ? "depth"
+                                                                               : nullptr;
+      columns.push_back(found != nullptr ? table->raw_column(found, {}).values
+                                         : std::vector(collars.size(), kNoNumber));
+    }
+  } else {
+    LoadedSamples plan =
+        load_samples(job.store(), {.layer = source, .value = "", .numbers = {"azimuth", "dip", "length"}});
+    collars = std::move(plan.points);
+    columns = std::move(plan.numbers);
+  }
+  const double down = std::ranges::any_of(columns[1], [](double dip) { return dip < 0; }) ? -1 : 1;
+  const std::vector<double> tops = collars.dims == 2 ? surface.heights(collars) : std::vector<double>();
+  std::vector<Aim> aims;
+  for (Index i = 0; i < collars.size(); ++i) {
+    const Vector3 collar{collars[i][0], collars[i][1],
+                         tops.empty() ? collars[i][2] : std::round(100 * tops[i]) / 100};
+    if (std::abs(columns[1][i]) > 90 || columns[2][i] <= 0)
+      throw Error("{}: the hole at {}, {} needs a dip within 90 degrees and a length above zero", source,
+                  collar[0], collar[1]);
+    if (!std::isnan(collar[2]))
+      aims.push_back({collar, columns[0][i], down * columns[1][i], columns[2][i], i});
+  }
+  if (aims.size() < collars.size())
+    result.warn({fmt::format("{} of {} left out, off the surface's raster.",
+                             counted(collars.size() - aims.size(), "row"), source)});
+  return aims;
+}
+
+}  // namespace krige
