@@ -78,10 +78,13 @@ void fit_domains(const LoadedSamples& loaded, Samples samples, ModelRecord& reco
           .set("description", model_in_words(model))
           .set("transform", name_of(model.transform.kind));
       part.say("Borrowed: {}.", model_in_words(model));
-      const bool is_constant = own[d].size() > 1 && std::ranges::min(own[d].values) == std::ranges::max(own[d].values);
-      part.warn({is_constant ? fmt::format("All its samples are {}, and so its estimates are too.", own[d].values[0])
-                             : fmt::format("It has under {} samples or {} holes, so it takes the ranges of {}. Its estimates use only its own samples.",
-                             kFewestDomainSamples, kFewestDomainHoles, donor_name)});
+      const bool is_constant =
+          own[d].size() > 1 && std::ranges::min(own[d].values) == std::ranges::max(own[d].values);
+      part.warn({is_constant
+                     ? fmt::format("All its samples are {}, and so its estimates are too.", own[d].values[0])
+                     : fmt::format("It has under {} samples or {} holes, so it takes the ranges of {}. Its "
+                                   "estimates use only its own samples.",
+                                   kFewestDomainSamples, kFewestDomainHoles, donor_name)});
     }
     result.text += part.text;
     for (const std::string& warning : part.warnings)

@@ -15,11 +15,21 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from drillholes import EXAMPLE
 
 IMPORT = "import p.gpkg ../many.csv --crs none"
 MODEL = "--value v --kernel exponential(sill=1,length=100)+nugget(sill=0.1) --where x<500"
 FIT = f"fit p.gpkg {MODEL}"
 MAP = "map p.gpkg --out maps --resolution 10"
+HOLES = "import-holes p.gpkg --collar ../holes/collar.csv --survey ../holes/survey.csv --units m"
+ASSAYED = HOLES + " --assay ../holes/assay.csv"
+COMPOSITE = "composite p.gpkg --length 12 --unassayed omit"
+SOLID = [
+    ASSAYED,
+    COMPOSITE,
+    "fit p.gpkg --value Cu_pct --kernel exponential(sill=1,length=60)+nugget(sill=1)",
+]
+BLOCKS = "blocks p.gpkg --size 40,40,40 --out blocks.gslib"
 
 # The commands that prepare a folder, and the one that is stopped.
 CASES = {
@@ -34,6 +44,11 @@ CASES = {
     "validate": ([IMPORT, FIT], "validate p.gpkg --holdout 0.5 --out left.csv"),
     "variogram": ([IMPORT, FIT], "variogram p.gpkg --out lags.csv"),
     "report": ([IMPORT, FIT], "report p.gpkg --resolution 10 --out report.html"),
+    "import-holes": ([], ASSAYED + " --problems problems.csv"),
+    "composite": ([ASSAYED], COMPOSITE),
+    "blocks": (SOLID, BLOCKS),
+    "tonnage": ([*SOLID, BLOCKS], "tonnage p.gpkg --density 3 --cutoffs 0 --realisations 2 --out tonnes.csv"),
+    "inclined holes": ([*SOLID, BLOCKS], "recommend p.gpkg --count 1 --step 300 --length 99 --out plan.csv"),
     "run": ([], f"run ../many.csv --crs none {MODEL} --resolution 20 --count 1 --size 500 --out out"),
 }
 
@@ -65,6 +80,7 @@ class Trial:
         chance = random.Random(1)
         cells = ((chance.uniform(0, 1e4), chance.uniform(0, 1e4), chance.gauss(5, 1)) for _ in range(40_000))
         Path("many.csv").write_text("x,y,v\n" + "".join(f"{x},{y},{v}\n" for x, y, v in cells))
+        shutil.copytree(EXAMPLE, "holes")
         Path("work").mkdir()
         for step in preparation:
             krige(*step.split(), cwd="work")

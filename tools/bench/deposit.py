@@ -42,13 +42,19 @@ class Field:
         major, minor = direction(structure.azimuth, structure.plunge), direction(structure.azimuth + 90, 0)
         axes = np.array([major, minor, np.cross(major, minor)]) / np.array(structure.lengths)[:, None]
         self.waves = (chance.normal(size=(WAVES, 3)) / np.abs(chance.normal(size=(WAVES, 1)))) @ axes
-        self.weights = (chance.normal(size=WAVES) + 1j * chance.normal(size=WAVES)) * np.sqrt(structure.sill / WAVES)
+        self.weights = (chance.normal(size=WAVES) + 1j * chance.normal(size=WAVES)) * np.sqrt(
+            structure.sill / WAVES
+        )
 
     def assay(self, places: Array) -> Array:
         """With the nugget."""
         parts = np.array_split(places, 1 + len(places) // 2000)
-        ground = [np.cos(part @ self.waves.T + np.angle(self.weights)) @ np.abs(self.weights) for part in parts]
-        return np.asarray(np.concatenate(ground) + self.chance.normal(0, np.sqrt(self.structure.nugget), len(places)))
+        ground = [
+            np.cos(part @ self.waves.T + np.angle(self.weights)) @ np.abs(self.weights) for part in parts
+        ]
+        return np.asarray(
+            np.concatenate(ground) + self.chance.normal(0, np.sqrt(self.structure.nugget), len(places))
+        )
 
     def lattice(self, x: Array, y: Array, z: Array) -> Array:
         """Without the nugget, indexed by z, y and x."""
@@ -98,7 +104,10 @@ def write_example(folder: Path) -> None:
                 grade = np.exp(score) * (0.5 if rock == "porphyry" else 0.08)
                 density = chance.normal(2.62 if rock == "porphyry" else 2.78, 0.04)
                 end = min(start + 4, bottom) + (number == 17 and start == starts[0] and rock == "porphyry")
-                cells = [f"{grade:.2f}" if grade >= 0.02 else "<0.02", f"{density:.2f}" if start % 5 == 0 else ""]
+                cells = [
+                    f"{grade:.2f}" if grade >= 0.02 else "<0.02",
+                    f"{density:.2f}" if start % 5 == 0 else "",
+                ]
                 tables["assay"].append(",".join([hole, str(start), str(end), *cells]))
     folder.mkdir(exist_ok=True)
     for name, lines in tables.items():

@@ -29,7 +29,9 @@ def large_model(bench: Bench) -> str:
     ways = direction(chance.uniform(0, 360, holes), np.where(np.arange(holes) % 2, 90, 70))
     places = (collars[:, None] + ways[:, None] * np.arange(2, 400, 4)[:, None]).reshape(-1, 3)
     cells = np.c_[places, Field(LARGE, 1).assay(places), np.repeat(np.arange(holes), 100)]
-    bench.krige("import", "large.gpkg", save(bench, "samples.csv", "x,y,z,v,hole", cells), "--z", "z", "--crs", "none")
+    bench.krige(
+        "import", "large.gpkg", save(bench, "samples.csv", "x,y,z,v,hole", cells), "--z", "z", "--crs", "none"
+    )
     bench.krige("fit", "large.gpkg", "--value", "v", "--kernel", LARGE.kernel)
     return "large.gpkg"
 
@@ -41,11 +43,17 @@ def race_blocks(bench: Bench, with_exact: bool) -> None:
     run = bench.krige if with_exact else bench.timed
     ours = run("blocks", project, *flags, "--extent", LARGE_EXTENT, "--out", "blocks.csv")
     found = bench.read("blocks.csv", "x", "y", "z", "mean", "variance")
-    share = np.random.default_rng(2).choice(len(found), min(len(found), 2000 if with_exact else 20_000), replace=False)
+    share = np.random.default_rng(2).choice(
+        len(found), min(len(found), 2000 if with_exact else 20_000), replace=False
+    )
     some = found[np.sort(share)]
     save(bench, "targets.csv", "x,y,z", some[:, :3])
-    save(bench, "stencil.csv", "x,y,z", ((np.array(list(np.ndindex(4, 4, 2))) + 0.5) / [4, 4, 2] - 0.5) * size)
-    peer = bench.peer("gstat", "blocks", LARGE.sill, *LARGE.lengths, LARGE.azimuth, LARGE.plunge, LARGE.nugget)
+    save(
+        bench, "stencil.csv", "x,y,z", ((np.array(list(np.ndindex(4, 4, 2))) + 0.5) / [4, 4, 2] - 0.5) * size
+    )
+    peer = bench.peer(
+        "gstat", "blocks", LARGE.sill, *LARGE.lengths, LARGE.azimuth, LARGE.plunge, LARGE.nugget
+    )
     if not with_exact:
         bench.cost(ours, most_megabytes=1000)
         if peer is not None:
@@ -131,7 +139,7 @@ def vertical_grid(count: int) -> Array:
 
 
 def metal(bench: Bench) -> None:
-    """How often the true metal is within P10 to P90: 40 deposits of 25 holes, with the model chosen from the data"""
+    """How often the true metal is within P10 to P90: 40 deposits of 25 holes, with a chosen model"""
     hits = []
     for seed in range(bench.count(40, least=1)):
         campaign = Campaign(bench, "metal", seed)
@@ -141,14 +149,16 @@ def metal(bench: Bench) -> None:
         rows = bench.krige("tonnage", campaign.project, *flags).report["rows"]
         truth = campaign.truth()
         metals = [truth[truth >= row["cutoff"]].sum() * 4000 * DENSITY / 100 for row in rows]
-        hits.append([row["metal_p10"] <= true <= row["metal_p90"] for row, true in zip(rows, metals, strict=True)])
+        hits.append(
+            [row["metal_p10"] <= true <= row["metal_p90"] for row, true in zip(rows, metals, strict=True)]
+        )
     # Two standard errors either side of 0.8.
     for cutoff, share in zip((0, CUTOFF), np.mean(hits, axis=0), strict=True):
         bench.figure(f"share within P10 to P90, cut-off {cutoff}", share, least=0.67, most=0.93)
 
 
 def infill(bench: Bench) -> None:
-    """After 16 holes: a vertical grid of 64 more, against half its metres planned in four rounds; 6 deposits"""
+    """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 6 deposits"""
     model = "--kernel", SMALL.kernel, "--transform", "log"
     profits = []
     for seed in range(100, 100 + bench.count(6, least=1)):
@@ -172,4 +182,10 @@ def infill(bench: Bench) -> None:
     bench.figure("with the plan, at half the metres", of_plan, least=of_grid)
 
 
-JOBS = {"blocks": blocks, "blocks-exact": blocks_exact, "inclined": inclined, "metal": metal, "infill": infill}
+JOBS = {
+    "blocks": blocks,
+    "blocks-exact": blocks_exact,
+    "inclined": inclined,
+    "metal": metal,
+    "infill": infill,
+}

@@ -1,0 +1,276 @@
+"""Domains, blocks, cuts through a 3D model, and tonnage."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from drillholes import KERNEL, even_ground, example, read, tables
+from fields import ground, save, scatter
+from numpy.testing import assert_allclose
+from osgeo import gdal
+from projects import rows, write
+
+EVEN_BLOCKS = "--size", "50,50,10", "--extent", "1000,2000,400,1150,2150,600", "--out", "b.csv"
+
+
+def centres(columns):
+    return np.c_[columns["x"], columns["y"], columns["z"]]
+
+
+def stencil(size, azimuth=0):
+    east, north, up = (((np.array(list(np.ndindex(4, 4, 2))) + 0.5) / [4, 4, 2] - 0.5) * size).T
+    cosine, sine = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
+    return np.c_[east * cosine + north * sine, north * cosine - east * sine, up]
+
+
+def solid(krige, *fit_flags):
+    places = scatter(90, 3)
+    save("solid.csv", places, v=np.exp(ground(places) / 2))
+    krige("import", "p.gpkg", "solid.csv", "--z", "z", "--crs", "none")
+    krige("fit", "p.gpkg", "--value", "v", *fit_flags)
+    return places
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="no Rscript: install r-cran-gstat")
+def test_rotated_blocks_under_rotated_anisotropy_match_gstat(krige):
+    solid(
+        krige,
+        "--kernel",
+        "spherical(sill=0.9, range=[800,400,200], azimuth=30, plunge=20, roll=15) + nugget(sill=0.1)",
+    )
+    krige("blocks", "p.gpkg", "--size", "200,150,100", "--rotate", 25, "--exact", "--out", "ours.csv")
+    save("stencil.csv", stencil([200, 150, 100], 25))
+    script = """library(gstat); model <- vgm(0.9, "Sph", 800, 0.1, anis = c(30, 340, 15, 0.5, 0.25))
+        write.csv(krige(v ~ 1, ~ x + y + z, read.csv("solid.csv"), read.csv("ours.csv"), model = model,
+                        block = read.csv("stencil.csv")), "theirs.csv")"""
+    subprocess.run(["Rscript", "-e", script], check=True)
+    ours, theirs = read("ours.csv"), read("theirs.csv")
+    assert_allclose(
+        [ours["mean"], ours["variance"]], [theirs["var1.pred"], theirs["var1.var"]], atol=1e-6, rtol=0
+    )
+
+
+def test_slope_and_efficiency_match_a_dense_solve(krige):
+    places = solid(krige, "--kernel", "exponential(sill=1, length=100) + nugget(sill=0.3)")
+    krige("blocks", "p.gpkg", "--size", "300,300,200", "--out", "b.csv")
+    found, offsets = read("b.csv"), stencil([300, 300, 200])
+
+    def covariance(a, b):
+        return np.exp(-np.linalg.norm(a[:, None] - b, axis=2) / 100)
+
+    among = covariance(places, places) + 0.3 * np.eye(90)
+    system = np.block([[among, np.ones((90, 1))], [np.ones((1, 90)), 0]])
+    for k, centre in enumerate(centres(found)):
+        cross = covariance(places, centre + offsets).mean(axis=1)
+        weights = np.linalg.solve(system, [*cross, 1])[:90]
+        expected = (
+            weights @ cross / (weights @ among @ weights),
+            1 - found["variance"][k] / covariance(offsets, offsets).mean(),
+        )
+        assert_allclose([found["slope"][k], found["efficiency"][k]], expected, atol=1e-4)
+        assert found["distance"][k] == pytest.approx(np.linalg.norm(places - centre, axis=1).min(), abs=1e-3)
+
+
+@pytest.mark.parametrize(("flags", "tolerance"), [(["--exact"], 1e-9), ([], 0.01)])
+def test_a_transformed_block_is_the_mean_of_its_points(krige, flags, tolerance):
+    project = example(krige, "--transform", "log")
+    box = "--extent", "512100,7420100,300,512300,7420300,320"
+    krige("blocks", project, "--size", "20,20,10", *box, "--out", "b.csv", *flags)
+    blocks = read("b.csv")
+    save("points.csv", (centres(blocks)[:, None] + stencil([20, 20, 10])).reshape(-1, 3))
+    krige("predict", project, "points.csv", "--out", "at.csv", *flags)
+    assert_allclose(blocks["mean"], read("at.csv")["mean"].reshape(-1, 32).mean(axis=1), rtol=tolerance)
+
+
+def test_every_format_holds_the_same_blocks(krige):
+    project = example(krige, "--domain", "rock")
+    for extension in "csv", "gslib", "vtk", "vtu", "tif":
+        layout = krige("blocks", project, "--size", "60,40,30", "--rotate", 30, "--out", f"b.{extension}")[
+            "layout"
+        ]
+    table, count = read("b.csv"), layout["blocks"]
+
+    lines = Path("b.gslib").read_text().splitlines()
+    cells = np.loadtxt(lines[2 + int(lines[1]) :])
+    assert len(cells) == np.prod(layout["counts"])
+    assert_allclose(cells[cells[:, 3] != -999, :4], np.c_[centres(table), table["mean"]])
+    assert "1 = andesite" in lines[0]
+
+    def after(content, heading, kind, number):
+        return np.frombuffer(content, kind, number, content.index(b"\n", content.index(heading)) + 1)
+
+    legacy = Path("b.vtk").read_bytes()
+    corners = after(legacy, b"CELLS ", ">i4", 9 * count).reshape(-1, 9)[:, 1:]
+    points = after(legacy, b"POINTS ", ">f8", 3 * (corners.max() + 1)).reshape(-1, 3)[corners]
+    assert_allclose(points.mean(axis=1), centres(table))
+    assert_allclose(np.linalg.det(points[:, [1, 3, 4]] - points[:, :1]), 60 * 40 * 30)
+    assert_allclose(after(legacy, b"mean 1", ">f8", count), table["mean"])
+    assert table["mean"].tobytes() in Path("b.vtu").read_bytes()
+
+    raster = gdal.Open("b.tif")
+    to_cell, values = gdal.InvGeoTransform(raster.GetGeoTransform()), raster.ReadAsArray()
+    for (x, y, z), mean in zip(centres(table), table["mean"], strict=True):
+        column, row = gdal.ApplyGeoTransform(to_cell, x, y)
+        assert values[int((z - layout["origin"][2]) / 30), int(row), int(column)] == pytest.approx(mean)
+
+
+def test_nothing_is_in_the_air_or_beyond_the_footprint(krige):
+    project = even_ground(krige, "--units", "m")
+    wide = "--size", "50,50,10", "--extent", "0,1000,0,2000,3000,900", "--out", "b.csv", "--overwrite"
+    krige("blocks", project, *wide)
+    assert (read("b.csv")["z"].max(), read("b.csv")["distance"].max()) == (495, pytest.approx(150, abs=3))
+    write("topo.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 1000\ncellsize 1000\n460 460\n460 460\n")
+    krige("blocks", project, *wide, "--topo", "topo.asc")
+    assert read("b.csv")["z"].max() == 455
+    krige("blocks", project, *wide, "--topo", "none")
+    assert read("b.csv")["z"].max() > 600
+    assert "--size" in krige.fails("blocks", project, "--size", "0.01,0.01,0.01", "--out", "huge.csv")
+
+
+def test_domains_have_hard_boundaries_in_every_verb(krige):
+    nodes, chance = list(enumerate(np.ndindex(3, 3))), np.random.default_rng(1)
+    given = tables(
+        collar=" ".join(f"H{k},{1025 + 50 * i},{2025 + 50 * j},500" for k, (i, j) in nodes),
+        assay=" ".join(
+            f"H{k},{top},{top + 5},{(1 if top < 50 else 10) + chance.uniform(0, 0.1)}"
+            for k, _ in nodes
+            for top in range(10, 100, 5)
+        ),
+        geology=" ".join(
+            f"H{k},0,10,soil H{k},10,50,low H{k},50,{90 if k < 2 else 100},high" for k, _ in nodes
+        )
+        + " H0,90,100,dyke",
+    )
+    krige("import-holes", "p.gpkg", *given, "--units", "m")
+    krige("composite", "p.gpkg", "--length", 5, "--domain", "rock")
+    fitted = krige(
+        "fit", "p.gpkg", "--value", "Cu_pct", "--domain", "rock", "--kernel", "exponential() + nugget()"
+    )
+    assert [(each["domain"], each["borrowed"]) for each in fitted["domains"]] == [
+        ("high", False),
+        ("low", False),
+        ("dyke", True),
+    ]
+    assert fitted["without_domain"] == 2
+
+    write("at.csv", "x,y,z,rock\n1050,2050,450.5,\n1050,2050,449.5,\n1050,2050,449.5,low\n1050,2050,495,\n")
+    krige("predict", "p.gpkg", "at.csv", "--out", "found.csv")
+    assert_allclose(read("found.csv")["mean"], [1.05, 10.05, 1.05, np.nan], atol=0.05)
+    krige("simulate", "p.gpkg", "--count", 1, "--points", "at.csv", "--out", "drawn.csv")
+    assert_allclose(read("drawn.csv")["sim_1"], [1.05, 10.05, 1.05, np.nan], atol=0.2)
+    krige("blocks", "p.gpkg", "--size", "10,10,10", "--onto", "at.csv", "--out", "onto.csv")
+    assert_allclose(read("onto.csv")["mean"], [1.05, 10.05, 1.05, np.nan], atol=0.05)
+    for flags in [], ["--folds", 3], ["--folds", 3, "--refit"]:
+        validated = krige("validate", "p.gpkg", *flags)
+        assert validated["rmse"] < 0.05
+        assert [each["count"] for each in validated["domains"]] == [86, 72, 0]
+    directions = krige("variogram", "p.gpkg", "--out", "v.csv")["directions"]
+    assert {("high", "downhole"), ("low", "downhole")} <= {
+        (each["domain"], each["name"]) for each in directions
+    }
+
+    cut = "--section", "1000,2075,1150,2075", "--extent", "0,400,150,520", "--resolution", 10
+    krige("map", "p.gpkg", *cut, "--out", "section")
+    raster = gdal.Open("section/mean.tif")
+    column = raster.ReadAsArray()[:, 7]
+    assert_allclose(
+        column, [raster.GetRasterBand(1).GetNoDataValue()] * 3 + [1.05] * 4 + [10.05] * 5, atol=0.05
+    )
+    assert (
+        krige("map", "p.gpkg", "--level", 470, "--out", "level", "--resolution", 20)["files"][0]["maximum"]
+        < 1.1
+    )
+    assert "--level" in krige.fails("map", "p.gpkg", "--out", "flat")
+
+    krige("blocks", "p.gpkg", *EVEN_BLOCKS)
+    flags = "--cutoffs", 0, "--out", "t.csv"
+    assert "dyke" in krige.fails("tonnage", "p.gpkg", "--density", "low=2,high=3", *flags)
+    tonnes = {
+        row["domain"]: row["tonnes"]
+        for row in krige("tonnage", "p.gpkg", "--density", "low=2,3", *flags)["rows"]
+    }
+    assert tonnes == {"all": 36 * 5e4 + 45 * 7.5e4, "low": 36 * 5e4, "high": 44 * 7.5e4, "dyke": 7.5e4}
+
+
+@pytest.mark.parametrize(("units", "metres"), [("m", 1), ("ft", 0.3048)])
+@pytest.mark.parametrize(
+    ("column", "share"), [("Cu_pct", 1e-2), ("Au_ppm", 1e-6), ("Au_g/t", 1e-6), ("Pt_ppb", 1e-9)]
+)
+def test_tonnes_and_metal_in_each_unit(krige, units, metres, column, share):
+    project = even_ground(krige, "--units", units, column=column)
+    krige("blocks", project, *EVEN_BLOCKS)
+    krige("tonnage", project, "--density", 2.5, "--cutoffs", "3,1", "--out", "t.csv")
+    found, tonnes = read("t.csv"), 150 * 150 * 100 * metres**3 * 2.5
+    assert_allclose(found["tonnes"], [tonnes, 0])
+    assert_allclose(
+        [found[name] for name in ("metal", "metal_p10", "metal_p90")],
+        [[2 * share * tonnes, 0]] * 3,
+        rtol=1e-4,
+    )
+
+
+def test_tonnage_refuses_until_the_user_has_settled_what_changes_it(krige):
+    project = even_ground(krige, column="Cu", assayed=(0, 60))
+    krige("blocks", project, *EVEN_BLOCKS)
+    flags = "tonnage", project, "--cutoffs", 1, "--out", "t.csv"
+    message = krige.fails(*flags, "--density", 2.5)
+    assert all(flag in message for flag in ("--unassayed", "--units", "--grade-unit"))
+    krige("composite", project, "--length", 10, "--unassayed", "omit")
+    settled = *flags, "--units", "m", "--grade-unit", "pct"
+    assert "t/m³" in krige.fails(*settled, "--density", 2500, status=2)
+    assert krige(*settled, "--density", 2.5)["rows"][0]["tonnes"] == 150 * 150 * 100 * 2.5
+
+
+def test_density_from_a_column(krige):
+    project = example(krige, "--domain", "rock")
+    krige("blocks", project, "--size", "50,50,30", "--out", "b.csv")
+    flags = "--cutoffs", 0, "--realisations", 0, "--out", "t.csv", "--overwrite"
+    report = krige("tonnage", project, "--density", "density", *flags)
+    counts = dict(zip(*np.unique(read("b.csv")["domain"], return_counts=True), strict=True))
+    densities = {row["domain"]: row["tonnes"] / counts[row["domain"]] / 75_000 for row in report["rows"][1:]}
+    assert densities == pytest.approx({"porphyry": 2.62, "andesite": 2.78}, abs=0.01)
+    write("own.csv", "x,y,z,sg\n512200,7420200,400,2\n512210,7420200,400,4\n")
+    krige("blocks", project, "--size", "10,10,10", "--onto", "own.csv", "--out", "o.csv", "--name", "own")
+    assert krige("tonnage", project, "--density", "sg", *flags)["rows"][0]["tonnes"] == 6000
+    assert [each["name"] for each in krige("info", project)["blocks"]] == ["blocks", "own"]
+
+
+def test_the_true_metal_is_within_p10_to_p90_eight_times_in_ten(krige):
+    # As domains, one project holds sixty independent deposits.
+    chance, count = np.random.default_rng(3), 60
+    blocks = np.array(list(np.ndindex(4, 4, 2))) * 20.0 + 10
+    points = (blocks[:, None] + stencil([20, 20, 20])).reshape(-1, 3)
+    holes = np.array([(x, y, z) for x in (15, 61) for y in (21, 67) for z in range(2, 40, 4)])
+    places = np.r_[holes, points]
+    factor = np.linalg.cholesky(0.5 * np.exp(-np.linalg.norm(places[:, None] - places, axis=2) / 30))
+    fields = (factor @ chance.normal(size=(len(places), count))).T
+    assays = np.exp(fields[:, :40] + chance.normal(0, np.sqrt(0.1), (count, 40)))
+    truth = np.exp(fields[:, 40:] + 0.05).reshape(count, -1, 32).mean(axis=2)
+    for name, each, extra in ("s.csv", holes, {"Cu_pct": assays.ravel()}), ("own.csv", blocks, {}):
+        shifted = np.concatenate([each + np.array([0, 0, 100 * k]) for k in range(count)])
+        save(name, shifted, deposit=np.repeat(np.arange(count), len(each)), **extra)
+    krige("import", "p.gpkg", "s.csv", "--z", "z", "--crs", "none")
+    model = "--kernel", "exponential(sill=0.5, length=30) + nugget(sill=0.1)", "--transform", "log"
+    krige("fit", "p.gpkg", "--value", "Cu_pct", "--domain", "deposit", *model)
+    krige("blocks", "p.gpkg", "--size", "20,20,20", "--onto", "own.csv", "--out", "b.csv")
+    report = krige(
+        "tonnage", "p.gpkg", "--density", 2.5, "--units", "m", "--cutoffs", "0,1.2", "--out", "t.csv"
+    )
+    hits = []
+    for row in report["rows"][2:]:
+        grades = truth[int(row["domain"])]
+        hits.append(row["metal_p10"] <= grades[grades >= row["cutoff"]].sum() * 200 <= row["metal_p90"])
+    assert 0.7 <= np.mean(hits) <= 0.9
+
+
+def test_a_biased_block_model_is_warned_of(krige):
+    project = example(krige)
+    assert abs(krige("blocks", project, "--size", "50,50,30", "--out", "b.csv")["check"]["difference"]) < 0.05
+    krige("fit", project, "--value", "Cu_pct", "--kernel", KERNEL, "--mean", 1)
+    report = krige("blocks", project, "--size", "50,50,30", "--out", "c.csv")
+    assert any("over 5%" in warning for warning in report["warnings"])
+    places, grades = zip(*((row["place"], row["Cu_pct"]) for row in rows(project, "composites")), strict=True)
+    nearest = np.linalg.norm(centres(read("c.csv"))[:, None] - np.array(places), axis=2).argmin(axis=1)
+    assert report["check"]["declustered_mean"] == pytest.approx(np.array(grades)[nearest].mean())
