@@ -113,4 +113,44 @@ double KrigingSystem::lagrange(std::span<const double> terms, Index row, const P
   return sum;
 }
 
+Matrix KrigingSystem::covariance_with_many(const Projection& few, const Sites& many,
+                                           std::span<const double> terms) const {
+  constexpr std::size_t width = Matrix::kPanel;
+  const std::size_t count = observations_->basis.size();
+  const auto add_row = [](double factor, const double* __restrict from, double* __restrict to) {
+    for (std::size_t k = 0; k < width; ++k) to[k] += factor * from[k];
+  };
+  const auto add_rows = [&](const Matrix& loadings, const Matrix& doubt, Matrix& to) {
+    for (std::size_t i = 0; i < loadings.rows(); ++i) {
+      for (std::size_t j = 0; j < loadings.columns(); ++j)
+        add_row(loadings(i, j), doubt.panel(0, j), to.panel(0, i));
+    }
+  };
+  Matrix on_terms(count, few.layout.size);
+  Matrix weights(members_.size(), few.layout.size);
+  add_rows(coefficient_loadings_, few.trend_doubt, on_terms);
+  add_rows(trend_loadings_, few.trend_doubt, weights);
+  add_rows(anchor_loadings_, few.anchor_doubt, weights);
+  for (std::size_t i = members_.size(); i-- > 0;) {
+    std::array<double, width> row{};
+    add_row(1, weights.panel(0, i), row.data());
+    add_row(-1, few.explained.panel(0, i), row.data());
+    for (std::size_t j = i + 1; j < members_.size(); ++j)
+      add_row(-factor_(i, j), weights.panel(0, j), row.data());
+    for (std::size_t k = 0; k < width; ++k) weights.panel(0, i)[k] = row[k] / factor_(i, i);
+  }
+  const Layout layout = evidence_->covariance.lay_out(many);
+  Matrix basis(count, many.size());
+  for (std::size_t k = 0; k < count; ++k) {
+    for (std::size_t j = 0; j < layout.size; ++j) basis(k, j) = terms[j * count + k];
+  }
+  Matrix joint;
+  Matrix cross;
+  evidence_->covariance.between(few.layout, layout, joint);
+  evidence_->covariance.between(layout_, layout, cross);
+  add_product(1, on_terms, basis, joint);
+  add_product(1, weights, cross, joint);
+  return joint;
+}
+
 }  // namespace krige

@@ -31,6 +31,10 @@ class KrigingSystem {
   /// `terms` holds the trend's terms at all of `targets`, row by row.
   void project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
                Projection& out) const;
+  /// The posterior covariance of up to a panel of projected targets with `many`. Their kriging weights are
+  /// found once, which spares each of the many its own solve.
+  [[nodiscard]] Matrix covariance_with_many(const Projection& few, const Sites& many,
+                                            std::span<const double> terms) const;
   /// The covariance of the trend's estimate at target `row` with the error in a projection's `column`.
   [[nodiscard]] double lagrange(std::span<const double> terms, Index row, const Projection& seen,
                                 std::size_t column) const;

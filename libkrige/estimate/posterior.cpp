@@ -15,6 +15,8 @@ constexpr std::size_t kPanel = Matrix::kPanel;
 
 /// The most samples in the system for a joint covariance: about a tenth of a second to factor.
 constexpr std::size_t kMostJointSamples = 3000;
+/// Samples down a hole say much the same, so fewer stand for them.
+constexpr std::size_t kMostJointSamplesInHoles = 1200;
 
 /// For each of `rows`: a mean for each response, then the change from the prior variance, and then, if it is
 /// wanted, the covariance of the estimate with its own error: ordinary kriging's Lagrange multiplier.
@@ -51,9 +53,11 @@ std::vector<Index> members_around(const Evidence& evidence, const Points& places
   members.erase(std::unique(members.begin(), members.end()), members.end());
   const auto anchors = std::lower_bound(members.begin(), members.end(), evidence.ordered.size());
   const auto samples = static_cast<std::size_t>(anchors - members.begin());
-  if (samples <= kMostJointSamples) return members;
-  for (std::size_t i = 0; i < kMostJointSamples; ++i) members[i] = members[i * samples / kMostJointSamples];
-  members.erase(members.begin() + kMostJointSamples, anchors);
+  const std::size_t most =
+      evidence.ordered.crowding_groups.empty() ? kMostJointSamples : kMostJointSamplesInHoles;
+  if (samples <= most) return members;
+  for (std::size_t i = 0; i < most; ++i) members[i] = members[i * samples / most];
+  members.erase(members.begin() + static_cast<std::ptrdiff_t>(most), anchors);
   return members;
 }
 
@@ -206,6 +210,7 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   Projection left;
   Projection other;
   system.project(a, a_terms, all_rows(a.size()), left);
+  if (a.size() <= kPanel && b.size() > 8 * kPanel) return system.covariance_with_many(left, b, b_terms);
   if (&a != &b) system.project(b, b_terms, all_rows(b.size()), other);
   const Projection& right = &a == &b ? left : other;
   Matrix joint;

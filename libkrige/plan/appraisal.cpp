@@ -42,7 +42,11 @@ Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, c
   const auto groups = near_groups(middles_, all_rows(candidates.size()), [&](std::span<const Index> holes) {
     if (holes.size() > kGroupSamples) return false;
     const std::vector<Index> samples = candidates.samples_of(holes);
-    return samples.size() <= kGroupSamples && lessons_.reach().are_together(samples);
+    // A long hole spans more than any reach, so holes lie together if their middles do.
+    std::vector<Index> middles;
+    for (const Index hole : holes) middles.push_back(candidates.first(hole) + candidates.count(hole) / 2);
+    return samples.size() <= kGroupSamples &&
+           lessons_.reach().are_together(middles, candidates.ends.empty() ? 4 : 2);
   });
   choose_blocks(groups, effort);
   tabulate_curves();

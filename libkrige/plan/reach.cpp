@@ -14,6 +14,8 @@ namespace {
 
 /// Hardly any covariance passes this many holes.
 constexpr std::size_t kScreeningHoles = 20;
+/// A whole line of samples screens far more than one does.
+constexpr std::size_t kScreeningDrillholes = 6;
 /// Noisy samples screen less: about nugget / variance of them are averaged, and covariance reaches this many
 /// times as many.
 constexpr double kScreeningAverages = 8;
@@ -48,7 +50,7 @@ Reach::Reach(const Posterior& posterior, const Candidates& candidates, const Gau
   const double range = longest_range(posterior.model().kernel);
   radii_.resize(samples_.size());
   parallel_chunks(candidates.size(), 256, [&](std::size_t begin, std::size_t end) {
-    NeighbourQuery holes{.count = kScreeningHoles, .groups = drilled.crowding_groups, .per_group = 1};
+    NeighbourQuery holes{.count = kScreeningDrillholes, .groups = drilled.crowding_groups, .per_group = 1};
     NeighbourQuery averaged;
     const auto radius = [&](Index sample, NeighbourQuery& query) {
       search.find(samples_[sample], query);
@@ -87,12 +89,12 @@ std::vector<Index> Reach::within(std::span<const Index> samples, const Points& t
   return found;
 }
 
-bool Reach::are_together(std::span<const Index> samples) const {
+bool Reach::are_together(std::span<const Index> samples, double reaches) const {
   if (is_everywhere()) return true;
   const std::vector<double> radii = pick(radii_, samples);
   const Box box = Box::around(pick(samples_, samples));
   const double usual = std::accumulate(radii.begin(), radii.end(), 0.0) / static_cast<double>(radii.size());
-  return box.side(box.longest_axis()) <= 4 * usual;
+  return box.side(box.longest_axis()) <= reaches * usual;
 }
 
 }  // namespace krige

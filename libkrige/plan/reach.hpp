@@ -26,8 +26,8 @@ class Reach {
   /// The reach is multiplied by `stretch`, then `margin` is added.
   [[nodiscard]] std::vector<Index> within(std::span<const Index> samples, const Points& targets,
                                           double margin = 0, double stretch = 1) const;
-  /// Whether these samples lie close enough together to share one kriging system.
-  [[nodiscard]] bool are_together(std::span<const Index> samples) const;
+  /// Whether these samples lie within so many reaches, and so can share one kriging system.
+  [[nodiscard]] bool are_together(std::span<const Index> samples, double reaches) const;
 
  private:
   Metric metric_;

@@ -72,8 +72,8 @@ Grades load_grades(const Store& store, const CompositeOptions& options, Result& 
 }
 
 void apply_unassayed(std::vector<std::string> rules, Grades& grades) {
-  std::ranges::stable_partition(rules,
-                                [](const std::string& rule) { return rule.find('=') == std::string::npos; });
+  std::stable_partition(rules.begin(), rules.end(),
+                        [](const std::string& rule) { return rule.find('=') == std::string::npos; });
   for (const std::string& rule : rules) {
     const std::size_t equals = rule.rfind('=');
     const std::string word = rule.substr(equals + 1);
@@ -92,8 +92,8 @@ void apply_unassayed(std::vector<std::string> rules, Grades& grades) {
 }
 
 void apply_caps(std::vector<std::string> caps, const std::vector<std::string>& domains, Grades& grades) {
-  std::ranges::stable_partition(caps,
-                                [](const std::string& cap) { return cap.find(':') == std::string::npos; });
+  std::stable_partition(caps.begin(), caps.end(),
+                        [](const std::string& cap) { return cap.find(':') == std::string::npos; });
   for (const std::string& cap : caps) {
     const std::size_t equals = cap.rfind('=');
     const double value = plain_number(cap.substr(equals + 1));

@@ -165,7 +165,8 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
 
   if (is_drilling) {
     plan_drilling(job, options, model, planning, layer_name(job.store(), options), result);
-    return model.warn_of_jitter(result);
+    model.warn_of_jitter(result);
+    return job.keep_finding("recommend", result);
   }
   if (!options.pending.empty()) planning.pending = {pending_sites(job, options.pending, model, result)};
   std::optional<Targets> pads;
