@@ -9,7 +9,6 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/footprint.hpp"
-#include "libkrige/kernel/covariance.hpp"
 #include "libkrige/model/observations.hpp"
 
 namespace krige {
@@ -39,21 +38,36 @@ double block_variance(const Transform& transform, double mean, double variance, 
   return squares / total;
 }
 
-/// For each block, 1 if a sample is within about its diagonal of its centre, or the solve is exact.
+/// For each block, 1 if a sample is within about its diagonal of its centre, or all its points are wanted
+/// anyway.
 std::vector<char> near_samples(const Posterior& posterior, const Sites& blocks) {
-  const double diagonal = blocks.stencil.size() < 2 ? 0 : Box::around(blocks.stencil).diagonal();
-  if (posterior.is_exact() || diagonal == 0) return std::vector<char>(blocks.size(), 1);
-  return Footprint(posterior.samples().samples.sites.places, 1.5 * diagonal).contains(blocks.places);
+  if (posterior.is_exact() || blocks.stencil.size() <= 4 || blocks.dims() > 3)
+    return std::vector<char>(blocks.size(), 1);
+  const double diagonal = Box::around(blocks.stencil).diagonal();
+  return Footprint(posterior.samples().samples.sites.places, diagonal).contains(blocks.places);
 }
 
-/// Of a sample about its block's average, before any are known.
-std::vector<double> variance_within(const Kernel& kernel, Sites blocks) {
-  const Covariance covariance(kernel, blocks.dims());
-  const std::vector<double> of_blocks = covariance.variances(blocks, false);
-  blocks.stencil = {};
-  std::vector<double> within = covariance.variances(blocks, true);
-  for (std::size_t i = 0; i < within.size(); ++i) within[i] = std::max(within[i] - of_blocks[i], 0.0);
-  return within;
+/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
+Points four_points_like(const Points& stencil) {
+  const std::size_t dims = stencil.dims;
+  std::array<std::array<double, 3>, 3> root{};
+  for (std::size_t i = 0; i < dims; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      double moment = 0;
+      for (std::size_t p = 0; p < stencil.size(); ++p)
+        moment += stencil[p][i] * stencil[p][j] / static_cast<double>(stencil.size());
+      for (std::size_t k = 0; k < j; ++k) moment -= root[i][k] * root[j][k];
+      root[i][j] = i == j ? std::sqrt(std::max(moment, 0.0)) : root[j][j] > 0 ? moment / root[j][j] : 0;
+    }
+  }
+  Points four{dims, {}};
+  for (const double a : {-1, 1}) {
+    for (const double b : {-1, 1}) {
+      for (std::size_t i = 0; i < dims; ++i)
+        four.coordinates.push_back(root[i][0] * a + root[i][1] * b + root[i][2] * a * b);
+    }
+  }
+  return four;
 }
 
 }  // namespace
@@ -102,25 +116,24 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   }
 
   sample_variance.resize(blocks.size());
+  const std::vector<char> is_near = near_samples(posterior, blocks);
+  std::vector<Index> near;
+  std::vector<Index> far;
+  for (Index b = 0; b < is_near.size(); ++b) (is_near[b] != 0 ? near : far).push_back(b);
+  back_transform(posterior, blocks, near, false);
+  if (far.empty()) return;
+  Sites coarse = blocks;
+  coarse.stencil = four_points_like(blocks.stencil);
+  back_transform(posterior, coarse, far, true);
+}
+
+void BlockEstimates::back_transform(const Posterior& posterior, const Sites& blocks,
+                                    std::span<const Index> rows, bool is_coarse) {
+  const Transform& transform = posterior.model().transform;
   const std::size_t each = std::max<std::size_t>(1, blocks.stencil.size());
   const std::size_t step = std::max<std::size_t>(1, kBlockPointsAtOnce / each);
-  const std::vector<char> is_near = near_samples(posterior, blocks);
-  std::vector<Index> rows;
-  std::vector<Index> others;
-  for (Index b = 0; b < is_near.size(); ++b) (is_near[b] != 0 ? rows : others).push_back(b);
-  // Away from the samples, points scatter about their block as they did before any were known.
-  const std::vector<double> scatter = variance_within(posterior.model().kernel, blocks.subset(others));
-  parallel_chunks(others.size(), 256, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const Index b = others[i];
-      if (std::isnan(mean[b])) continue;
-      double spread = sample_variance[b] = variance[b] + scatter[i];
-      variance[b] = block_variance(transform, mean[b], variance[b], spread);
-      transform.to_data_moments({&mean[b], 1}, {&spread, 1});
-    }
-  });
   for (std::size_t first = 0; first < rows.size(); first += step) {
-    const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
+    const auto part = rows.subspan(first, std::min(step, rows.size() - first));
     Gaussians points = posterior.predict(points_of(blocks, part));
     parallel_chunks(part.size(), 256, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
@@ -128,6 +141,8 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
         if (std::isnan(mean[b])) continue;
         const auto means = std::span(points.mean).subspan(i * each, each);
         const auto variances = std::span(points.variance).subspan(i * each, each);
+        const double missed = is_coarse ? mean[b] - mean_of(means) : 0;
+        for (double& point : means) point += missed;
         for (std::size_t k = 0; k < each; ++k) variances[k] += points.nugget[i * each + k];
         sample_variance[b] = std::max(mean_of(variances) + variance_of(means), variance[b]);
         variance[b] = block_variance(transform, mean[b], variance[b], sample_variance[b]);

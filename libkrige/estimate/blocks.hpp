@@ -17,7 +17,7 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows);
 /// The average over each block, in the data's units. The nugget averages out of the variance. Under a
 /// transform the mean averages the points' back-transformed means, nugget included, and the variance follows
 /// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5). Unless the solve is exact,
-/// that model also gives the mean of a block with no sample near it.
+/// four points stand for all those of a block with no sample near it.
 struct BlockEstimates {
   /// With no stencil, each place is a block of one point.
   BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality = false);
@@ -27,6 +27,10 @@ struct BlockEstimates {
   Gaussians gaussians;  ///< Of the block's average in the transform's units.
   /// Under a transform: the Gaussian variance of a sample taken anywhere in the block. Otherwise empty.
   std::vector<double> sample_variance;
+
+ private:
+  void back_transform(const Posterior& posterior, const Sites& blocks, std::span<const Index> rows,
+                      bool is_coarse);
 };
 
 }  // namespace krige

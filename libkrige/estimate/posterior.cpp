@@ -1,5 +1,6 @@
 #include "libkrige/estimate/posterior.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "libkrige/core/parallel.hpp"
@@ -16,7 +17,7 @@ constexpr std::size_t kPanel = Matrix::kPanel;
 /// The most samples in the system for a joint covariance: about a tenth of a second to factor.
 constexpr std::size_t kMostJointSamples = 3000;
 /// Samples down a hole say much the same, so fewer stand for them.
-constexpr std::size_t kMostJointSamplesInHoles = 1200;
+constexpr std::size_t kMostJointSamplesInHoles = 1500;
 
 /// For each of `rows`: a mean for each response, then the change from the prior variance, and then, if it is
 /// wanted, the covariance of the estimate with its own error: ordinary kriging's Lagrange multiplier.
@@ -56,6 +57,12 @@ std::vector<Index> members_around(const Evidence& evidence, const Points& places
   const std::size_t most =
       evidence.ordered.crowding_groups.empty() ? kMostJointSamples : kMostJointSamplesInHoles;
   if (samples <= most) return members;
+  if (!evidence.ordered.crowding_groups.empty()) {
+    // Halving by one rule keeps the same samples in overlapping systems, which must agree.
+    const std::size_t stride = std::bit_ceil((samples + most - 1) / most);
+    std::erase_if(members, [&](Index i) { return i < evidence.ordered.size() && i % stride != 0; });
+    return members;
+  }
   for (std::size_t i = 0; i < most; ++i) members[i] = members[i * samples / most];
   members.erase(members.begin() + static_cast<std::ptrdiff_t>(most), anchors);
   return members;

@@ -196,6 +196,20 @@ void Appraisal::apply(const Lesson& lesson, double sign) {
   });
 }
 
+/// Lessons come from other systems than the tile's. Where they have taken more than the hole's samples had,
+/// what is left would pass for exact knowledge, so noise is added until half the true noise is clearly there.
+void Appraisal::factor_hole(Index hole, Matrix own, Matrix& factor) const {
+  const Index first = candidates_.first(hole);
+  for (const double share : {0.02, 0.05, 0.15, 0.5, 2.0, 10.0}) {
+    factor = own;
+    for (Index i = 0; i < own.rows(); ++i) factor(i, i) -= lessons_.noise(first + i) / 2;
+    if (cholesky(factor)) break;
+    for (Index i = 0; i < own.rows(); ++i)
+      own(i, i) += share * (lessons_.ground().variance[first + i] + lessons_.noise(first + i));
+  }
+  factor_planned(own, factor);
+}
+
 void Appraisal::revalue(Tile& tile) {
   const std::size_t count = tile.holes.size();
   const bool are_points = tile.samples.size() == count;
@@ -203,7 +217,7 @@ void Appraisal::revalue(Tile& tile) {
   std::vector<Matrix> factors(are_points ? 0 : count);
   for (std::size_t h = 0; h < count; ++h) {
     if (are_points) scales[h] = 1 / std::max(tile.own[h](0, 0), lessons_.noise(tile.samples[h]));
-    if (!are_points) factor_planned(tile.own[h], factors[h]);
+    if (!are_points) factor_hole(tile.holes[h], tile.own[h], factors[h]);
   }
   Matrix rows;
   Matrix shifts(are_points ? 0 : count, kPanel);  // The deviation of the change in each block's mean.

@@ -35,6 +35,7 @@ class Appraisal {
   void tabulate_curves();
   [[nodiscard]] std::vector<Tile> make_tiles(const std::vector<Index>& holes) const;
   void apply(const Lesson& lesson, double sign);
+  void factor_hole(Index hole, Matrix own, Matrix& factor) const;
   void revalue(Tile& tile);
 
   const Candidates& candidates_;

@@ -64,7 +64,8 @@ std::pair<double, double> drilling_so_far(const OpenModel& model, const Topograp
     spans[h] = std::isfinite(tops[h]) ? std::max(spans[h], tops[h] - deepest[h][2]) : spans[h];
   std::ranges::sort(steps);
   std::ranges::sort(spans);
-  return {steps.empty() ? 0 : quantile_of_sorted(steps, 0.5), quantile_of_sorted(spans, 0.9)};
+  return {steps.empty() || model.samples.groups.empty() ? 0 : quantile_of_sorted(steps, 0.5),
+          quantile_of_sorted(spans, 0.9)};
 }
 
 double to_two_digits(double length) {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from drillholes import KERNEL, even_ground, example, read, tables
+from drillholes import even_ground, example, read, tables
 from fields import ground, save, scatter
 from numpy.testing import assert_allclose
 from osgeo import gdal
@@ -266,9 +266,8 @@ def test_the_true_metal_is_within_p10_to_p90_eight_times_in_ten(krige):
 
 
 def test_a_biased_block_model_is_warned_of(krige):
-    project = example(krige)
-    assert abs(krige("blocks", project, "--size", "50,50,30", "--out", "b.csv")["check"]["difference"]) < 0.05
-    krige("fit", project, "--value", "Cu_pct", "--kernel", KERNEL, "--mean", 1)
+    assert krige("blocks", even_ground(krige), *EVEN_BLOCKS)["warnings"] == []
+    project = example(krige, "--mean", 1)
     report = krige("blocks", project, "--size", "50,50,30", "--out", "c.csv")
     assert any("over 5%" in warning for warning in report["warnings"])
     places, grades = zip(*((row["place"], row["Cu_pct"]) for row in rows(project, "composites")), strict=True)

@@ -207,7 +207,13 @@ def test_wolfpass_is_near_the_vendors_coordinates(krige, real_data):
     flags = [word for name, file in given.items() for word in (f"--{name}", folder / f"Wolfpass_{file}.csv")]
     krige("import-holes", "p.gpkg", *flags)
     vendor = read(folder / "WP_assay.csv")
-    ours = np.array([row["place"] for row in rows("p.gpkg", "hole_assays")])
-    apart = np.linalg.norm(ours - np.c_[vendor["X"], vendor["Y"], vendor["Z"]], axis=1)
+    ours = np.array(
+        [
+            row["place"]
+            for row in sorted(rows("p.gpkg", "hole_assays"), key=lambda row: (row["hole"], row["depth_from"]))
+        ]
+    )
+    order = np.lexsort([-vendor["Z"], vendor["Hole ID"]])
+    apart = np.linalg.norm(ours - np.c_[vendor["X"], vendor["Y"], vendor["Z"]][order], axis=1)
     assert np.median(apart) < 0.3
     assert apart.max() < 5
