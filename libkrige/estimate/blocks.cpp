@@ -44,7 +44,7 @@ std::vector<char> near_samples(const Posterior& posterior, const Sites& blocks) 
   if (posterior.is_exact() || blocks.stencil.size() <= 4 || blocks.dims() > 3)
     return std::vector<char>(blocks.size(), 1);
   const double diagonal = Box::around(blocks.stencil).diagonal();
-  return Footprint(posterior.samples().samples.sites.places, diagonal).contains(blocks.places);
+  return Footprint(posterior.samples().samples.sites.places, 1.5 * diagonal).contains(blocks.places);
 }
 
 /// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
