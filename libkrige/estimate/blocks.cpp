@@ -120,15 +120,15 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   std::vector<Index> near;
   std::vector<Index> far;
   for (Index b = 0; b < is_near.size(); ++b) (is_near[b] != 0 ? near : far).push_back(b);
-  back_transform(posterior, blocks, near, false);
+  back_transform(posterior, blocks, near);
   if (far.empty()) return;
   Sites coarse = blocks;
   coarse.stencil = four_points_like(blocks.stencil);
-  back_transform(posterior, coarse, far, true);
+  back_transform(posterior, coarse, far);
 }
 
 void BlockEstimates::back_transform(const Posterior& posterior, const Sites& blocks,
-                                    std::span<const Index> rows, bool is_coarse) {
+                                    std::span<const Index> rows) {
   const Transform& transform = posterior.model().transform;
   const std::size_t each = std::max<std::size_t>(1, blocks.stencil.size());
   const std::size_t step = std::max<std::size_t>(1, kBlockPointsAtOnce / each);
@@ -141,8 +141,6 @@ void BlockEstimates::back_transform(const Posterior& posterior, const Sites& blo
         if (std::isnan(mean[b])) continue;
         const auto means = std::span(points.mean).subspan(i * each, each);
         const auto variances = std::span(points.variance).subspan(i * each, each);
-        const double missed = is_coarse ? mean[b] - mean_of(means) : 0;
-        for (double& point : means) point += missed;
         for (std::size_t k = 0; k < each; ++k) variances[k] += points.nugget[i * each + k];
         sample_variance[b] = std::max(mean_of(variances) + variance_of(means), variance[b]);
         variance[b] = block_variance(transform, mean[b], variance[b], sample_variance[b]);

@@ -29,8 +29,7 @@ struct BlockEstimates {
   std::vector<double> sample_variance;
 
  private:
-  void back_transform(const Posterior& posterior, const Sites& blocks, std::span<const Index> rows,
-                      bool is_coarse);
+  void back_transform(const Posterior& posterior, const Sites& blocks, std::span<const Index> rows);
 };
 
 }  // namespace krige
