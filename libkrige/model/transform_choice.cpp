@@ -91,10 +91,12 @@ const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::ve
   };
   const Trial* chosen = *std::find_if(ranked.begin(), ranked.end(), is_unbiased);
   if (chosen != ranked.front()) {
+    const Transform& best = ranked.front()->model.transform;
     notes.push_back(
         fmt::format("The {} transform fitted best, but its mean was off by {:+.0f}% in cross-validation, so "
                     "it was not used.",
-                    name_of(ranked.front()->model.transform.kind), 100 * judge.bias(*ranked.front())));
+                    best.kind == Kind::kBoxCox ? fmt::format("Box-Cox {:g}", best.lambda) : "log",
+                    100 * judge.bias(*ranked.front())));
   }
   if (!is_unbiased(&scores) || !judge.is_clearly_better(scores, *chosen, kLeastScoreGain)) return *chosen;
   notes.push_back(
