@@ -24,11 +24,15 @@ struct Box {
   static Box around(const Points& points) {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     Box box{std::vector(points.dims, kInfinity), std::vector(points.dims, -kInfinity)};
-    for (std::size_t i = 0, count = points.size(); i < count; ++i) {
-      for (std::size_t k = 0; k < points.dims; ++k) {
-        box.low[k] = std::min(box.low[k], points[i][k]);
-        box.high[k] = std::max(box.high[k], points[i][k]);
+    for (std::size_t k = 0; k < points.dims; ++k) {
+      double least = kInfinity;
+      double most = -kInfinity;
+      for (std::size_t at = k; at < points.coordinates.size(); at += points.dims) {
+        least = std::min(least, points.coordinates[at]);
+        most = std::max(most, points.coordinates[at]);
       }
+      box.low[k] = least;
+      box.high[k] = most;
     }
     return box;
   }

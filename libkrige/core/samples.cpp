@@ -9,12 +9,6 @@
 
 namespace krige {
 
-bool Sites::is_gradient(std::size_t i) const {
-  if (directions.empty()) return false;
-  const std::span direction(directions.data() + i * dims(), dims());
-  return std::any_of(direction.begin(), direction.end(), [](double part) { return part != 0; });
-}
-
 Sites Sites::subset(std::span<const Index> rows) const {
   Sites chosen{pick(places, rows), pick(directions, rows, dims()), stencil, {}, pick(batches, rows),
                pick(domains, rows)};

@@ -28,9 +28,12 @@ struct Sites {
 
   [[nodiscard]] std::size_t size() const { return places.size(); }
   [[nodiscard]] std::size_t dims() const { return places.dims; }
-  [[nodiscard]] bool is_gradient(std::size_t i) const;
-  /// Only the value at a point carries the nugget.
-  [[nodiscard]] bool is_point(std::size_t i) const { return stencil.empty() && !is_gradient(i); }
+  [[nodiscard]] bool is_gradient(std::size_t i) const {
+    for (std::size_t k = 0; k < dims() && !directions.empty(); ++k) {
+      if (directions[i * dims() + k] != 0) return true;
+    }
+    return false;
+  }
   [[nodiscard]] Sites subset(std::span<const Index> rows) const;
   /// The others must have the same coordinates and drifts.
   void append(const Sites& others);

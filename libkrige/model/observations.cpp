@@ -107,10 +107,14 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
         needs_variance ? mean_of(Covariance(model.kernel, ordered.dims()).variances(samples.sites, true))
                        : 0);
   } else {
-    double count = 0;
+    double sum = 0;
+    std::size_t count = 0;
     for (std::size_t i = 0; i < size(); ++i) {
-      if (!samples.sites.is_gradient(i)) level += (response(i) - level) / ++count;
+      if (samples.sites.is_gradient(i)) continue;
+      sum += response(i);
+      ++count;
     }
+    level = count > 0 ? sum / static_cast<double>(count) : 0;
   }
   for (std::size_t i = 0; i < size(); ++i)
     table[i * width() + basis.size()] -= samples.sites.is_gradient(i) ? 0 : level;

@@ -63,6 +63,7 @@ void TrendBasis::add_terms(const Trend& trend, const Sites& samples) {
 
 void TrendBasis::drop_dependent_terms(const Sites& samples) {
   const std::size_t count = size();
+  if (count == 1 && samples.directions.empty() && terms_[0].kind == Kind::kConstant) return;
   std::vector<double> gram(count * count);
   std::vector<double> row(count);
   for (std::size_t i = 0; i < samples.size(); ++i) {
