@@ -107,6 +107,14 @@ void choose_representatives(const Curve& curve, std::size_t begin, std::size_t e
   choose_representatives(curve, split, end, held_low ? chosen : holder, levels);
 }
 
+/// Ties in distance go to the earlier sample, so replicates must not stay in order of their values.
+void shuffle_replicates(ContentOrder& order) {
+  for (std::size_t i = 1, first = 0; i < order.rows.size(); ++i) {
+    if (order.places[i] != order.places[first]) first = i;
+    if (i > first) std::swap(order.rows[i], order.rows[first + Random(i).below(i - first + 1)]);
+  }
+}
+
 std::size_t level_of(std::size_t rank) { return std::bit_width(rank >> 8); }
 
 }  // namespace
@@ -130,6 +138,7 @@ ContentOrder order_by_content(const Samples& samples) {
     order.rows.push_back(row);
     order.places.push_back(place);
   }
+  shuffle_replicates(order);
   return order;
 }
 

@@ -63,7 +63,23 @@ class Cones {
   std::array<double, kBearings> north_{};
 };
 
+/// The squared radius of the sample's site, if it is one of many that each have a tight knot of subsamples.
+double squared_site_radius(const NeighbourSearch& search, Index row) {
+  constexpr std::size_t kMostInSite = 64;
+  constexpr std::size_t kFewestSites = 20;
+  constexpr double kLeastLeap = 8;
+  NeighbourQuery query{.count = std::min(kMostInSite, search.points().size() / kFewestSites) + 1};
+  search.find(search.points()[row], query);
+  std::sort(query.found.rbegin(), query.found.rend());
+  const auto leap =
+      std::adjacent_find(query.found.begin(), query.found.end(), [](Neighbour outer, Neighbour inner) {
+        return outer.squared_distance > kLeastLeap * kLeastLeap * inner.squared_distance;
+      });
+  return leap == query.found.end() ? 0 : std::next(leap)->squared_distance;
+}
+
 double spacing_at(const NeighbourSearch& search, const Cones& cones, Index row, double same_place) {
+  same_place = std::max(same_place, squared_site_radius(search, row));
   const Points& samples = search.points();
   NeighbourQuery query{.count = 4};
   do {

@@ -137,7 +137,7 @@ void warn_of_ties(LoadedSamples& samples) {
   const std::size_t size = samples.values.size();
   if (most.count < 3 || 5 * most.count <= size || 5 * samples.counts.below_detection > size) return;
   samples.warnings.push_back(
-      fmt::format("{}: {} of {} are tied at {:.6g}. If that is a detection limit, the low "
+      fmt::format("{}: {} of {} are tied at {:.6g}. If that is a detection limit, that "
                   "end of the map says little.",
                   samples.query.value, most.count, counted(size, "value"), most.value));
 }

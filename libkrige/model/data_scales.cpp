@@ -7,14 +7,20 @@
 namespace krige {
 namespace {
 
-double extent_about_centre(const Points& places) {
+std::vector<double> centre_of(const Points& places) {
   const std::size_t count = places.size();
   std::vector<double> centre(places.dims);
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t k = 0; k < places.dims; ++k) centre[k] += places[i][k] / static_cast<double>(count);
   }
+  return centre;
+}
+
+double extent_about_centre(const Points& places) {
+  const std::vector<double> centre = centre_of(places);
   double farthest = 0;
-  for (std::size_t i = 0; i < count; ++i) farthest = std::max(farthest, squared_distance(places[i], centre));
+  for (std::size_t i = 0, count = places.size(); i < count; ++i)
+    farthest = std::max(farthest, squared_distance(places[i], centre));
   return 2 * std::sqrt(farthest);
 }
 
@@ -66,6 +72,21 @@ double DataScales::extent_of(const Factor& factor, std::size_t axis) const {
   return (box.side(axis) > 0 ? box.side(axis) : 1) * std::sqrt(static_cast<double>(dims()));
 }
 
+bool is_thin(const Points& places) {
+  const std::vector<double> centre = centre_of(places);
+  Matrix scatter(places.dims, places.dims);
+  for (std::size_t i = 0, count = places.size(); i < count; ++i) {
+    for (std::size_t j = 0; j < places.dims; ++j) {
+      for (std::size_t k = j; k < places.dims; ++k)
+        scatter(j, k) += (places[i][j] - centre[j]) * (places[i][k] - centre[k]);
+    }
+  }
+  double widest = 0;
+  for (std::size_t k = 0; k < places.dims; ++k) widest = std::max(widest, scatter(k, k));
+  for (std::size_t k = 0; k < places.dims; ++k) scatter(k, k) -= widest / 100;
+  return !cholesky(scatter);
+}
+
 Kernel adapt_kernel(const Kernel& kernel, const OrderedSamples& ordered, bool mixed_units,
                     std::vector<std::string>& notes) {
   const std::size_t dims = ordered.dims();
@@ -84,7 +105,8 @@ Kernel adapt_kernel(const Kernel& kernel, const OrderedSamples& ordered, bool mi
       if (!given[i]->angles[k].stated) factor.angles[k] = {};
     }
     // Each scale goes with the coordinate at its position, so the major axis is the first and points east.
-    if (mixed_units && dims <= 3 && factor.scales.size() > 1 && !factor.angles[0].stated) factor.angles[0] = 90.0;
+    if (mixed_units && dims <= 3 && factor.scales.size() > 1 && !factor.angles[0].stated)
+      factor.angles[0] = 90.0;
     if (factor.scales.size() > 1 && !mixed_units)
       drop_hidden_anisotropy(factor, box, dimensions_spanned(ordered), notes);
   }

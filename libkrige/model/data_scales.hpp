@@ -25,6 +25,9 @@ struct DataScales {
   [[nodiscard]] double extent_of(const Factor& factor, std::size_t axis) const;
 };
 
+/// Whether the places spread less than a tenth as far in some direction as along their widest coordinate.
+bool is_thin(const Points& places);
+
 /// Completes a kernel for these samples: stores origins, and drops anisotropy that they cannot show, with a
 /// note.
 Kernel adapt_kernel(const Kernel& kernel, const OrderedSamples& ordered, bool mixed_units,

@@ -98,10 +98,13 @@ bool is_pure_noise(const KernelFit& found, const Observations& observations) {
   return gain < penalty_for(free, count) - penalty_for(1, count);
 }
 
-void add_outliers(const Observations& observations, Fit& fit) {
+void add_outliers(const KernelFit& found, const Observations& observations, Fit& fit) {
   const Samples& samples = observations.source->samples;
   std::vector<double> values(samples.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = observations.response(i);
+  const std::vector<double> weights =
+      fit_trend(found.sums.gram, observations.basis.size()).residual_weights();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = std::inner_product(weights.begin(), weights.end(), observations.row(i), 0.0);
   const double mean = mean_of(values);
   const double deviation = std::sqrt(variance_of(values));
   std::vector<Index> rows = all_rows(values.size());
@@ -114,11 +117,36 @@ void add_outliers(const Observations& observations, Fit& fit) {
     fit.outliers.push_back({samples.id(*row), samples.values[*row], (values[*row] - mean) / deviation});
     texts.push_back(fmt::format("row {} ({:g})", samples.id(*row), samples.values[*row]));
   }
-  fit.warnings.push_back(fmt::format(
-      "No spatial structure was found: the values look like pure noise, so a map of them is little more than "
-      "their "
-      "average. Closer samples may show some, and outliers can hide it. The worst outliers are {}.",
-      fmt::join(texts, ", ")));
+  fit.warnings.push_back(
+      fmt::format("No spatial structure was found{}: the values look like pure noise, so a map is little "
+                  "more than their {}. "
+                  "Closer samples may show some, and outliers can hide it. The worst outliers are {}.",
+                  weights.size() > 2 ? " about the trend" : "", weights.size() > 2 ? "trend" : "average",
+                  fmt::join(texts, ", ")));
+}
+
+/// Names up to three values that stand ten times as far beyond the rest as the rest span.
+void warn_of_gross_values(const Samples& samples, Fit& fit) {
+  constexpr std::ptrdiff_t kMost = 3;
+  if (samples.size() < 20 || !samples.sites.directions.empty()) return;
+  const auto [least, most] = std::ranges::minmax(samples.values);
+  for (const double sign : {1, -1}) {
+    std::vector<Index> rows = all_rows(samples.size());
+    const auto height = [&, base = sign > 0 ? least : most](Index row) {
+      return sign * (samples.values[row] - base);
+    };
+    std::ranges::partial_sort(rows, rows.begin() + kMost + 1, std::greater(), height);
+    std::vector<std::string> texts;
+    for (std::size_t k = 0; k < kMost; ++k) {
+      texts.push_back(fmt::format("row {} ({:g})", samples.id(rows[k]), samples.values[rows[k]]));
+      if (height(rows[k + 1]) == 0 || height(rows[k]) < 11 * height(rows[k + 1])) continue;
+      fit.warnings.push_back(
+          fmt::format("Far beyond all other values, which reach {:g}: {}. Check for a slip, or leave it out "
+                      "with --where.",
+                      samples.values[rows[k + 1]], fmt::join(texts, ", ")));
+      break;
+    }
+  }
 }
 
 }  // namespace
@@ -136,7 +164,8 @@ void summarise(const KernelFit& found, const OrderedSamples& ordered, const FitO
   add_estimates(found, ordered.dims(), fit);
   add_coefficients(found, observations, options.names, fit);
   fit.pure_noise = options.kernel ? is_pure_noise(found, observations) : found.model.kernel.is_noise();
-  if (fit.pure_noise) add_outliers(observations, fit);
+  if (fit.pure_noise) add_outliers(found, observations, fit);
+  warn_of_gross_values(ordered.samples, fit);
 
   if (fit.places < fit.samples && ordered.samples.sites.directions.empty()) {
     fit.notes.push_back(fmt::format("The {} samples are at {} places; those that share one are replicates.",

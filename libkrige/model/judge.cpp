@@ -36,15 +36,13 @@ Judge::Judge(const OrderedSamples& ordered) : samples_(judged_samples(ordered)),
 double Judge::crps(const Trial& trial) { return score(outcomes(trial)).crps; }
 
 bool Judge::is_clearly_better(const Trial& trial, const Trial& other, double share) {
-  return sure_difference(outcomes(other).crps, outcomes(trial).crps, HUGE_VAL) > share * crps(other);
+  return sure_difference(outcomes(other).crps, outcomes(trial).crps) > share * crps(other);
 }
 
 double Judge::bias(const Trial& trial) {
   const Outcomes& seen = outcomes(trial);
   const bool is_grade = *std::min_element(seen.observed.begin(), seen.observed.end()) >= 0;
-  // A few huge values make the errors' own scatter so wide that no bias is sure. The model's variances do
-  // not.
-  const double difference = sure_difference(seen.mean, seen.observed, sum_of_powers(seen.variance, 1));
+  const double difference = sure_difference(seen.mean, seen.observed);
   if (difference == 0) return 0;
   return difference / (is_grade ? mean_of(seen.observed) : std::sqrt(variance_of(seen.observed)));
 }
@@ -66,8 +64,7 @@ const Outcomes& Judge::outcomes(const Trial& trial) {
   return outcomes_[&trial];
 }
 
-double Judge::sure_difference(const std::vector<double>& a, const std::vector<double>& b,
-                              double most_variance) const {
+double Judge::sure_difference(const std::vector<double>& a, const std::vector<double>& b) const {
   std::map<int, double> by_group;
   for (std::size_t i = 0; i < a.size(); ++i)
     by_group[samples_.groups[i]] += std::isnan(a[i] - b[i]) ? 0 : a[i] - b[i];
@@ -77,8 +74,8 @@ double Judge::sure_difference(const std::vector<double>& a, const std::vector<do
   const auto groups = static_cast<double>(sums.size());
   const auto count = static_cast<double>(a.size());
   const double total = mean_of(sums) * groups;
-  const double variance = std::min(variance_of(sums) * groups, most_variance * count / groups);
-  return std::abs(total) > 2 * std::sqrt(variance) ? total / count : 0;
+
+  return std::abs(total) > 2 * std::sqrt(variance_of(sums) * groups) ? total / count : 0;
 }
 
 }  // namespace krige

@@ -27,9 +27,8 @@ class Judge {
  private:
   const Outcomes& outcomes(const Trial& trial);
   /// The mean of a - b, or zero if that is within two standard errors of zero. Groups are the independent
-  /// units. `most_variance` caps the sum of the differences' variances.
-  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b,
-                                       double most_variance) const;
+  /// units.
+  [[nodiscard]] double sure_difference(const std::vector<double>& a, const std::vector<double>& b) const;
 
   Samples samples_;
   OrderedSamples ordered_;

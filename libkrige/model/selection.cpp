@@ -17,7 +17,7 @@ class Chooser {
         judge_(trials.ordered),
         dims_(trials.ordered.dims()),
         mixed_units_(trials.options.has_mixed_units(dims_)) {
-    if (trials.ordered.samples.sites.directions.empty()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
+    if (!has_slopes()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
   }
 
   const Trial& choose(std::vector<std::string>& notes) {
@@ -30,7 +30,7 @@ class Chooser {
     if (is_anisotropic) try_other_smoothnesses();
     if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
     try_trend();
-    consider(nugget());
+    if (!has_slopes()) consider(nugget());
     return *best_;
   }
 
@@ -39,6 +39,7 @@ class Chooser {
  private:
   static constexpr double kFirstSmoothness = 1.5;
 
+  [[nodiscard]] bool has_slopes() const { return !trials_.ordered.samples.sites.directions.empty(); }
   [[nodiscard]] Kernel structure(double nu) const { return matern({.nu = nu, .anisotropic = mixed_units_}); }
   [[nodiscard]] bool can_afford(std::size_t parameters) const {
     return trials_.ordered.place_count() >= kSamplesPerParameter * parameters;
@@ -56,7 +57,7 @@ class Chooser {
         make_transform(options.transform.value_or(Transform::Kind::kNone), samples.values, options)};
     if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
       return choose_lambda(trials_, model);
-    if (options.transform || !samples.sites.directions.empty()) return trials_.add(model);
+    if (options.transform || has_slopes()) return trials_.add(model);
     return choose_transform(trials_, judge_, model, notes);
   }
 
@@ -105,8 +106,11 @@ class Chooser {
     if (is_anisotropic || pair == best_) try_anisotropy(*pair);
   }
 
-  /// A quadratic trend is never chosen, since it runs away beyond the samples.
+  /// A trend runs away beyond the samples if it is quadratic, is under a transform, or has its slope across a
+  /// thin strip of them. There a long range does its work.
   void try_trend() {
+    const bool is_plain = best_->model.transform.kind == Transform::Kind::kNone;
+    if (!is_plain || is_thin(trials_.ordered.samples.sites.places)) return;
     if (trials_.options.trend_degree || trials_.options.mean || mixed_units_ || !can_afford(dims_ + 4))
       return;
     Model model = best_->model;

@@ -151,10 +151,11 @@ void Transform::check(const Samples& samples) const {
     const double shifted = samples.values[i] + shift;
     if (kind != Kind::kNormalScore && (shifted < 0 || (shifted == 0 && lambda != 1))) {
       throw Error(
-          "Row {} has the value {}, but the {} transform needs values above {}. Fit again with --transform "
-          "nscore or "
-          "none, or leave such rows out with --where.",
-          samples.id(i), samples.values[i], name_of(kind), 0 - shift);
+          "Row {} has the value {}, but the {} transform needs values above {}. Fit again {}, "
+          "or leave such rows out with --where.",
+          samples.id(i), samples.values[i], name_of(kind), 0 - shift,
+          samples.values[i] < 0 ? "with --transform nscore or none"
+                                : "with no --shift, which finds one that suits zeros");
     }
   }
 }

@@ -71,9 +71,13 @@ const Trial& choose_lambda(Trials& trials, Model model) {
 
 const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::vector<std::string>& notes) {
   const std::vector<double>& values = trials.ordered.samples.values;
+  const auto [least, most] = std::ranges::minmax(values);
+  const auto is_between = [low = least, high = most](double value) { return value > low && value < high; };
+  if (std::ranges::none_of(values, is_between))
+    return trials.add(model);  // Every transform of two values is linear.
   const double tied = largest_tied_share(values);
   std::vector<const Trial*> ranked;
-  if (*std::min_element(values.begin(), values.end()) < 0) {
+  if (least < 0) {
     ranked.push_back(&trials.add(model));
   } else if (tied > kMostTied) {
     notes.push_back(

@@ -12,6 +12,9 @@ namespace {
 
 /// A term is dropped if earlier ones explain all but this share of its sum of squares.
 constexpr double kLeastNewShare = 1e-8;
+/// More is asked of a slope: across a line of samples it would otherwise be fitted to their coordinates'
+/// rounding.
+constexpr double kLeastNewShareOfSlope = 1e-4;
 
 double reciprocal_or_zero(double size) { return size > 0 ? 1 / size : 0; }
 
@@ -76,7 +79,8 @@ void TrendBasis::drop_dependent_terms(const Sites& samples) {
   std::vector<Term> kept;
   for (std::size_t j = 0; j < count; ++j) {
     const double unexplained = gram[j * count + j];
-    const bool is_new = unexplained > kLeastNewShare * row[j];
+    const bool is_new =
+        unexplained > row[j] * (terms_[j].kind == Kind::kLinear ? kLeastNewShareOfSlope : kLeastNewShare);
     (is_new ? kept : dropped_).push_back(terms_[j]);
     for (std::size_t k = j + 1; k < count && is_new; ++k) {
       const double slope = gram[j * count + k] / unexplained;

@@ -64,6 +64,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   }
   result.json.set("exact", model.is_exact()).set("files", files);
   model.warn_of_jitter(result);
+  model.warn_of_runaway(statistics[0][0].maximum, result);
 }
 
 }  // namespace krige

@@ -182,6 +182,15 @@ void OpenModel::warn_of_jitter(Result& result) const {
                    jitter)});
 }
 
+void OpenModel::warn_of_runaway(double largest_mean, Result& result) const {
+  const auto [least, most] = std::ranges::minmax(samples.values);
+  if (!(largest_mean > most + 10 * (most - least))) return;
+  result.warn({fmt::format(
+      "Estimates reach {:.3g}, where the samples reach {:g}: the model runs away from them. Keep "
+      "nearer to the samples, or fit with --trend constant.",
+      largest_mean, most)});
+}
+
 std::size_t count_without_drift(const Sites& sites) {
   std::size_t count = 0;
   for (std::size_t i = 0; !sites.drifts.empty() && i < sites.size(); ++i) {

@@ -63,6 +63,8 @@ class OpenModel {
 
   /// Call it after the work: it warns of any jitter that a solve needed.
   void warn_of_jitter(Result& result) const;
+  /// Warns if a mean is far above every sample, as a trend under a transform can make it.
+  void warn_of_runaway(double largest_mean, Result& result) const;
 
  private:
   void keep_domains(const std::string& only, Result& result);

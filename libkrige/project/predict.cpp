@@ -1,5 +1,8 @@
 #include "libkrige/project/predict.hpp"
 
+#include <cmath>
+#include <numeric>
+
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/quantities.hpp"
@@ -9,8 +12,9 @@ namespace {
 
 constexpr std::size_t kPointsAtOnce = 1 << 18;
 
-void add_quantities(const OpenModel& model, const Sites& sites, const std::vector<Quantity>& quantities,
-                    const Footprint& footprint, const Progress& progress, Targets& targets) {
+/// Gives the largest value of the first quantity.
+double add_quantities(const OpenModel& model, const Sites& sites, const std::vector<Quantity>& quantities,
+                      const Footprint& footprint, const Progress& progress, Targets& targets) {
   std::vector<std::vector<double>> columns(quantities.size());
   const std::vector<Index> rows = all_rows(sites.size());
   for (std::size_t first = 0; first < rows.size(); first += kPointsAtOnce) {
@@ -23,6 +27,8 @@ void add_quantities(const OpenModel& model, const Sites& sites, const std::vecto
     }
   }
   for (std::size_t k = 0; k < columns.size(); ++k) targets.add(quantities[k].name, columns[k]);
+  return std::accumulate(columns[0].begin(), columns[0].end(), -HUGE_VAL,
+                         [](double a, double b) { return std::fmax(a, b); });
 }
 
 }  // namespace
@@ -53,7 +59,7 @@ Result predict_points(Job& job, const PredictOptions& options) {
   Sites sites = model.sites(targets);
   const Footprint footprint = model.footprint(options.max_distance);
   const Progress& progress = job.context().progress;
-  add_quantities(model, sites, quantities, footprint, progress, targets);
+  model.warn_of_runaway(add_quantities(model, sites, quantities, footprint, progress, targets), result);
   for (std::size_t axis = 0; options.gradient && axis < sites.dims(); ++axis) {
     sites.directions.assign(sites.places.coordinates.size(), 0);
     for (std::size_t i = 0; i < sites.size(); ++i) sites.directions[i * sites.dims() + axis] = 1;

@@ -117,8 +117,13 @@ def test_a_centre_on_a_sample_makes_no_spike(krige):
         (np.tile(lattice(range(0, 1001, 50), range(0, 1001, 50)), (3, 1)), 50, 50),
         (lattice(range(0, 1001, 200), range(0, 1001, 2)) + scatter(3006, side=0.5), 198, 202),
         (scatter(2500), 18, 26),
+        (
+            np.tile(lattice(range(0, 1001, 100), range(0, 1001, 100)), (10, 1)) + scatter(1210, side=3),
+            94,
+            100,
+        ),
     ],
-    ids=["grid", "replicates", "lines", "random"],
+    ids=["grid", "replicates", "lines", "random", "subsamples"],
 )
 def test_even_sampling_leaves_no_holes(krige, places, least, most):
     fit(krige, places, ground(places))

@@ -86,6 +86,18 @@ BOOST_AUTO_TEST_CASE(every_shape_fits) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(crowds_of_replicates_do_not_bias_vecchia) {
+  Points places;
+  for (int reading = 0; reading < 50; ++reading) places.push_back(uniform_points(30, 2, 600, 3).coordinates);
+  const Samples samples = reference::draw_by_waves(1.5, 100, 0.25, places, 3);
+  const Fit exact = fit_kernel(samples, "matern() + nugget()");
+  const Fit vecchia = fit(samples, {.kernel = matern() + nugget(), .method = Method::kVecchia});
+  for (std::size_t k = 0; k < 3; ++k) {
+    BOOST_TEST(std::abs(vecchia.estimates[k].value - exact.estimates[k].value) <
+               exact.estimates[k].standard_error);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(row_order_and_threads_change_nothing) {
   const Samples samples = field(3000);
   std::vector<Index> reversed = all_rows(3000);

@@ -78,6 +78,42 @@ BOOST_AUTO_TEST_CASE(zeros_get_a_model_with_no_negative_grades) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_gross_value_is_named_and_does_not_spread) {
+  Samples samples = ground(kPlain, 200, [](double z) { return std::exp(z / 2); });
+  samples.values[16] = 1e6;
+  const Fit found = fit(samples);
+  BOOST_TEST(found.warnings.back().find("row 17 (1e+06)") != std::string::npos);
+  std::vector<double> means =
+      Prediction(Posterior(found.model, samples), {uniform_points(400, 2, 1000, 9)}).mean;
+  std::sort(means.begin(), means.end());
+  BOOST_TEST(means[380] < 10);
+}
+
+BOOST_AUTO_TEST_CASE(samples_along_a_road_get_no_slope_across_it) {
+  for (const bool is_skewed : {false, true}) {
+    Samples samples = ground("nugget(sill=0.1)", 40);
+    for (std::size_t i = 0; i < 40; ++i) {
+      const double along = samples.sites.places[i][0];
+      samples.sites.places[i][1] = std::round(0.7 * along);
+      samples.values[i] =
+          is_skewed ? std::exp(along / 250 + samples.values[i]) : along / 250 + samples.values[i];
+    }
+    const Prediction beside(Posterior(fit(samples).model, samples), {{2, {500, 450}}});
+    BOOST_TEST(std::abs(beside.mean[0] - (is_skewed ? 8 : 2)) < (is_skewed ? 4 : 0.6));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(exact_slopes_need_no_kernel_to_be_given) {
+  Samples samples{{uniform_points(40, 2, 10, 1), std::vector<double>(80)}, {}};
+  for (std::size_t i = 0; i < 40; ++i) {
+    const double x = samples.sites.places[i][0];
+    samples.sites.directions[2 * i] = static_cast<double>(i % 2);
+    samples.values.push_back(i % 2 == 0 ? std::sin(x / 2) : std::cos(x / 2) / 2);
+  }
+  BOOST_TEST(std::abs(Posterior(fit(samples).model, samples).predict({{2, {4, 5}}}).mean[0] - std::sin(2)) <
+             0.05);
+}
+
 BOOST_AUTO_TEST_CASE(many_coordinates_each_get_a_length) {
   Samples samples{{uniform_points(150, 12, 1, 3)}, {}};
   for (std::size_t i = 0; i < 150; ++i) {
