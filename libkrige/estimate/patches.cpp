@@ -9,8 +9,9 @@
 namespace krige {
 namespace {
 
-/// A cell's weight fades over this share of its half side, on either side of its edge.
-constexpr double kOverlap = 0.25;
+/// A cell's weight fades over this share of its half side, on either side of its edge. Either way a
+/// target is in about one and a half cells.
+double overlap_of(const Cell& cell) { return cell.dims <= 2 ? 0.25 : 0.15; }
 
 /// A cell is halved until its system reaches this many times its radius.
 constexpr double kReach = 2;
@@ -70,7 +71,7 @@ class Tiling {
     for (const double side : {-1, 1}) {
       Branch child{branch.cell.part(side), {}};
       const double middle = child.cell.middle[axis];
-      const double reach = child.cell.half[axis] * (1 + kOverlap);
+      const double reach = child.cell.half[axis] * (1 + overlap_of(child.cell));
       if (around_targets_.high[axis] < middle - reach || around_targets_.low[axis] > middle + reach) continue;
       if (around_targets_.low[axis] > middle - reach && around_targets_.high[axis] < middle + reach) {
         out.push_back({child.cell, branch.targets});
@@ -91,7 +92,7 @@ class Tiling {
   [[nodiscard]] Patch patch_of(const Branch& leaf) const {
     Patch patch{leaf.targets, std::vector<double>(leaf.targets.size(), 1)};
     for (std::size_t k = 0; k < leaf.cell.dims; ++k) {
-      const double rate = 1 / (2 * kOverlap * leaf.cell.half[k]);
+      const double rate = 1 / (2 * overlap_of(leaf.cell) * leaf.cell.half[k]);
       for (std::size_t i = 0; i < patch.targets.size(); ++i) {
         const double inside =
             leaf.cell.half[k] - std::abs(targets_[patch.targets[i]][k] - leaf.cell.middle[k]);

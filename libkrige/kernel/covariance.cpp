@@ -50,6 +50,9 @@ void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout
   layout.coordinates.resize(layout.points * dims * stride);
   layout.noisy.assign(stride, sites.stencil.empty() ? 1 : 0);
   layout.weights.clear();
+  layout.stencil = sites.stencil.coordinates;
+  for (std::size_t k = 0; k < layout.stencil.size(); ++k)
+    layout.stencil[k] -= sites.stencil.coordinates[k % dims];
   if (rows.empty()) return;
 
   bool has_blanks = false;
@@ -99,24 +102,32 @@ Layout Covariance::lay_out(const Sites& sites) const {
 /// `subtract(x, y, out)` writes x - y for each pair, from one array that runs along `a` and one along `b`.
 template <typename Subtract>
 void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t count,
-                                 const Subtract& subtract, const double* same,
-                                 const KernelOutput& out) const {
+                                 const Subtract& subtract, const double* same, const KernelOutput& out,
+                                 bool is_panel) const {
   const std::size_t dims = a.dims;
   const std::size_t derivatives = out.derivatives ? kernel_.derivative_count() : 0;
   const bool weighted = !a.weights.empty() || !b.weights.empty();
-  const bool plain = a.points * b.points == 1 && !weighted;
+  // The kernel can itself average over the points of b's blocks, which is quicker.
+  const bool by_stencil =
+      is_panel && !b.stencil.empty() && !weighted && derivatives == 0 && kernel_.is_stationary_sum();
+  const std::size_t b_points = by_stencil ? 1 : b.points;
+  const bool plain = a.points * b_points == 1 && !weighted;
   thread_local Scratch scratch;
   thread_local simd::Buffer zeros;
   if (zeros.size() < std::max(a.stride, b.stride)) zeros.assign(std::max(a.stride, b.stride), 0);
   const Arrays work = scratch.arrays(2 * dims + 3 + derivatives, count);
-  const Pairs pairs{count, work, {work[dims], work.stride}, same};
+  const Pairs pairs{count,
+                    work,
+                    {work[dims], work.stride},
+                    same,
+                    by_stencil ? std::span(b.stencil) : std::span<const double>()};
   double* weights = work[2 * dims];
   double* values = work[2 * dims + 1];
   const KernelOutput part{values, derivatives > 0 ? Arrays{work[2 * dims + 2], work.stride} : Arrays{}};
 
-  for (std::size_t pair = 0; pair < a.points * b.points; ++pair) {
-    const std::size_t p = pair / b.points;
-    const std::size_t q = pair % b.points;
+  for (std::size_t pair = 0; pair < a.points * b_points; ++pair) {
+    const std::size_t p = pair / b_points;
+    const std::size_t q = pair % b_points;
     for (std::size_t k = 0; k < dims; ++k) {
       subtract(a.coordinate(p, k), b.coordinate(q, k), pairs.lags[k]);
       if (!kernel_.is_stationary()) subtract(a.coordinate(p, k), zeros.data(), pairs.starts[k]);
@@ -124,7 +135,7 @@ void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t c
     if (plain) return kernel_.evaluate(pairs, out);
 
     const double share =
-        1 / static_cast<double>((a.weights.empty() ? a.points : 1) * (b.weights.empty() ? b.points : 1));
+        1 / static_cast<double>((a.weights.empty() ? a.points : 1) * (b.weights.empty() ? b_points : 1));
     if (!a.weights.empty()) subtract(&a.weights[p * a.stride], zeros.data(), weights);
     if (!b.weights.empty()) {
       subtract(zeros.data(), &b.weights[q * b.stride], values);
@@ -150,7 +161,7 @@ void Covariance::panel(const Layout& a, std::size_t begin, std::size_t end, cons
     const auto subtract = [&](const double* x, const double* y, double* to) {
       simd::panel_differences(x + row, rows, y + panel * kPanel, to);
     };
-    sum_over_points(a, b, rows * kPanel, subtract, nullptr, out.after((row - begin) * kPanel));
+    sum_over_points(a, b, rows * kPanel, subtract, nullptr, out.after((row - begin) * kPanel), true);
   }
 }
 

@@ -18,6 +18,8 @@ struct Layout {
   simd::Buffer weights;  ///< Empty if each site is the plain average of its points.
   simd::Buffer noisy;    ///< 1 for a site that has the nugget, else 0.
 
+  std::vector<double> stencil;  ///< Of blocks: each point's offset from the first.
+
   [[nodiscard]] const double* coordinate(std::size_t point, std::size_t axis) const {
     return &coordinates[(point * dims + axis) * stride];
   }
@@ -54,7 +56,7 @@ class Covariance {
  private:
   template <typename Subtract>
   void sum_over_points(const Layout& a, const Layout& b, std::size_t count, const Subtract& subtract,
-                       const double* same, const KernelOutput& out) const;
+                       const double* same, const KernelOutput& out, bool is_panel = false) const;
 
   KernelEvaluator kernel_;
   std::vector<double> shortest_lengths_;  ///< Along each coordinate.

@@ -14,6 +14,7 @@ KernelEvaluator::Node KernelEvaluator::compile(const Kernel& kernel, std::size_t
                                                std::span<const Unknown> unknowns, bool within_noise) {
   Node node{kernel.kind, kernel.is_noise(), noise_only_.size()};
   within_noise = within_noise || node.is_noise;
+  has_product_ = has_product_ || kernel.kind == Kernel::Kind::kProduct;
   if (kernel.kind == Kernel::Kind::kFactor) {
     node.factor = factors_.size();
     while (noise_only_.size() < unknowns.size() && unknowns[noise_only_.size()].factor == node.factor) {

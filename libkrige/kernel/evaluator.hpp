@@ -14,6 +14,8 @@ class KernelEvaluator {
   [[nodiscard]] bool moves_only_noise(std::size_t unknown) const { return noise_only_[unknown]; }
   [[nodiscard]] bool is_stationary() const { return stationary_; }
 
+  [[nodiscard]] bool is_stationary_sum() const { return stationary_ && !has_product_; }
+
   void evaluate(const Pairs& pairs, const KernelOutput& out) const;
 
  private:
@@ -32,6 +34,7 @@ class KernelEvaluator {
   std::vector<FactorEvaluator> factors_;
   std::vector<bool> noise_only_;
   bool stationary_ = true;
+  bool has_product_ = false;
   Node root_;
 };
 

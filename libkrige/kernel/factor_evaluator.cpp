@@ -28,7 +28,8 @@ FactorEvaluator::FactorEvaluator(const Factor& factor, std::size_t dims, std::sp
   for (const Unknown& unknown : unknowns) derivatives_.push_back({unknown.role});
   if (info(factor.shape).argument == Argument::kNone) return;
 
-  const std::vector<double> scaled = length_metric(factor, dims).matrix;
+  scaled_axes_ = length_metric(factor, dims).matrix;
+  const std::vector<double>& scaled = scaled_axes_;
   const std::vector<double> lengths = factor.lengths();
   const double exponent = factor.exponent.number();
   const double above = exponent * std::exp(kExponentStep);
@@ -130,9 +131,40 @@ void FactorEvaluator::add_curve(double weight, Arrays u, Arrays v, std::size_t c
   }
 }
 
+void FactorEvaluator::average_over_stencil(const Pairs& pairs, double* out) const {
+  constexpr std::size_t kAtOnce = 2 * simd::kPanel;
+  const std::size_t points = pairs.stencil.size() / dims_;
+  thread_local Scratch lag_memory;
+  thread_local Scratch value_memory;
+  thread_local std::vector<double> offsets;
+  thread_local std::vector<simd::Product> terms;
+  const Arrays lags = lag_memory.arrays(dims_, pairs.count);
+  offsets.assign(pairs.stencil.size(), 0);
+  for (std::size_t axis = 0; axis < dims_; ++axis) {
+    terms.clear();
+    for (std::size_t k = 0; k < dims_; ++k) {
+      const double weight = scaled_axes_[axis * dims_ + k];
+      terms.push_back({weight, pairs.lags[k]});
+      for (std::size_t q = 0; q < points; ++q)
+        offsets[q * dims_ + axis] += weight * pairs.stencil[q * dims_ + k];
+    }
+    simd::sum_products(terms, pairs.count, lags[axis]);
+  }
+  double* values = value_memory.arrays(1, points * kAtOnce)[0];
+  terms.resize(points);
+  for (std::size_t first = 0; first < pairs.count; first += kAtOnce) {
+    const std::size_t count = std::min(kAtOnce, pairs.count - first);
+    simd::squared_distances(lags[0] + first, lags.stride, dims_, count, offsets, values);
+    curve(factor_.sill.number() / static_cast<double>(points), values, points * count, {values});
+    for (std::size_t q = 0; q < points; ++q) terms[q] = {1, values + q * count};
+    simd::sum_products(terms, count, out + first);
+  }
+}
+
 void FactorEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) const {
   const std::size_t count = pairs.count;
   const Argument argument = info(factor_.shape).argument;
+  if (argument == Argument::kLag && !pairs.stencil.empty()) return average_over_stencil(pairs, out.values);
   if (argument == Argument::kLag) return add_curve(1, pairs.lags, pairs.lags, count, false, out);
   if (argument == Argument::kNone) {
     std::fill_n(out.values, count, factor_.sill.number());

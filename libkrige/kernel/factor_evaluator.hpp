@@ -40,9 +40,13 @@ class FactorEvaluator {
   void add_curve(double weight, Arrays u, Arrays v, std::size_t count, bool add,
                  const KernelOutput& out) const;
 
+  /// Turns and scales each lag once, not once for each point of the stencil.
+  void average_over_stencil(const Pairs& pairs, double* out) const;
+
   Factor factor_;
   std::size_t dims_;
   simd::Curve curve_;
+  std::vector<double> scaled_axes_;
   Form form_;
   std::vector<Derivative> derivatives_;
   /// For a Matérn of general smoothness: its values, and their derivative by the smoothness.

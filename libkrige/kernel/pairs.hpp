@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "libkrige/simd/buffer.hpp"
 
@@ -26,6 +27,9 @@ struct Pairs {
   Arrays starts{};        ///< x, only where the kernel is not stationary.
   const double* same =
       nullptr;  ///< 1 where a sample is paired with itself, and so has the nugget. Null for none.
+  /// Asks for the average over x' plus each of these offsets. Only for a kernel that `is_stationary_sum`,
+  /// with no derivatives, and whole panels of pairs.
+  std::span<const double> stencil{};
 };
 
 /// Where to write a kernel's values and, unless `derivatives` is empty, an array for each of its `unknowns`.

@@ -43,6 +43,22 @@ double dot_here(const double* a, const double* b, std::size_t count) {
   return hn::GetLane(hn::SumOfLanes(Tag(), sums[0] + sums[1] + sums[2] + sums[3]));
 }
 
+void squared_distances_here(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                            std::span<const double> offsets, double* HWY_RESTRICT out) {
+  for (std::size_t first = 0; first < offsets.size(); first += dims, out += count) {
+    for (std::size_t i = 0; i < count; i += 4 * kWidth) {
+      Vector sums[4] = {all(0), all(0), all(0), all(0)};
+      for (std::size_t k = 0; k < dims; ++k) {
+        for (std::size_t v = 0; v < 4; ++v) {
+          const Vector gap = load(points + k * stride + i + v * kWidth) - all(offsets[first + k]);
+          sums[v] = hn::MulAdd(gap, gap, sums[v]);
+        }
+      }
+      for (std::size_t v = 0; v < 4; ++v) store(sums[v], out + i + v * kWidth);
+    }
+  }
+}
+
 void panel_differences_here(const double* a, std::size_t rows, const double* HWY_RESTRICT b,
                             double* HWY_RESTRICT out) {
   for (std::size_t i = 0; i < rows; ++i) {
@@ -69,6 +85,7 @@ namespace krige::simd {
 
 HWY_EXPORT(sum_products_here);
 HWY_EXPORT(dot_here);
+HWY_EXPORT(squared_distances_here);
 HWY_EXPORT(panel_differences_here);
 HWY_EXPORT(triangle_differences_here);
 
@@ -78,6 +95,11 @@ void sum_products(std::span<const Product> products, std::size_t count, double* 
 
 double dot(const double* a, const double* b, std::size_t count) {
   return HWY_DYNAMIC_DISPATCH(dot_here)(a, b, count);
+}
+
+void squared_distances(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                       std::span<const double> offsets, double* out) {
+  HWY_DYNAMIC_DISPATCH(squared_distances_here)(points, stride, dims, count, offsets, out);
 }
 
 void panel_differences(const double* a, std::size_t rows, const double* b, double* out) {

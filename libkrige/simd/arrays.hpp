@@ -22,6 +22,11 @@ inline void sum_products(std::initializer_list<Product> products, std::size_t co
 
 double dot(const double* a, const double* b, std::size_t count);
 
+/// out[q][i] = the squared distance of point i from offset q. Coordinate k of the points is at `points + k *
+/// stride`, and `offsets` holds `dims` numbers for each. `count` is a multiple of `kPanel`.
+void squared_distances(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                       std::span<const double> offsets, double* out);
+
 /// out[i][j] = a[i] - b[j], for i below `rows` and j below `kPanel`.
 void panel_differences(const double* a, std::size_t rows, const double* b, double* out);
 

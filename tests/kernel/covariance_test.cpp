@@ -83,18 +83,24 @@ BOOST_AUTO_TEST_CASE(slopes_have_the_analytic_covariances) {
 }
 
 BOOST_AUTO_TEST_CASE(a_block_averages_its_points_and_has_no_nugget) {
-  const Kernel kernel = kernel_of("exponential(sill=2, length=3) + nugget(sill=1)", 2);
   const Sites block{.places = {2, {5, 5}}, .stencil = {2, {-1, 0, 1, 0, 0, 2}}};
   const Points points{2, {4, 5, 6, 5, 5, 7}};
   const Points sample{2, {1, 2}};
-  const Covariance covariance(kernel, 2);
-  const auto close = boost::test_tools::tolerance(1e-12);
-  BOOST_TEST(covariance.between({sample}, block)(0, 0) ==
-                 reference::covariance(kernel, sample, points, false).mean(),
-             close);
-  BOOST_TEST(
-      covariance.variances(block, true)[0] == reference::covariance(kernel, points, points, false).mean(),
-      close);
+  const auto close = boost::test_tools::tolerance(1e-11);
+  reference::on_each_instruction_set([&] {
+    for (const char* text : {"exponential(sill=2, length=[3,1], azimuth=20) + matern(nu=0.8, sill=1, "
+                             "length=4) + constant(sill=1) + nugget(sill=1)",
+                             "exponential(sill=2, length=3) * sqexp(length=5) + nugget(sill=1)"}) {
+      const Kernel kernel = kernel_of(text, 2);
+      const Covariance covariance(kernel, 2);
+      const double within = reference::covariance(kernel, points, points, false).mean();
+      BOOST_TEST(covariance.between({sample}, block)(0, 0) ==
+                     reference::covariance(kernel, sample, points, false).mean(),
+                 close);
+      BOOST_TEST(covariance.between(block, block)(0, 0) == within, close);
+      BOOST_TEST(covariance.variances(block, true)[0] == within, close);
+    }
+  });
 }
 
 BOOST_AUTO_TEST_CASE(standard_axes_describe_the_same_ellipsoid) {
