@@ -130,6 +130,9 @@ void write_drilling(Job& job, const RecommendOptions& options, const std::string
       table.points,
       {hole, {"depth", std::vector<double>(lines.size())}, table.fields[1], table.fields[2]},
       std::nullopt};
+  Json toes = Json::array();
+  for (const Points& line : lines) toes.push(std::vector(line[1].begin(), line[1].end()));
+  result.json.set("toes", toes);
   table.lines = std::move(lines);
   write(options.out, table);
   write(beside(options.out, "collar"), collars);

@@ -178,6 +178,9 @@ def test_drillholes_with_hostile_names(krige, browser):
     blocks = krige("blocks", "p.gpkg", "--size", "25,25,20", "--out", "blocks.csv")
     flags = ["--density", 2.7, "--cutoffs", "0,3,4", "--grade-unit", "pct", "--realisations", 10]
     tonnage = krige("tonnage", "p.gpkg", *flags, "--out", "t.csv")
+    plan = krige("recommend", "p.gpkg", "--count", 2, "--cutoff", 3, "--dip", 60, "--length", 50)
+    first = plan["holes"][0]
+    assert np.linalg.norm(np.subtract(plan["toes"][0], first["place"])) == pytest.approx(50)
     krige("report", "p.gpkg", "--out", "r.html")
     assert HOSTILE not in Path("r.html").read_text()
 
@@ -185,6 +188,9 @@ def test_drillholes_with_hostile_names(krige, browser):
     assert browser.text("h1") == f"{HOSTILE} in {HOSTILE}"
     assert any(cell.text.startswith(HOSTILE) for cell in browser.all("td.words"))
     assert browser.all("img") == []
+    assert f"azimuth {first['azimuth']:g}, dip -60 and length 50" in browser.text(".opening")
+    assert browser.text(".section option").startswith("Planned hole 1")
+    assert "1" in [marker.text for marker in browser.all(".section .map .hole")]
     series = dict(chart(browser, "Tonnes above the cut-off"))
     assert [point["y"] for point in series["Estimated blocks"]] == [row["tonnes"] for row in tonnage["rows"]]
     assert [point["y"] for point in series["P10 to P90"]] == [row["tonnes_p90"] for row in tonnage["rows"]]

@@ -23,7 +23,7 @@ function planSection(report) {
       key in plan.holes[0] && [heading, hole => formatted(hole[key], digits)];
   const hasShares = plan.attainable > 0;
   const holes = table(plan.holes, [
-    ['Hole', hole => hole.rank],
+    ['Rank', hole => hole.rank],
     'hole' in plan.holes[0] && ['Name', hole => hole.hole, '.words'],
     ...placeColumns(report),
     ifKnown('azimuth', 'Azimuth'),
@@ -68,7 +68,8 @@ function backtestSection(report) {
     ['Does as well as', row => `${row.baseline_holes} by ${row.baseline}`, '.words'],
     ['Holes saved', row => row.saved],
   ]);
-  const caption = `Lower is better. Each line is the mean of ${backtest.starts} campaigns.`;
+  const caption = `Lower is better. Each line is the mean of ${backtest.starts} campaigns. ` +
+      'The usual ways are at random, in the widest gap, and on a grid; the others are the planner’s criteria.';
   return [
     element('h2', 'Backtest: how each way of drilling would have done'),
     element('div.pair', chartFigure('Loss against holes', caption, series, scales), savings),
