@@ -128,7 +128,7 @@ std::vector<Item> joined(std::vector<std::vector<Item>> lists) {
 }
 
 /// Enough branches to keep the threads evenly busy.
-std::vector<Branch> share_out(const Tiling& tiling) {
+std::vector<Branch> first_branches(const Tiling& tiling) {
   std::vector<Branch> branches{tiling.root()};
   const auto is_leaf = [](const Branch& branch) { return branch.is_leaf; };
   while (std::ssize(branches) < 32L * thread_count() &&
@@ -199,7 +199,7 @@ std::vector<Patch> work_on_patches(const Evidence& evidence, const Points& targe
   if (targets.dims > kMostTiledDims)
     return work_on_single_targets(evidence, evidence.metric.apply(targets), make_worker);
   const Tiling tiling(evidence, evidence.metric.apply(targets));
-  std::vector<Branch> branches = share_out(tiling);
+  std::vector<Branch> branches = first_branches(tiling);
   std::vector<std::vector<Patch>> patches(branches.size());
   parallel_for(branches.size(), [&](std::size_t i) {
     const PatchWorker work = make_worker();

@@ -41,19 +41,27 @@ Columns estimate_domain(const OpenModel& model, std::size_t domain, const Sites&
   return columns;
 }
 
-Columns estimate(const BlockModel& blocks, const OpenModel& model, const Progress& progress) {
+Columns estimate(const Job& job, const BlockModel& blocks, const OpenModel& model) {
   const std::vector<Index> rows = all_rows(blocks.sites.size());
-  Columns all;
-  for (std::size_t first = 0; first < rows.size(); first += kBlocksAtOnce) {
-    report(progress, "Estimating blocks", static_cast<double>(first) / static_cast<double>(rows.size()));
-    Columns some = by_domain(
-        blocks.sites.subset(std::span(rows).subspan(first, std::min(kBlocksAtOnce, rows.size() - first))),
-        kColumns, [&](std::size_t domain, const Sites& own) {
-          return estimate_domain(model, domain, own, blocks.footprint.reach());
-        });
-    for (std::size_t k = 0; k < all.size(); ++k) all[k].insert(all[k].end(), some[k].begin(), some[k].end());
-    if (first == 0) all = std::move(some);
-  }
+  Team& team = *job.context().team;
+  // Batches that meet solve some systems twice, so they are only as small as sharing them needs.
+  const std::size_t each = std::min(kBlocksAtOnce, rows.size() / (4 * team.size() - 3) + 1);
+  const auto work = [&](std::size_t batch, const Deliver& deliver) {
+    const auto own = std::span(rows).subspan(batch * each, std::min(each, rows.size() - batch * each));
+    const auto estimate_own = [&](std::size_t domain, const Sites& sites) {
+      return estimate_domain(model, domain, sites, blocks.footprint.reach());
+    };
+    for (const std::vector<double>& column : by_domain(blocks.sites.subset(own), kColumns, estimate_own))
+      deliver(column);
+  };
+  Columns all(kColumns);
+  std::size_t pieces = 0;
+  const auto use = [&](std::span<const double> piece) {
+    std::vector<double>& column = all[pieces++ % kColumns];
+    column.insert(column.end(), piece.begin(), piece.end());
+  };
+  share_out(team, (rows.size() + each - 1) / each, work, use, job.context().progress, "Estimating blocks");
+  job.dismiss_followers();
   return all;
 }
 
@@ -118,7 +126,7 @@ Result make_blocks(Job& job, const BlocksOptions& options) {
   Result result;
   const OpenModel model(job, options.model, result);
   BlockModel blocks(job, options.rules, model, result);
-  Columns columns = estimate(blocks, model, job.context().progress);
+  Columns columns = estimate(job, blocks, model);
   check_block_means(blocks, model, columns[kMean], columns[kNearest], columns[kDistance], result);
   result.json.set("name", options.name)
       .set("blocks", blocks.sites.size())

@@ -65,6 +65,21 @@ def test_a_backtest_is_the_same(krige, survey):
     assert shared(krige, *words)["strategies"] == krige(*words)["strategies"]
 
 
+def test_domains_blocks_and_levels_are_the_same(krige):
+    holes = Path(__file__).parents[2] / "data/holes"
+    tables = [f"--{name}={holes / name}.csv" for name in ("collar", "survey", "assay", "geology")]
+    krige("import-holes", "p.gpkg", "--crs", "EPSG:32750", *tables)
+    krige("composite", "p.gpkg", "--length", 8, "--domain", "rock", "--unassayed", 0)
+    model = "--domain", "rock", "--kernel", "exponential() + nugget()", "--transform", "log"
+    fit = "fit", "p.gpkg", "--value", "Cu_pct", *model
+    assert shared(krige, *fit) == krige(*fit)
+    for name, run in ("one", krige), ("three", lambda *words: shared(krige, *words)):
+        run("blocks", "p.gpkg", "--size", "20,20,10", "--out", f"{name}.csv")
+        run("map", "p.gpkg", "--level", 400, "--out", name)
+    assert Path("one.csv").read_bytes() == Path("three.csv").read_bytes()
+    assert np.array_equal(cells("one/mean.tif"), cells("three/mean.tif"), equal_nan=True)
+
+
 def test_another_verb_runs_once(krige, survey):
     assert shared(krige, "import", "p.gpkg", "survey.csv", "--append")["rows"] == 5000
     assert sql("p.gpkg", "SELECT count(*) FROM survey") == [(10000,)]

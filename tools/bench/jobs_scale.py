@@ -44,6 +44,7 @@ def large_jobs(bench: Bench) -> dict[str, list[object]]:
     return {
         "fit": ["fit", many, "--value", "v", "--kernel", "matern(nu=?, anisotropic) + nugget()"],
         "map": ["map", few, "--out", "map", *grid_flags(bench.side(6000))],
+        "blocks": ["blocks", few, "--size", "10,10", "--discretise", "10,10", "--out", "blocks.tif"],
         "simulate": ["simulate", few, "--count", 20, "--out", "draws.tif", *grid_flags(bench.side(2000))],
     }
 

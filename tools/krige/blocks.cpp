@@ -9,6 +9,7 @@ Verb blocks_verb() {
             "krige blocks mine.gpkg --size 20,20,10 --out blocks.csv");
   auto& options = verb.make<BlocksOptions>();
   BlockRules& rules = options.rules;
+  verb.is_shared = true;
   verb.on_project(Access::record, [&options](Job& job) { return make_blocks(job, options); });
   verb.option("--out FILE", options.out,
               ".csv, .gpkg, .gslib, .vtk or .vtu for ParaView, or .tif with a band for each level")
