@@ -20,6 +20,8 @@ constexpr double kPairsPerKriging = 500;
 /// Samples that share one kriging system, and that share one list of blocks.
 constexpr std::size_t kGroupSamples = 4096;
 constexpr std::size_t kTileSamples = 128;
+/// A group spans at most this many reaches: a wider system costs more than it saves.
+constexpr double kGroupReaches = 2;
 /// A share of a variance that is too small to follow.
 constexpr double kNegligibleShare = 1e-6;
 
@@ -45,8 +47,7 @@ Appraisal::Appraisal(const Posterior& posterior, const Candidates& candidates, c
     // A long hole spans more than any reach, so holes lie together if their middles do.
     std::vector<Index> middles;
     for (const Index hole : holes) middles.push_back(candidates.first(hole) + candidates.count(hole) / 2);
-    return samples.size() <= kGroupSamples &&
-           lessons_.reach().are_together(middles, candidates.ends.empty() ? 4 : 2);
+    return samples.size() <= kGroupSamples && lessons_.reach().are_together(middles, kGroupReaches);
   });
   choose_blocks(groups, effort);
   tabulate_curves();
