@@ -47,7 +47,8 @@ std::vector<char> near_samples(const Posterior& posterior, const Sites& blocks) 
   return Footprint(posterior.samples().samples.sites.places, 1.5 * diagonal).contains(blocks.places);
 }
 
-/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
+}  // namespace
+
 Points four_points_like(const Points& stencil) {
   const std::size_t dims = stencil.dims;
   std::array<std::array<double, 3>, 3> root{};
@@ -69,8 +70,6 @@ Points four_points_like(const Points& stencil) {
   }
   return four;
 }
-
-}  // namespace
 
 Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth) {
   const std::size_t dims = size.size();

@@ -11,6 +11,9 @@ namespace krige {
 /// its centre. `azimuth` turns the block clockwise in plan, in degrees.
 Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth = 0);
 
+/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
+Points four_points_like(const Points& stencil);
+
 /// The points of the given blocks, one block after another, each with its block's drifts and batch.
 Sites points_of(const Sites& blocks, std::span<const Index> rows);
 

@@ -40,6 +40,9 @@ class KrigingSystem {
                                 std::size_t column) const;
 
  private:
+  [[nodiscard]] bool may_coarsen(const Sites& targets) const;
+  void covariance_with_blocks(const Sites& blocks, std::span<const Index> rows, Projection& out) const;
+
   const Evidence* evidence_;
   const Observations* observations_;
   std::vector<Index> members_;

@@ -211,9 +211,11 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
   describe_plan(plan, chosen, options, result);
   std::vector<Points> lines;
   std::vector<Index> pad_rows;
+  std::vector<std::vector<double>> toes;
   double length = 0;
   for (const Aim& aim : aims) {
     lines.emplace_back(Points{3, {aim.collar.begin(), aim.collar.end()}}).push_back(rig.at(aim, aim.length));
+    toes.emplace_back(lines.back()[1].begin(), lines.back()[1].end());
     pad_rows.push_back(aim.row);
     length += aim.length;
   }
@@ -221,7 +223,8 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
   result.json.set("candidates", rows.size())
       .set("blocks", valued.size())
       .set("size", result.json["layout"]["size"])
-      .set("total_length", length);
+      .set("total_length", length)
+      .set("toes", toes);
   const bool counts_length =
       options.budget && options.cost.empty() && !options.rig.metre_cost && !options.rig.pad_cost;
   result.say("They are {:.9g}{} long in all{}.", length, rig.unit,

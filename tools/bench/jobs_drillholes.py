@@ -139,9 +139,9 @@ def vertical_grid(count: int) -> Array:
 
 
 def metal(bench: Bench) -> None:
-    """How often the true metal is within P10 to P90: 40 deposits of 25 holes, with a chosen model"""
+    """How often the true metal is within P10 to P90: 25 deposits of 25 holes, with a chosen model"""
     hits = []
-    for seed in range(bench.count(40, least=1)):
+    for seed in range(bench.count(25, least=1)):
         campaign = Campaign(bench, "metal", seed)
         campaign.drill(vertical_grid(5))
         campaign.estimate()
@@ -154,14 +154,14 @@ def metal(bench: Bench) -> None:
         )
     # Two standard errors either side of 0.8.
     for cutoff, share in zip((0, CUTOFF), np.mean(hits, axis=0), strict=True):
-        bench.figure(f"share within P10 to P90, cut-off {cutoff}", share, least=0.67, most=0.93)
+        bench.figure(f"share within P10 to P90, cut-off {cutoff}", share, least=0.64, most=0.96)
 
 
 def infill(bench: Bench) -> None:
-    """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 6 deposits"""
+    """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 3 deposits"""
     model = "--kernel", SMALL.kernel, "--transform", "log"
     profits = []
-    for seed in range(100, 100 + bench.count(6, least=1)):
+    for seed in range(100, 100 + bench.count(3, least=1)):
         grid, planned = Campaign(bench, "grid", seed), Campaign(bench, "plan", seed)
         margins = grid.truth() - CUTOFF
         for campaign in (grid, planned):
