@@ -1,5 +1,6 @@
 #include "libkrige/estimate/kriging_system.hpp"
 
+#include <array>
 #include <utility>
 
 #include "libkrige/core/box.hpp"
@@ -99,10 +100,11 @@ bool KrigingSystem::may_coarsen(const Sites& targets) const {
     return false;
   }
   // Without noise, the solve would magnify the smallest error in a covariance.
+  const double ground =
+      evidence_->covariance.variances({pick(targets.places, std::array{Index{0}})}, false)[0];
   return std::all_of(
-      members_.begin(), members_.begin() + static_cast<std::ptrdiff_t>(samples_), [&](Index member) {
-        return observations_->noise_of(member) >= kLeastNoiseToCoarsen * evidence_->variances[member];
-      });
+      members_.begin(), members_.begin() + static_cast<std::ptrdiff_t>(samples_),
+      [&](Index member) { return evidence_->variances[member] >= (1 + kLeastNoiseToCoarsen) * ground; });
 }
 
 /// Seen from afar, only a block's centre and second moments matter. Each pair is judged by itself, so a
