@@ -40,6 +40,12 @@ Grades load_grades(const Store& store, const CompositeOptions& options, Result& 
   const Layer layer = find_layer(store, layer_name(HoleTable::assay));
   Grades grades;
   for (const LayerColumn& column : layer.columns) {
+    if (!column.numeric && is_grade_name(column.name) && lower(column.name) != lower(options.domain)) {
+      result.warn(
+          {fmt::format("Column '{}' is not composited, since most of its cells are not numbers. Remove any "
+                       "units from them, and import the holes anew.",
+                       column.name)});
+    }
     if (!is_measurement(column, layer.column_names()) || lower(column.name) == lower(options.domain))
       continue;
     RawColumn raw(column.name, options.rules);
