@@ -27,7 +27,8 @@ struct RankedCell {
 RankedCell ranked(const Cell& cell, const NeighbourSearch& samples, NeighbourQuery& query) {
   samples.find(cell.centre(), query);
   const double reach = std::max(std::sqrt(query.squared_reach), cell.radius() / 2);
-  const double nearest = std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
+  const double nearest =
+      std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
   return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2), cell};
 }
 

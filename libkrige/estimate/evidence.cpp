@@ -26,7 +26,8 @@ Model checked(Model model, const Sites& sites) {
   return model;
 }
 
-/// Anchors reach this share of the samples' diagonal beyond them. Farther ones add little: the outermost screen them.
+/// Anchors reach this share of the samples' diagonal beyond them. Farther ones add little: the outermost
+/// screen them.
 constexpr double kAnchorMargin = 0.03;
 
 }  // namespace
@@ -45,11 +46,12 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact)
   if (exact) return;
 
   sample_search.emplace(metric.apply(sites.places));
-  const bool has_anchors = sites.dims() <= kMostTiledDims && !model.kernel.is_noise() &&
-                           ordered.place_count() > 1;
-  anchor_search.emplace(has_anchors
-                            ? place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal())
-                            : Points{sites.dims(), {}});
+  const bool has_anchors =
+      sites.dims() <= kMostTiledDims && !model.kernel.is_noise() && ordered.place_count() > 1;
+  anchor_search.emplace(
+      has_anchors
+          ? place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal())
+          : Points{sites.dims(), {}});
   const Sites anchors{metric.undo(anchor_search->points())};
   sites.places.push_back(anchors.places.coordinates);
   if (!sites.directions.empty()) sites.directions.resize(sites.places.coordinates.size());

@@ -6,7 +6,8 @@
 namespace krige {
 namespace {
 
-/// What each sample is conditioned on. Doubling either brings predictions under 0.01 standard deviations nearer exact.
+/// What each sample is conditioned on. Doubling either brings predictions under 0.01 standard deviations
+/// nearer exact.
 constexpr std::size_t kSamplesEach = 20;
 constexpr std::size_t kAnchorsEach = 20;
 

@@ -19,7 +19,8 @@ namespace {
   if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "1000", 0);
 }
 
-/// GDAL loads OpenBLAS, whose idle threads then spin through the first tenth of a second. They restart if needed.
+/// GDAL loads OpenBLAS, whose idle threads then spin through the first tenth of a second. They restart if
+/// needed.
 [[gnu::constructor(101)]] void stop_blas_threads() {
   if (void* stop = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_")) reinterpret_cast<int (*)()>(stop)();
 }
