@@ -90,7 +90,7 @@ def write_example(folder: Path) -> None:
         z, length = round(example_surface(x, y), 1), 4 * int(chance.integers(50, 70))
         azimuth, plunge = (90, 65) if row % 2 else (0, 90)
         depths = np.arange(length + 1)
-        plunges = plunge - (0.02 * depths if plunge < 90 else 0 * depths)
+        plunges = np.asarray(plunge - (0.02 if plunge < 90 else 0) * depths, dtype=float)
         path = np.array([x, y, z]) + np.cumsum(direction(azimuth, plunges), axis=0)
         rocks = [example_rock(place) for place in path[:length]]
         tables["collar"].append(f"{hole},{512000 + x:.1f},{7420000 + y:.1f},{z},{length}")
