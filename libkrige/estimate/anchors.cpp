@@ -1,6 +1,6 @@
 #include "libkrige/estimate/anchors.hpp"
 
-#include <queue>
+#include <algorithm>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/estimate/cell.hpp"
@@ -9,7 +9,7 @@ namespace krige {
 namespace {
 
 /// The anchors are solved densely, in time that grows as their cube. This keeps that a small part of any job:
-/// 1,500 for 10,000 samples, and 3,500 for ten million.
+/// at most 1,500 for 10,000 samples, and 3,500 for ten million.
 std::size_t anchor_budget(std::size_t samples) {
   const auto count = static_cast<double>(samples);
   return static_cast<std::size_t>(std::min(count / 6, 1500 * std::pow(count / 10'000, 0.125)));
@@ -18,6 +18,7 @@ std::size_t anchor_budget(std::size_t samples) {
 struct RankedCell {
   double need;
   Cell cell;
+  bool is_in_gap = false;  ///< Its centre is far from even the nearest of its neighbours.
 
   bool operator<(const RankedCell& other) const { return need < other.need; }
 };
@@ -29,7 +30,19 @@ RankedCell ranked(const Cell& cell, const NeighbourSearch& samples, NeighbourQue
   const double reach = std::max(std::sqrt(query.squared_reach), cell.radius() / 2);
   const double nearest =
       std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
-  return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2), cell};
+  return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2), cell,
+          nearest > 0.4 * reach};
+}
+
+/// Whether over a fiftieth of the cells among the samples lie in gaps.
+bool has_gaps(const std::vector<RankedCell>& cells, const Box& box) {
+  const auto gaps = std::ranges::count_if(cells, [&](const RankedCell& each) {
+    for (std::size_t k = 0; k < each.cell.dims; ++k) {
+      if (box.side(k) > 0 && std::abs(each.cell.middle[k] - box.middle(k)) > box.side(k) / 2) return false;
+    }
+    return each.is_in_gap;
+  });
+  return 50 * gaps > std::ssize(cells);
 }
 
 }  // namespace
@@ -43,15 +56,24 @@ Points place_anchors(const NeighbourSearch& samples, double margin) {
     root.half[k] = box.side(k) / 2 + margin;
   }
   NeighbourQuery query{.count = 48};
-  std::priority_queue<RankedCell> cells;
-  cells.push({0, root});
-  for (const std::size_t budget = anchor_budget(places.size()); cells.size() < budget;) {
-    const Cell parent = cells.top().cell;
-    cells.pop();
-    for (const double side : {-1, 1}) cells.push(ranked(parent.part(side), samples, query));
-  }
+  std::vector<RankedCell> cells{{0, root}};
+  const auto refine_to = [&](std::size_t count) {
+    while (cells.size() < count) {
+      std::pop_heap(cells.begin(), cells.end());
+      const Cell parent = cells.back().cell;
+      cells.pop_back();
+      for (const double side : {-1, 1}) {
+        cells.push_back(ranked(parent.part(side), samples, query));
+        std::push_heap(cells.begin(), cells.end());
+      }
+    }
+  };
+  // Even samples screen every place themselves, so they need few anchors.
+  const std::size_t budget = anchor_budget(places.size());
+  refine_to(std::min(budget, std::max<std::size_t>(budget / 3, 400)));
+  if (places.dims == 3 || has_gaps(cells, box)) refine_to(budget);
   Points anchors{places.dims, {}};
-  for (; !cells.empty(); cells.pop()) anchors.push_back(cells.top().cell.centre());
+  for (const RankedCell& each : cells) anchors.push_back(each.cell.centre());
   return anchors;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// A cell's weight fades over this share of its half side, on either side of its edge. Either way a
 /// target is in about one and a half cells.
-double overlap_of(const Cell& cell) { return cell.dims <= 2 ? 0.25 : 0.15; }
+double overlap_of(const Cell& cell) { return cell.dims <= 2 ? 0.2 : 0.15; }
 
 /// A cell is halved until its system reaches this many times its radius.
 constexpr double kReach = 2;
