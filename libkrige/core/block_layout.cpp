@@ -1,19 +1,10 @@
 #include "libkrige/core/block_layout.hpp"
 
 #include <cmath>
-#include <numbers>
+
+#include "libkrige/core/angles.hpp"
 
 namespace krige {
-namespace {
-
-BlockLayout::Place turned_clockwise(const BlockLayout::Place& offset, double degrees) {
-  if (degrees == 0) return offset;
-  const double cosine = std::cos(degrees * std::numbers::pi / 180);
-  const double sine = std::sin(degrees * std::numbers::pi / 180);
-  return {offset[0] * cosine + offset[1] * sine, offset[1] * cosine - offset[0] * sine, offset[2]};
-}
-
-}  // namespace
 
 BlockLayout::Place BlockLayout::to_world(const Place& steps) const {
   const Place offset =

@@ -16,6 +16,10 @@ inline double squared_distance(std::span<const double> a, std::span<const double
   return sum;
 }
 
+inline bool is_finite_place(std::span<const double> place) {
+  return std::all_of(place.begin(), place.end(), [](double x) { return std::isfinite(x); });
+}
+
 /// A box along the axes, in any number of dimensions.
 struct Box {
   std::vector<double> low;

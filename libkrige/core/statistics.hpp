@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <span>
 
@@ -16,6 +17,11 @@ inline double variance_of(std::span<const double> values) {
   double sum = 0;
   for (const double value : values) sum += (value - mean) * (value - mean);
   return sum / static_cast<double>(values.size());
+}
+
+/// The power of ten at or below a positive number, times ten to the `shift`.
+inline double power_of_ten_below(double number, int shift = 0) {
+  return std::pow(10.0, std::floor(std::log10(number)) + shift);
 }
 
 /// Linear between the values: 0 or less gives the first, and 1 or more the last.

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "libkrige/core/angles.hpp"
 
 namespace krige {
 namespace {
-
-constexpr double kDegreesPerRadian = 180 / std::numbers::pi;
 
 // Unlike acos, this keeps its digits for small angles.
 double radians_between(const Vector3& a, const Vector3& b) {
@@ -17,13 +16,7 @@ double radians_between(const Vector3& a, const Vector3& b) {
 
 }  // namespace
 
-Vector3 heading(double azimuth, double plunge) {
-  const double level = std::abs(plunge) == 90 ? 0 : std::cos(plunge / kDegreesPerRadian);
-  return {level * std::sin(azimuth / kDegreesPerRadian), level * std::cos(azimuth / kDegreesPerRadian),
-          -std::sin(plunge / kDegreesPerRadian)};
-}
-
-double angle_between(const Vector3& a, const Vector3& b) { return radians_between(a, b) * kDegreesPerRadian; }
+double angle_between(const Vector3& a, const Vector3& b) { return radians_between(a, b) / kDegree; }
 
 Trace::Trace(const Vector3& collar, std::vector<Station> stations, double scale)
     : stations_(std::move(stations)), places_{collar}, scale_(scale) {

@@ -4,15 +4,13 @@
 #include <span>
 #include <vector>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/points.hpp"
 
 namespace krige {
 
 /// East, north and up.
 using Vector3 = std::array<double, 3>;
-
-/// The unit vector for degrees clockwise from north, and degrees below horizontal.
-Vector3 heading(double azimuth, double plunge);
 
 /// In degrees, between unit vectors.
 double angle_between(const Vector3& a, const Vector3& b);

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cmath>
-#include <numbers>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -75,7 +75,6 @@ Points block_stencil(std::span<const double> size, std::span<const std::size_t> 
   const std::size_t dims = size.size();
   const std::size_t points = std::accumulate(counts.begin(), counts.end(), 1UL, std::multiplies());
   Points stencil{dims, std::vector<double>(points * dims)};
-  const double angle = azimuth * std::numbers::pi / 180;
   for (std::size_t i = 0; i < points; ++i) {
     const std::span<double> offset = stencil[i];
     for (std::size_t k = 0, rest = i; k < dims; rest /= counts[k++]) {
@@ -83,9 +82,7 @@ Points block_stencil(std::span<const double> size, std::span<const std::size_t> 
           size[k] * ((static_cast<double>(rest % counts[k]) + 0.5) / static_cast<double>(counts[k]) - 0.5);
     }
     if (dims < 2) continue;
-    const double east = offset[0] * std::cos(angle) + offset[1] * std::sin(angle);
-    offset[1] = offset[1] * std::cos(angle) - offset[0] * std::sin(angle);
-    offset[0] = east;
+    std::copy_n(turned_clockwise({offset[0], offset[1], 0}, azimuth).begin(), 2, offset.begin());
   }
   return stencil;
 }

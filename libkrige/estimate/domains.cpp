@@ -10,10 +10,10 @@
 namespace krige {
 namespace {
 
-void scale_sills(Kernel& kernel, double factor) {
+void scale_all_sills(Kernel& kernel, double factor) {
   if (kernel.kind == Kernel::Kind::kFactor) kernel.factor.sill = kernel.factor.sill.number() * factor;
   for (Kernel& part : kernel.parts) {
-    scale_sills(part, factor);
+    scale_all_sills(part, factor);
     if (kernel.kind == Kernel::Kind::kProduct) return;
   }
 }
@@ -97,7 +97,7 @@ Model borrowed_model(const Fit& donor, const Samples& samples, double usual_vari
   const double wanted = count < 5 ? usual_variance : variance_of(samples.values) * count / (count - 1);
   const double given =
       mean_of(Covariance(model.kernel, samples.sites.dims()).variances({samples.sites.places}, true));
-  scale_sills(model.kernel, std::max(wanted, 1e-20 * usual_variance) / given);
+  scale_all_sills(model.kernel, std::max(wanted, 1e-20 * usual_variance) / given);
   return model;
 }
 

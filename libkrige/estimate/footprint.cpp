@@ -109,10 +109,6 @@ double median_spacing(const NeighbourSearch& search) {
   return quantile_of_sorted(spacings, 0.5);
 }
 
-bool is_finite_place(std::span<const double> place) {
-  return std::isfinite(std::accumulate(place.begin(), place.end(), 0.0));
-}
-
 /// One search decides a whole ball of places: all that are within reach of the sample that it found or, if
 /// that was too far, all that are nearer to the place searched than its distance beyond reach. A ball is kept
 /// for each recent block of ground, from a search at its middle, and decides most of that block.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/kriging_system.hpp"
 #include "libkrige/estimate/patches.hpp"
@@ -69,10 +70,9 @@ std::vector<Index> members_around(const Evidence& evidence, const Points& places
 }
 
 std::vector<Index> rows_with_a_place(const Points& places) {
-  const auto is_finite = [](double x) { return std::isfinite(x); };
   std::vector<Index> rows;
   for (Index i = 0; i < places.size(); ++i) {
-    if (std::all_of(places[i].begin(), places[i].end(), is_finite)) rows.push_back(i);
+    if (is_finite_place(places[i])) rows.push_back(i);
   }
   return rows;
 }
@@ -117,8 +117,8 @@ struct Posterior::State {
   /// As `answer` gives them, for all targets.
   [[nodiscard]] std::vector<double> answers(const Sites& targets, bool with_lagrange = false) const {
     const std::size_t width = observations.responses + (with_lagrange ? 2 : 1);
-    const auto& coordinates = targets.places.coordinates;
-    if (!std::all_of(coordinates.begin(), coordinates.end(), [](double x) { return std::isfinite(x); })) {
+
+    if (!is_finite_place(targets.places.coordinates)) {
       const std::vector<Index> rows = rows_with_a_place(targets.places);
       const std::vector<double> known = answers(targets.subset(rows), with_lagrange);
       std::vector<double> all(targets.size() * width, NAN);

@@ -24,8 +24,6 @@ std::vector<std::string> colours_of(Palette palette) {
   return {"#00224e", "#1a386f", "#434e6c", "#61656f", "#7d7c78", "#9b9476", "#bcae6c", "#dec958", "#fee838"};
 }
 
-double power_of_ten_below(double number) { return std::pow(10.0, std::floor(std::log10(number))); }
-
 std::vector<double> even_stops(double low, double high) {
   const double least = std::max({high - low, 1e-6 * std::abs(high), 1e-300}) / kColourSteps;
   const double unit = power_of_ten_below(least) / 2;

@@ -9,8 +9,8 @@
 #include <limits>
 #include <map>
 #include <mutex>
-#include <numbers>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/io/gdal.hpp"
@@ -156,8 +156,8 @@ RasterWriter::RasterWriter(const std::filesystem::path& file, const RasterLayout
       state.tiff.c_str(), static_cast<int>(grid.columns), static_cast<int>(grid.rows),
       static_cast<int>(layout.bands.size()), GDT_Float32, creation_options(first).List()));
   scope.check(state.failure, state.dataset != nullptr);
-  const double cosine = std::cos(layout.azimuth * std::numbers::pi / 180);
-  const double sine = std::sin(layout.azimuth * std::numbers::pi / 180);
+  const double cosine = std::cos(layout.azimuth * kDegree);
+  const double sine = std::sin(layout.azimuth * kDegree);
   std::array<double, 6> transform{grid.west,  grid.cell_width * cosine,   0 - grid.cell_height * sine,
                                   grid.north, 0 - grid.cell_width * sine, -grid.cell_height * cosine};
   state.dataset->SetGeoTransform(transform.data());

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -49,7 +50,7 @@ std::string numbers_listed(const std::set<double>& numbers) {
 
 // 0.01, 0.005 or 2.5, and not 0.37.
 bool is_round_limit(double limit) {
-  const double leading = limit / std::pow(10.0, std::floor(std::log10(limit)));
+  const double leading = limit / power_of_ten_below(limit);
   return std::abs(2 * leading - std::round(2 * leading)) < 1e-5;
 }
 

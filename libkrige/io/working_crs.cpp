@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/crs.hpp"
 #include "libkrige/io/gdal.hpp"
@@ -13,15 +13,14 @@ namespace krige {
 namespace {
 
 constexpr double kMostScaleError = 0.01;
-constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 using Geocentric = std::array<double, 3>;
 
 // On the WGS 84 ellipsoid, in metres. Other datums differ far less than the 1% in question.
 Geocentric geocentric(std::span<const double> degrees) {
   constexpr double radius = 6378137;
   constexpr double eccentricity2 = 6.69437999014e-3;
-  const double longitude = degrees[0] * kRadiansPerDegree;
-  const double latitude = degrees[1] * kRadiansPerDegree;
+  const double longitude = degrees[0] * kDegree;
+  const double latitude = degrees[1] * kDegree;
   const double normal = radius / std::sqrt(1 - eccentricity2 * std::pow(std::sin(latitude), 2));
   return {normal * std::cos(latitude) * std::cos(longitude),
           normal * std::cos(latitude) * std::sin(longitude),
@@ -49,8 +48,7 @@ Crs geographic_base(const Crs& crs) {
   OGRSpatialReference base;
   base.CopyGeogCSFrom(gdal::reference_of(crs).get());
   // Some old systems count in grads, or from Paris.
-  const bool usual =
-      base.GetPrimeMeridian() == 0 && std::abs(base.GetAngularUnits() - kRadiansPerDegree) < 1e-9;
+  const bool usual = base.GetPrimeMeridian() == 0 && std::abs(base.GetAngularUnits() - kDegree) < 1e-9;
   return usual ? gdal::crs_of(&base) : wgs84();
 }
 
@@ -91,7 +89,7 @@ Crs local_projection(const Points& points, const Crs& input) {
     }
   }
   const Geocentric centre{low[0] + high[0], low[1] + high[1], low[2] + high[2]};
-  const auto rounded = [](double radians) { return std::round(radians / kRadiansPerDegree * 100) / 100; };
+  const auto rounded = [](double radians) { return std::round(radians / kDegree * 100) / 100; };
   const double longitude = rounded(std::atan2(centre[1], centre[0]));
   const double latitude = rounded(std::atan2(centre[2], 0.9933 * std::hypot(centre[0], centre[1])));
   OGRSpatialReference local;

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/samples.hpp"
 
 namespace krige {
 namespace {
-
-constexpr double kDegree = std::numbers::pi / 180;
 
 /// Neighbours sought along a thinner ellipse than this would all lie on one line.
 constexpr double kMostStretch = 5;

@@ -1,7 +1,8 @@
 #include "libkrige/kernel/unknowns.hpp"
 
 #include <cmath>
-#include <numbers>
+
+#include "libkrige/core/angles.hpp"
 
 namespace krige {
 namespace {
@@ -22,11 +23,11 @@ const Parameter& Unknown::in(const Kernel& kernel) const {
 }
 
 double Unknown::to_search(double value) const {
-  return role == Role::kAngle ? value * std::numbers::pi / 180 : std::log(value);
+  return role == Role::kAngle ? value * kDegree : std::log(value);
 }
 
 double Unknown::from_search(double coordinate) const {
-  return role == Role::kAngle ? coordinate * 180 / std::numbers::pi : std::exp(coordinate);
+  return role == Role::kAngle ? coordinate / kDegree : std::exp(coordinate);
 }
 
 std::vector<Unknown> unknowns(const Kernel& kernel) {

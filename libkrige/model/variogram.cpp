@@ -4,6 +4,7 @@
 #include <map>
 #include <numbers>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
@@ -17,7 +18,6 @@ namespace {
 
 constexpr std::size_t kMostPairs = 10'000'000;
 constexpr std::size_t kMostLags = 1000;
-constexpr double kDegree = std::numbers::pi / 180;
 
 struct Bin {
   double pairs = 0, distance = 0, gamma = 0;
@@ -37,9 +37,8 @@ struct Binning {
 };
 
 std::vector<double> unit_vector(double azimuth, double plunge, std::size_t dims) {
-  const double flat = std::cos(plunge * kDegree);
-  std::vector unit{flat * std::sin(azimuth * kDegree), flat * std::cos(azimuth * kDegree),
-                   -std::sin(plunge * kDegree)};
+  const std::array full = heading(azimuth, plunge);
+  std::vector unit(full.begin(), full.end());
   unit.resize(dims);
   return unit;
 }

@@ -6,6 +6,7 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/neighbours.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/model/observations.hpp"
 
@@ -93,7 +94,7 @@ bool Reach::are_together(std::span<const Index> samples, double reaches) const {
   if (is_everywhere()) return true;
   const std::vector<double> radii = pick(radii_, samples);
   const Box box = Box::around(pick(samples_, samples));
-  const double usual = std::accumulate(radii.begin(), radii.end(), 0.0) / static_cast<double>(radii.size());
+  const double usual = mean_of(radii);
   return box.side(box.longest_axis()) <= reaches * usual;
 }
 

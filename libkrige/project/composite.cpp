@@ -11,6 +11,12 @@
 namespace krige {
 namespace {
 
+bool is_density_name(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return is_among(word, "density dens sg bd dbd bulkdensity gravity densidad rho");
+  });
+}
+
 constexpr double kMostUnassayed = 0.1;
 
 // Numbers that say which sample it is, or where, have no mean worth taking.
@@ -238,16 +244,6 @@ Json options_record(const CompositeOptions& options) {
                        {"nodata", options.rules.nodata}});
 }
 
-}  // namespace
-
-bool is_density_name(std::string_view name) {
-  return std::ranges::any_of(words_of(name), [](const std::string& word) {
-    return is_among(word, "density dens sg bd dbd bulkdensity gravity densidad rho");
-  });
-}
-
-namespace {
-
 Result write_composites(Job& job, const CompositeOptions& options) {
   Store& store = job.store();
   Result result;
@@ -324,7 +320,8 @@ void composite_again(Job& job, Result& result) {
     options.rules.negatives = rules["negatives"].text();
     options.rules.nodata = rules["nodata"].texts();
     options.name = names.emplace_back(record.name);
-    const Result again = write_composites(job, options);
+    const Result again = make_composites(job, options);
+    result.warn(again.warnings);
     result.say("Layer '{}' is made anew by the same rules, with {:.0f} composites.", record.name,
                again.json["composites"].number());
   }

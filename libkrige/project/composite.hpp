@@ -26,7 +26,4 @@ void composite_again(Job& job, Result& result);
 /// counts as: a sentence that asks. Otherwise "".
 std::string open_unassayed_question(const Store& store, const std::string& layer, const std::string& column);
 
-/// Whether a column is named as a density, which is never taken as zero for want of a measurement.
-bool is_density_name(std::string_view name);
-
 }  // namespace krige

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/project/hole_store.hpp"
@@ -65,8 +66,7 @@ std::vector<int> DomainMap::at(const Points& places) const {
   std::vector<int> found(places.size(), -1);
   parallel_chunks(found.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      if (std::isfinite(std::accumulate(places[i].begin(), places[i].end(), 0.0)))
-        found[i] = domains_[search_.nearest(places[i]).index];
+      if (is_finite_place(places[i])) found[i] = domains_[search_.nearest(places[i]).index];
     }
   });
   return found;

@@ -1,7 +1,6 @@
 #include "libkrige/project/import_holes.hpp"
 
-#include <numbers>
-
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
@@ -128,8 +127,8 @@ class HoleImport {
     for (std::size_t i = 0; i < ahead.size(); ++i) ahead[i][1] += located_.crs.is_geographic() ? 1e-4 : 10;
     Reprojection(located_.crs, working).apply(ahead);
     for (std::size_t i = 0; i < ahead.size(); ++i) {
-      bearings[i] = std::atan2(ahead[i][0] - located_.points[i][0], ahead[i][1] - located_.points[i][1]) *
-                    180 / std::numbers::pi;
+      bearings[i] =
+          std::atan2(ahead[i][0] - located_.points[i][0], ahead[i][1] - located_.points[i][1]) / kDegree;
     }
     return bearings;
   }

@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <numbers>
 #include <set>
 
+#include "libkrige/core/angles.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/raster_reader.hpp"
@@ -14,8 +14,6 @@
 
 namespace krige {
 namespace {
-
-constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 
 const std::vector<double>& numbers_of(const LoadedSamples& loaded, const std::string& name) {
   return loaded.numbers[require_column(loaded.query.numbers, name, loaded.layer.name)];
@@ -70,7 +68,7 @@ class SlopeReader {
     }
     // Flat ground has no dip direction, and needs none.
     const double azimuth = dip == 0 ? 0 : cell(columns_.dip_direction);
-    add(bearing(azimuth), -std::tan(dip * kRadiansPerDegree));
+    add(bearing(azimuth), -std::tan(dip * kDegree));
     add(bearing(azimuth + 90), 0);
   }
 
@@ -81,7 +79,8 @@ class SlopeReader {
   }
 
   [[nodiscard]] std::vector<double> bearing(double azimuth) const {
-    std::vector direction{std::sin(azimuth * kRadiansPerDegree), std::cos(azimuth * kRadiansPerDegree)};
+    const std::array level = heading(azimuth, 0);
+    std::vector direction{level[0], level[1]};
     direction.resize(dims_);
     return direction;
   }

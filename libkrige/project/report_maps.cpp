@@ -20,8 +20,7 @@ constexpr std::array kSliceShares{0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9};
 double top_tenth_of(std::vector<double> values) {
   std::ranges::sort(values);
   const double limit = quantile_of_sorted(values, 0.9);
-  const double step =
-      std::pow(10.0, std::floor(std::log10(std::fmin(std::abs(limit), values.back() - values.front()))) - 1);
+  const double step = power_of_ten_below(std::fmin(std::abs(limit), values.back() - values.front()), -1);
   return step > 0 ? plain_number(rounded(std::round(limit / step) * step, 12)) : limit;
 }
 
@@ -30,7 +29,7 @@ std::vector<Slice> slices_through(const Points& places, std::size_t normal, doub
   std::vector<double> positions(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) positions[i] = places[i][normal];
   std::ranges::sort(positions);
-  const double step = std::pow(10.0, std::floor(std::log10(slab)));
+  const double step = power_of_ten_below(slab);
   std::vector<Slice> slices;
   for (const double share : kSliceShares) {
     const double at =
@@ -46,7 +45,7 @@ std::vector<Slice> slices_through(const Points& places, std::size_t normal, doub
 Slice section_along(const Points& hole, std::size_t rank, double slab) {
   const Box box = Box::around(hole);
   const std::size_t normal = box.side(0) >= box.side(1) ? 1 : 0;
-  const double step = std::pow(10.0, std::floor(std::log10(slab)) - 1);
+  const double step = power_of_ten_below(slab, -1);
   return {normal, step * std::round(box.middle(normal) / step),
           step * std::ceil(std::max(slab, box.side(normal) / 2 + step) / step),
           fmt::format("Planned hole {}: ", rank)};

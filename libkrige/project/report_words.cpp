@@ -54,7 +54,7 @@ ReportWords::ReportWords(const Store& store, const OpenModel& model)
   const Box box = Box::around(model.samples.sites.places);
   for (std::size_t k = 0; k < box.low.size(); ++k) {
     const double side = model.has_mixed_units() ? box.side(k) : box.diagonal();
-    steps.push_back(side > 0 ? std::pow(10.0, std::floor(std::log10(side)) - 3) : 1);
+    steps.push_back(side > 0 ? power_of_ten_below(side, -3) : 1);
   }
   const std::vector<double>& values = model.samples.values;
   const double level = std::abs(mean_of(values)) / std::sqrt(variance_of(values));

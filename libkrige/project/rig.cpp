@@ -69,7 +69,7 @@ std::pair<double, double> drilling_so_far(const OpenModel& model, const Topograp
 }
 
 double to_two_digits(double length) {
-  const double step = std::pow(10.0, std::floor(std::log10(length)) - 1);
+  const double step = power_of_ten_below(length, -1);
   return std::ceil(length / step) * step;
 }
 

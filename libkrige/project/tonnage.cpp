@@ -54,7 +54,7 @@ void check_tonnage_flags(const TonnageRequest& request) {
 // With thousands marked, to four digits: the rest would be false precision.
 std::string mass_text(double tonnes) {
   if (std::isnan(tonnes) || tonnes < 1000) return std::isnan(tonnes) ? "-" : rounded(tonnes);
-  const double step = std::pow(10.0, std::floor(std::log10(tonnes)) - 3);
+  const double step = power_of_ten_below(tonnes, -3);
   std::string text = fmt::format("{:.0f}", std::round(tonnes / step) * step);
   for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");
   return text;
