@@ -31,7 +31,7 @@ const Trial& Trials::add(const Model& model) {
   const std::size_t others = terms + (model.transform.kind == Transform::Kind::kNone ? 0 : 1);
   return trials_.emplace_back(Trial{fit.model, fit.log_likelihood + jacobian,
                                     penalty_for(in_kernel + others, fit.sums.count),
-                                    penalty_for(in_kernel, fit.sums.count)});
+                                    penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, fit.sums.count)});
 }
 
 }  // namespace krige

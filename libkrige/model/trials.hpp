@@ -13,11 +13,11 @@ struct Trial {
   /// another.
   double log_likelihood;
   double penalty;
-  double kernel_penalty;  ///< The part of it that is for the kernel's parameters.
+  double extras_penalty;  ///< The part of it that is for kernel parameters beyond one sill, range and nugget.
 
-  /// Under heavy tails a kernel's parameters gain more by chance, as they can bend to fit an outlier.
+  /// Under heavy tails those parameters gain more by chance, as they can bend to fit an outlier.
   [[nodiscard]] double score(double dispersion = 1) const {
-    return log_likelihood - penalty - (dispersion - 1) * kernel_penalty;
+    return log_likelihood - penalty - (dispersion - 1) * extras_penalty;
   }
 };
 

@@ -92,14 +92,17 @@ void check_budget(const Candidates& candidates, const PlanOptions& options) {
                 *options.budget, cheapest);
 }
 
-/// A share of the range, but never so wide that the batch would not fit.
+/// A share of the range, but never so wide that the batch would not fit. Under pure noise all holes
+/// score alike, and only this spreads them.
 double spacing_for(const Plan& plan, const Posterior& posterior, const Candidates& candidates,
                    const PlanOptions& options) {
-  if (options.spacing || plan.criterion->curve != nullptr || candidates.samples.dims() > 3)
+  const bool is_noise = posterior.model().kernel.is_noise();
+  if (options.spacing || (plan.criterion->curve != nullptr && !is_noise) || candidates.samples.dims() > 3)
     return options.spacing.value_or(0);
   const double extent = Box::around(candidates.middles()).diagonal();
-  return std::min(plan.criterion->apart * std::min(longest_range(posterior.model().kernel), extent),
-                  extent / (4 * std::sqrt(static_cast<double>(options.count))));
+  const double widest = extent / (4 * std::sqrt(static_cast<double>(options.count)));
+  if (is_noise) return widest;
+  return std::min(plan.criterion->apart * std::min(longest_range(posterior.model().kernel), extent), widest);
 }
 
 void explain(Posteriors posteriors, const Candidates& candidates, const Goal& goal, Plan& plan) {

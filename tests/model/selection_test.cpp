@@ -89,6 +89,12 @@ BOOST_AUTO_TEST_CASE(a_gross_value_is_named_and_does_not_spread) {
   BOOST_TEST(means[380] < 10);
 }
 
+BOOST_AUTO_TEST_CASE(heavy_tails_do_not_hide_a_plain_structure) {
+  Samples samples = ground(kPlain, 600);
+  for (const std::size_t row : {3, 30, 300}) samples.values[row] += 20;
+  BOOST_TEST(!fit(samples, {.transform = Kind::kNone}).pure_noise);
+}
+
 BOOST_AUTO_TEST_CASE(samples_along_a_road_get_no_slope_across_it) {
   for (const bool is_skewed : {false, true}) {
     Samples samples = ground("nugget(sill=0.1)", 40);
