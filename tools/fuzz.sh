@@ -15,5 +15,5 @@ cmake --build build-fuzz --parallel "$(nproc)" --target "${names[@]/#/fuzz_}"
 for name in "${names[@]}"; do
   mkdir -p "build-fuzz/corpus/$name"
   "build-fuzz/tests/fuzz_$name" -max_total_time="$seconds" -timeout=5 -artifact_prefix=build-fuzz/ \
-    "build-fuzz/corpus/$name" "tests/fuzz/seeds/$name"
+    -dict="tests/fuzz/words/$name.dict" -max_len=1024 "build-fuzz/corpus/$name" "tests/fuzz/seeds/$name"
 done
