@@ -23,13 +23,14 @@ struct Survey {
   std::function<std::vector<double>(const Points&)> read;  ///< NaN where nothing is known.
 };
 
-Survey read_survey(const std::filesystem::path& file, const OpenModel& model) {
-  if (!is_among(lower(file.extension().string()), ".csv .tsv .txt .dat .xlsx .shp .geojson")) {
+Survey read_survey(const std::filesystem::path& file, const PointOptions& reading, const OpenModel& model) {
+  if (!is_among(lower(file.extension().string()),
+                ".csv .tsv .txt .dat .gslib .xlsx .xlsm .xls .ods .shp .geojson")) {
     const Raster raster(file, model.frame().working);
     return {raster.extent(), raster.extent().width() / static_cast<double>(raster.grid().columns),
             [raster](const Points& places) { return raster.sample(places, Sampling::nearest); }};
   }
-  const Targets table(file, {}, model.frame());
+  const Targets table(file, reading, model.frame());
   RawColumn column = table.raw_column(model.loaded.query.value, model.loaded.query.rules);
   column.apply_nodata();
   if (table.points.size() < 4) throw Error("--truth {} has too few points to be known ground", file.string());
@@ -180,7 +181,7 @@ Result backtest(Job& job, const BacktestRequest& request) {
   check_backtest(options);
   std::optional<Survey> survey;
   if (!request.truth.empty()) {
-    survey = read_survey(job.input(request.truth), model);
+    survey = read_survey(job.input(request.truth), request.points, model);
     require_near_data(survey->extent, extent_of(model.samples.sites.places),
                       "--truth " + request.truth.string());
   }

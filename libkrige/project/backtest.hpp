@@ -13,6 +13,7 @@ struct BacktestRequest {
   /// A raster, or a table of points with the model's column. By default each start has a realisation of the
   /// model.
   std::filesystem::path truth = {};
+  PointOptions points = {};  ///< How to read that table.
   BacktestOptions replay =
       {};              ///< Its `refit`, `seed` and `progress` are filled in, and the baselines are added.
   bool refit = false;  ///< Repeat the model's `fit` after each batch.

@@ -80,7 +80,7 @@ BlockModel::BlockModel(Job& job, const BlockRules& rules, const OpenModel& model
     choose_lattice(rules, samples);
     sites = model.sites(fill_lattice(rules, job.context().progress));
   } else {
-    onto.emplace(job.input(rules.onto), PointOptions(), model.frame());
+    onto.emplace(job.input(rules.onto), rules.onto_points, model.frame());
     result.warn(onto->warnings);
     check_listed_sizes(*onto, rules);
     require_near_data(extent_of(onto->points), extent_of(samples), "--onto " + rules.onto.string());

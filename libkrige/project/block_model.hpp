@@ -21,6 +21,7 @@ struct BlockRules {
   std::string topo = {};
   std::vector<std::size_t> discretise = {};  ///< By default 4, 4 and 2.
   std::optional<double> max_distance = {};
+  PointOptions onto_points = {};  ///< How to read `onto`.
 };
 
 /// The blocks that get an estimate: below the surface, in the footprint, and in a domain that has a model.

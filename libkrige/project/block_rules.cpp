@@ -5,6 +5,36 @@
 #include "libkrige/project/block_model.hpp"
 
 namespace krige {
+namespace {
+
+Json reading_record(const PointOptions& points) {
+  const TableOptions& table = points.table;
+  return Json::object({{"sheet", table.sheet},
+                       {"delimiter", table.delimiter},
+                       {"decimal", table.decimal},
+                       {"encoding", table.encoding},
+                       {"header_line", table.header_line},
+                       {"x", points.x},
+                       {"y", points.y},
+                       {"z", points.z},
+                       {"coords", points.coords},
+                       {"crs", points.crs}});
+}
+
+PointOptions reading_from(const Json& record) {
+  if (record.is_null()) return {};
+  const TableOptions table{record["sheet"].text(), record["delimiter"].text(), record["decimal"].text(),
+                           record["encoding"].text(),
+                           static_cast<int>(std::clamp(record["header_line"].number(), -1.0, 1e9))};
+  return {table,
+          record["x"].text(),
+          record["y"].text(),
+          record["z"].text(),
+          record["coords"].texts(),
+          record["crs"].text()};
+}
+
+}  // namespace
 
 void store_block_rules(Job& job, const std::string& name, const BlockRules& rules, const Json& layout) {
   Store& store = job.store();
@@ -14,6 +44,7 @@ void store_block_rules(Job& job, const std::string& name, const BlockRules& rule
                     {"origin", rules.origin},
                     {"rotate", rules.rotate},
                     {"onto", rules.onto.empty() ? "" : store.stored_path(rules.onto)},
+                    {"onto_points", rules.onto.empty() ? Json() : reading_record(rules.onto_points)},
                     {"topo", is_topography_file(rules.topo) ? store.stored_path(rules.topo) : rules.topo},
                     {"discretise", rules.discretise},
                     {"max_distance", rules.max_distance},
@@ -41,6 +72,7 @@ BlockRules find_block_rules(const Store& store, const std::string& name, Result&
   for (const double count : record["discretise"].numbers())
     rules.discretise.push_back(static_cast<std::size_t>(std::clamp(count, 0.0, 1e6)));
   if (!record["max_distance"].is_null()) rules.max_distance = record["max_distance"].number();
+  rules.onto_points = reading_from(record["onto_points"]);
   return rules;
 }
 

@@ -176,7 +176,8 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
 
   std::optional<Targets> table;
   if (!options.pending.empty()) {
-    std::vector<Aim> pending = read_aims(job, options.pending, model, layout.topography, table, result);
+    std::vector<Aim> pending =
+        read_aims(job, options.pending, options.pending_points(), model, layout.topography, table, result);
     if (std::ranges::any_of(pending,
                             [](const Aim& aim) { return std::isnan(aim.azimuth + aim.plunge + aim.length); }))
       throw Error("--pending {} needs an azimuth, a dip and a length for each hole", options.pending);
@@ -184,10 +185,10 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
     planning.pending = rig.samples_of(pending, false);
     table.reset();
   }
-  std::vector<Aim> aims = rig.aims_from(
-      options.candidates.empty()
-          ? surface_pads(layout, ground, rig, options.ground.step, result)
-          : read_aims(job, options.candidates.string(), model, layout.topography, table, result));
+  std::vector<Aim> aims = rig.aims_from(options.candidates.empty()
+                                            ? surface_pads(layout, ground, rig, options.ground.step, result)
+                                            : read_aims(job, options.candidates.string(), options.points,
+                                                        model, layout.topography, table, result));
   aims = pick(aims, ground.drillable(places_along(rig, aims, false)));
   if (!site.within.empty()) aims = pick(aims, ground.inside(places_along(rig, aims, true)));
   Candidates candidates = rig.samples_of(aims, true);

@@ -53,9 +53,9 @@ Result predict_points(Job& job, const PredictOptions& options) {
   Result result;
   const OpenModel model(job, options.model, result);
   check_points_format(options.out, model.frame());
-  job.input(options.file);
+  const std::filesystem::path file = job.input(options.file);
   const std::filesystem::path draft = job.output(options.out, "predict");
-  Targets targets(options.file, options.points, model.frame());
+  Targets targets(file, options.points, model.frame());
   Sites sites = model.sites(targets);
   const Footprint footprint = model.footprint(options.max_distance);
   const Progress& progress = job.context().progress;

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t kDefaultHoles = 10;
 
-Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model, Result& result) {
+Sites pending_sites(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result) {
+  const std::string& pending = options.pending;
   Sites sites;
   const std::vector<Layer> layers = list_layers(job.store());
   const auto layer =
@@ -27,7 +28,7 @@ Sites pending_sites(Job& job, const std::string& pending, const OpenModel& model
     Reprojection(layer->frame.working, model.frame().working).apply(places);
     sites = model.sites(std::move(places));
   } else if (std::filesystem::exists(pending)) {
-    const Targets targets(job.input(pending), {}, model.frame());
+    const Targets targets(job.input(pending), options.pending_points(), model.frame());
     result.warn(targets.warnings);
     sites = model.sites(targets);
   } else {
@@ -168,11 +169,11 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
     model.warn_of_jitter(result);
     return job.keep_finding("recommend", result);
   }
-  if (!options.pending.empty()) planning.pending = {pending_sites(job, options.pending, model, result)};
+  if (!options.pending.empty()) planning.pending = {pending_sites(job, options, model, result)};
   std::optional<Targets> pads;
   Candidates candidates;
   if (!options.candidates.empty()) {
-    pads.emplace(job.input(options.candidates), PointOptions(), frame);
+    pads.emplace(job.input(options.candidates), options.points, frame);
     result.warn(pads->warnings);
     if (pads->points.empty())
       throw Error("no ground is left: --candidates {} has no row with coordinates",

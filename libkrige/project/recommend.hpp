@@ -21,6 +21,7 @@ struct RecommendOptions {
   std::optional<double> spacing = {};
   std::filesystem::path candidates = {};
   std::string pending = {};  ///< A plan in the project, or a file.
+  PointOptions points = {};  ///< How to read `candidates` or, without those, `pending`.
   std::string cost = {};     ///< A number, a column of `candidates`, or a raster.
   std::optional<double> budget = {};
   /// Money for one unit of the value over one unit of area, or in 3D of volume.
@@ -30,6 +31,8 @@ struct RecommendOptions {
   std::filesystem::path out = {};
   std::filesystem::path raster = {};  ///< For each candidate's score.
   std::string name = {};              ///< Of the layer. By default that of `out`.
+
+  [[nodiscard]] PointOptions pending_points() const { return candidates.empty() ? points : PointOptions(); }
 };
 
 /// What the flags ask of the planner. Refuses those that do not go together.

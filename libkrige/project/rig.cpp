@@ -177,19 +177,22 @@ Candidates Rig::samples_of(std::vector<Aim>& aims, bool trims) const {
   return made;
 }
 
-std::vector<Aim> read_aims(Job& job, const std::string& source, const OpenModel& model,
-                           const Topography& surface, std::optional<Targets>& table, Result& result) {
+std::vector<Aim> read_aims(Job& job, const std::string& source, const PointOptions& reading,
+                           const OpenModel& model, const Topography& surface, std::optional<Targets>& table,
+                           Result& result) {
   Points collars;
   std::vector<std::vector<double>> columns;
   if (std::filesystem::exists(source)) {
-    const std::vector<std::string> names = Table(job.input(source)).names;
+    const std::filesystem::path file = job.input(source);
+    const std::vector<std::string> names = Table(file, reading.table).names;
     Frame frame = model.frame();
-    if (std::ranges::all_of(names,
-                            [](const std::string& name) { return height_name(name) == HeightName::no; }))
+    const auto is_height = [](const std::string& name) { return height_name(name) != HeightName::no; };
+    if (reading.z.empty() ? reading.coords.size() < 3 && std::ranges::none_of(names, is_height)
+                          : lower(reading.z) == "none")
       frame.axes.resize(2);
     if (frame.dims() == 2 && !surface.exists())
       throw Error("{} has no elevations, and there is no surface. Add a column z, or give --topo", source);
-    collars = table.emplace(source, PointOptions(), frame).points;
+    collars = table.emplace(file, reading, frame).points;
     result.warn(table->warnings);
     for (const char* name : {"azimuth", "dip", "length"}) {
       const char* const found = table->has_column(name)                        ? name

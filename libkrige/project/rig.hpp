@@ -63,7 +63,8 @@ class Rig {
 };
 
 /// The rows of a table, or a stored plan, as holes. Collars with no elevation are put on the surface.
-std::vector<Aim> read_aims(Job& job, const std::string& source, const OpenModel& model,
-                           const Topography& surface, std::optional<Targets>& table, Result& result);
+std::vector<Aim> read_aims(Job& job, const std::string& source, const PointOptions& reading,
+                           const OpenModel& model, const Topography& surface, std::optional<Targets>& table,
+                           Result& result);
 
 }  // namespace krige

@@ -28,6 +28,7 @@ Verb backtest_verb() {
   verb.option("--out FILE.csv", request.out, "Also write the losses");
   add_ground_flags(verb, request.ground);
   add_model_flags(verb, request.model);
+  add_point_flags(verb, request.points);
   return verb;
 }
 

@@ -27,6 +27,7 @@ Verb blocks_verb() {
               "No blocks further from a sample. Default: three spacings");
   verb.option("--discretise NX,NY,NZ", rules.discretise, "Points in a block. Default: 4,4,2");
   add_model_flags(verb, options.model);
+  add_point_flags(verb, rules.onto_points);
   return verb;
 }
 

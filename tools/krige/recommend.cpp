@@ -70,6 +70,7 @@ Verb recommend_verb() {
   verb.option("--blocks NAME", rig.blocks, "Default: the layout last stored, unless --size is given");
   add_topo_flag(verb, rig.topo);
   add_model_flags(verb, options.model);
+  add_point_flags(verb, options.points);
   return verb;
 }
 
