@@ -1,16 +1,13 @@
+#include "libkrige/io/targets.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
 #include <utility>
 
-#include "libkrige/io/point_table.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
-
-std::string Field::label(std::size_t row) const {
-  return std::isnan(number(row)) ? std::string(text(row)) : number_text(number(row));
-}
 
 Targets::Targets(const std::filesystem::path& file, const PointOptions& options, const Frame& frame)
     : file_name_(file.string()) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <new>
 
 #include "libkrige/core/error.hpp"
 
@@ -94,6 +95,16 @@ std::string unused_name(std::span<const std::string> taken, const std::string& n
 std::string markup_text(const std::string& text) {
   const std::unique_ptr<char, void (*)(void*)> escaped(CPLEscapeString(text.c_str(), -1, CPLES_XML), VSIFree);
   return escaped.get();
+}
+
+std::string deflated_base64(std::span<const std::uint8_t> bytes) {
+  using Owned = std::unique_ptr<void, void (*)(void*)>;
+  std::size_t size = 0;
+  const Owned deflated(CPLZLibDeflate(bytes.data(), bytes.size(), 1, nullptr, 0, &size), VSIFree);
+  if (!deflated) throw std::bad_alloc();
+  const Owned letters(CPLBase64Encode(static_cast<int>(size), static_cast<const GByte*>(deflated.get())),
+                      VSIFree);
+  return static_cast<const char*>(letters.get());
 }
 
 void append_number(std::string& text, double number) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +42,9 @@ std::string shell_word(const std::string& word);
 
 /// For HTML or XML, as text or within double quotes. Control characters, which XML cannot hold, are dropped.
 std::string markup_text(const std::string& text);
+
+/// Compressed by zlib, and written in Base64.
+std::string deflated_base64(std::span<const std::uint8_t> bytes);
 
 /// Appends the shortest text that reads back as the same number, with an exponent only at extreme sizes.
 void append_number(std::string& text, double number);

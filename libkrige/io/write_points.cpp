@@ -192,6 +192,10 @@ void write_with_gdal(const std::filesystem::path& file, const Fields& fields, co
 
 }  // namespace
 
+std::string Field::label(std::size_t row) const {
+  return std::isnan(number(row)) ? std::string(text(row)) : number_text(number(row));
+}
+
 void check_points_format(const std::filesystem::path& file, const Frame& frame) {
   const std::string extension = lower(file.extension().string());
   if (!is_among(extension, ".csv .gpkg .geojson .kml")) {

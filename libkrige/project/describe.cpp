@@ -16,6 +16,26 @@ void describe_frame(const Frame& frame, Json& json) {
       .set("unit", or_null(frame.working.unit));
 }
 
+void describe_samples(const LoadedSamples& samples, Result& result) {
+  const RuleCounts& counts = samples.counts;
+  result.json.set("layer", samples.layer.name).set("value", samples.query.value);
+  result.json.set("rules", Json::object({{"rows", samples.rows},
+                                         {"missing", counts.missing},
+                                         {"nodata", counts.nodata},
+                                         {"unreadable", counts.unreadable},
+                                         {"below_detection", counts.below_detection},
+                                         {"negative_limits", counts.negative_limits},
+                                         {"below_omitted", counts.below_omitted},
+                                         {"above_limit", counts.above_limit},
+                                         {"negatives_kept", counts.negatives_kept},
+                                         {"incomplete", samples.incomplete},
+                                         {"duplicates", samples.duplicates},
+                                         {"replicates", samples.replicates},
+                                         {"notes", samples.notes}}));
+  result.say_each(samples.notes);
+  result.warn(samples.warnings);
+}
+
 std::string frame_text(const Frame& frame) {
   const std::string axes = listed(frame.axes, 6);
   if (frame.working.empty()) return axes + ", with no CRS";

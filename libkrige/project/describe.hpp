@@ -2,13 +2,16 @@
 
 #include <string>
 
-#include "libkrige/io/json.hpp"
-#include "libkrige/io/locate.hpp"
+#include "libkrige/io/samples.hpp"
+#include "libkrige/project/result.hpp"
 
 namespace krige {
 
 /// Adds `coordinates`, `input_crs`, `crs` (the working one) and `unit` to a JSON object.
 void describe_frame(const Frame& frame, Json& json);
+
+/// Puts `layer`, `value` and the `rules` counts in the JSON, and passes on the samples' notes and warnings.
+void describe_samples(const LoadedSamples& samples, Result& result);
 
 /// "x, y in EPSG:28992 (metre)"
 std::string frame_text(const Frame& frame);

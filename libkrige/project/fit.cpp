@@ -4,6 +4,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/model/fit.hpp"
+#include "libkrige/project/describe.hpp"
 #include "libkrige/project/describe_fit.hpp"
 #include "libkrige/project/fit_domains.hpp"
 #include "libkrige/project/model_record.hpp"

@@ -28,6 +28,7 @@ struct HoleFile {
   HoleTable kind;
   Table table;
   std::array<std::optional<std::size_t>, 5> keys;  ///< In the order of `key_columns`.
+  std::string dip_down;                            ///< As `settle_dips` gave it.
 };
 
 /// Turns the dips of a file's rows into plunges, and gives its sign of a downward dip: "positive" or

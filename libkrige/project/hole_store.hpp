@@ -37,6 +37,10 @@ struct StoredHoles {
   std::array<std::vector<std::int64_t>, kHoleTables.size()> ids;  ///< Of each table's rows in its layer.
 
   void set_units(const HoleUnits& given);
+  /// Rows from here on are not in the project yet.
+  [[nodiscard]] std::size_t first_new(HoleTable table) const {
+    return ids[static_cast<std::size_t>(table)].size();
+  }
 };
 
 bool has_holes(const Store& store);

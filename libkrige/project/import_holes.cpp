@@ -7,6 +7,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/composite.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/hole_writer.hpp"
 #include "libkrige/project/table_import.hpp"
 
 namespace krige {
@@ -21,24 +22,20 @@ class HoleImport {
     const std::string unit = depth_unit();
     if (files_.front().kind == HoleTable::collar) place_collars(files_.front().table, unit);
     settle_units(unit);
-    for (const HoleFile& file : files_) read(file);
+    for (HoleFile& file : files_) read(file);
     const CheckedHoles checked = check_holes(stored_.tables);
     check_joins(checked);
-    for (HoleFile& file : files_) write(file, checked);
-    move_resurveyed_rows(checked);
-    write_traces(checked);
+    for (HoleFile& file : files_) write_hole_file(job_, file, located_, stored_, checked, result_);
+    move_resurveyed_rows(job_.store(), stored_, checked);
+    write_traces(job_.store(), stored_, checked);
     put_hole_units(job_.store(), stored_.units);
     describe(checked);
-    list_problems(checked);
+    write_problems(job_, stored_, checked, options_.problems, result_);
     if (options_.append) composite_again(job_, result_);
     return std::move(result_);
   }
 
  private:
-  [[nodiscard]] std::size_t first_new(HoleTable table) const {
-    return stored_.ids[static_cast<std::size_t>(table)].size();
-  }
-
   void open_files() {
     if (options_.append) {
       if (!options_.to_crs.empty())
@@ -146,17 +143,16 @@ class HoleImport {
     }
   }
 
-  void read(const HoleFile& file) {
+  void read(HoleFile& file) {
     HoleTables& tables = stored_.tables;
     tables.sources.push_back(std::filesystem::path(file.table.file_name).filename().string());
     std::vector<HoleRow> rows =
         file.rows(depth_factor_, static_cast<std::uint32_t>(tables.sources.size() - 1));
     if (file.keys[4]) {
-      const std::string& down = dip_down_[static_cast<std::size_t>(file.kind)] =
-          settle_dips(rows, options_.dip_down, file.table.file_name);
-      result_.say("In {}, a {} dip points down{}.", tables.sources.back(), down,
+      file.dip_down = settle_dips(rows, options_.dip_down, file.table.file_name);
+      result_.say("In {}, a {} dip points down{}.", tables.sources.back(), file.dip_down,
                   options_.dip_down.empty() ? ", going by most holes (--dip-down)" : "");
-      result_.json.set("dip_down", down);
+      result_.json.set("dip_down", file.dip_down);
       if (2 * std::ranges::count_if(rows, [](const HoleRow& row) { return std::abs(row.plunge) < 15; }) >
           std::ssize(rows)) {
         result_.warn(
@@ -171,132 +167,34 @@ class HoleImport {
   void check_joins(const CheckedHoles& checked) const {
     const HoleTables& tables = stored_.tables;
     for (const HoleFile& file : files_) {
-      const auto holes =
-          std::span(checked.hole_of[static_cast<std::size_t>(file.kind)]).subspan(first_new(file.kind));
+      const auto holes = std::span(checked.hole_of[static_cast<std::size_t>(file.kind)])
+                             .subspan(stored_.first_new(file.kind));
       if (std::ranges::count(holes, kNoHole) < std::ssize(holes)) continue;
       throw Error(
           "{}: no row belongs to a hole with a collar. Its first hole is '{}', and the first collar's '{}'. "
           "Check the names, or give --hole",
-          file.table.file_name, tables[file.kind][first_new(file.kind)].hole,
+          file.table.file_name, tables[file.kind][stored_.first_new(file.kind)].hole,
           tables[HoleTable::collar].empty() ? "" : tables[HoleTable::collar].front().hole);
     }
-    for (std::size_t row = first_new(HoleTable::collar); row < tables.collars.size(); ++row) {
+    for (std::size_t row = stored_.first_new(HoleTable::collar); row < tables.collars.size(); ++row) {
       if (checked.hole_of[0][row] == kNoHole) continue;
       const Hole& hole = checked.holes[checked.hole_of[0][row]];
       const double apart = std::sqrt(squared_distance(tables.collars[row], tables.collars[hole.row]));
-      if (hole.row >= first_new(HoleTable::collar) || apart < 0.1) continue;
+      if (hole.row >= stored_.first_new(HoleTable::collar) || apart < 0.1) continue;
       throw Error(
           "{}, line {}: the project already has a hole '{}', {:.6g} away. Give the new hole another name",
           files_.front().table.file_name, tables[HoleTable::collar][row].line, hole.name, apart);
     }
   }
 
-  // Gives the key columns their fixed names.
-  void name_columns(HoleFile& file) const {
-    std::vector<std::string>& names = file.table.names;
-    const std::array keys = key_columns(file.kind);
-    for (const auto& key : file.keys) {
-      if (key) names[*key].clear();
-    }
-    for (std::string& name : names) {
-      if (!name.empty() && (find_name(keys, name) || find_name(kAddedHoleColumns, name)))
-        name = unused_name(names, name + "_input");
-    }
-    for (std::size_t k = 0; k < keys.size(); ++k) {
-      if (!file.keys[k]) continue;
-      names[*file.keys[k]] = keys[k];
-      file.table.columns[*file.keys[k]].numeric = k > 0;
-      file.table.columns[*file.keys[k]].unit.clear();
-    }
-  }
-
-  void write(HoleFile& file, const CheckedHoles& checked) {
-    Store& store = job_.store();
-    Table& table = file.table;
-    const std::string name = layer_name(file.kind);
-    const bool is_collar = file.kind == HoleTable::collar;
-    const bool exists = options_.append && store.database().has_table(name);
-    Layer layer =
-        exists ? find_layer(store, name) : create_layer(store, name, LayerKind::holes, stored_.frame);
-    name_columns(file);
-    free_reserved_names(table, layer, result_);
-    const Points aligned = exists && is_collar ? align_coordinates(table, located_, layer) : Points();
-    if (exists && file.kind >= HoleTable::assay) {
-      Layer given = layer;
-      std::erase_if(given.columns,
-                    [](const LayerColumn& column) { return find_name(kAddedHoleColumns, column.name); });
-      Result compared;
-      compare_columns(table, given, compared);
-      result_.warn(compared.warnings);
-    }
-    std::vector<LayerWriter::Column> columns = layer_columns(table);
-    const std::size_t added = columns.size();
-    columns.push_back({kAddedHoleColumns[0]});
-    if (file.kind <= HoleTable::survey) columns.push_back({kAddedHoleColumns[1], false});
-    if (is_collar) columns.push_back({kAddedHoleColumns[2]});
-    const HoleTables& tables = stored_.tables;
-    std::size_t row = first_new(file.kind);
-    std::size_t placed = 0;
-    LayerWriter writer(store, layer, columns, tables.sources[tables[file.kind][row].source]);
-    if (file.keys[4]) writer.set(added + 1, kNoNumber, dip_down_[static_cast<std::size_t>(file.kind)]);
-    table.for_each([&](const TableRow& cells) {
-      if (row % 16'384 == 0)
-        report(job_.context().progress, "Importing",
-               static_cast<double>(row) / static_cast<double>(tables[file.kind].size()));
-      const HoleRow& given = tables[file.kind][row];
-      set_cells(writer, std::span(columns).first(added), cells);
-      writer.set(*file.keys[0], kNoNumber, given.hole);
-      if (file.keys[1] && !std::isnan(given.from)) writer.set(*file.keys[1], given.from);
-      if (file.keys[2] && !std::isnan(given.to)) writer.set(*file.keys[2], given.to);
-      writer.set(added, given.line);
-      if (is_collar) writer.set(added + 2, tables.norths[row]);
-      if (!aligned.empty() && !std::isnan(tables.collars[row][0])) {
-        for (std::size_t axis = 0; axis < 3; ++axis)
-          writer.set(located_.columns[axis], aligned[placed][axis]);
-        ++placed;
-      }
-      writer.insert(place_of(tables, checked, file.kind, row++));
-    });
-    writer.finish();
-    put_import(store, {name, store.stored_path(table.file_name), std::to_string(table.fingerprint),
-                       table.rows, job_.context().command});
-  }
-
-  // A new survey or collar moves the rows that its hole already had.
-  void move_resurveyed_rows(const CheckedHoles& checked) {
-    std::vector<bool> is_moved(checked.holes.size());
-    for (const HoleTable table : {HoleTable::collar, HoleTable::survey}) {
-      for (const std::uint32_t hole :
-           std::span(checked.hole_of[static_cast<std::size_t>(table)]).subspan(first_new(table))) {
-        if (hole != kNoHole) is_moved[hole] = true;
-      }
-    }
-    for (std::size_t t = 1; t < kHoleTables.size(); ++t) {
-      for (std::size_t row = 0; row < stored_.ids[t].size(); ++row) {
-        if (checked.hole_of[t][row] == kNoHole || !is_moved[checked.hole_of[t][row]]) continue;
-        geopackage::move_point(job_.store().database(), layer_name(kHoleTables[t]), stored_.ids[t][row],
-                               place_of(stored_.tables, checked, kHoleTables[t], row));
-      }
-    }
-  }
-
-  void write_traces(const CheckedHoles& checked) {
-    PointTable table{stored_.frame, {3, {}}, {{"hole"}, {"length"}}};
-    for (const Hole& hole : checked.holes) {
-      table.points.push_back(hole.trace.at(0));
-      table.lines.push_back(hole.trace.line(hole.length));
-      table.fields[0].texts.push_back(hole.name);
-      table.fields[1].numbers.push_back(hole.length);
-    }
-    write_layer(job_.store(), "hole_traces", LayerKind::traces, table);
-  }
-
   void describe(const CheckedHoles& checked) {
-    const auto added = [&](HoleTable table) { return stored_.tables[table].size() - first_new(table); };
+    const auto added = [&](HoleTable table) {
+      return stored_.tables[table].size() - stored_.first_new(table);
+    };
     std::size_t holes = 0;
     double length = 0;
     for (const Hole& hole : checked.holes) {
-      holes += hole.row >= first_new(HoleTable::collar) ? 1 : 0;
+      holes += hole.row >= stored_.first_new(HoleTable::collar) ? 1 : 0;
       length += hole.length;
     }
     const std::string unit = unit_word(stored_.units.depths);
@@ -320,34 +218,12 @@ class HoleImport {
                 length, unit.empty() ? "" : ' ' + unit);
   }
 
-  void list_problems(const CheckedHoles& checked) {
-    const PointTable table = problem_table(stored_, checked);
-    write_layer(job_.store(), "hole_problems", LayerKind::problems, table);
-    if (!options_.problems.empty()) write_points(job_.output(options_.problems, "import-holes"), table);
-    Json all = Json::array();
-    for (std::size_t i = 0; i < table.points.size(); ++i) {
-      Json entry = Json::object();
-      for (const Field& field : table.fields) {
-        entry.set(field.name, field.is_integer ? Json(std::lround(field.numbers[i])) : Json(field.texts[i]));
-      }
-      all.push(entry);
-    }
-    result_.json.set("problems", all);
-    describe_problems(stored_.tables, checked, result_);
-    if (checked.problems.empty()) return result_.say("No problems found.");
-    result_.say("The whole list of {} is in layer 'hole_problems'{}.",
-                counted(checked.problems.size(), "problem"),
-                options_.problems.empty() ? "; --problems FILE.csv writes it out"
-                                          : " and " + options_.problems.string());
-  }
-
   Job& job_;
   const ImportHolesOptions& options_;
   Result result_;
   StoredHoles stored_;
   std::vector<HoleFile> files_;
   Located located_;
-  std::array<std::string, 2> dip_down_;  ///< Of the collars and the surveys.
   double depth_factor_ = 1;
 };
 

@@ -6,6 +6,7 @@
 #include "libkrige/io/fingerprint.hpp"
 #include "libkrige/io/styles.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
 #include "libkrige/project/findings.hpp"
 
 namespace krige {
@@ -160,26 +161,6 @@ void Job::commit(Result& result) {
     store_->commit();
     store_.reset();
   });
-}
-
-void describe_samples(const LoadedSamples& samples, Result& result) {
-  const RuleCounts& counts = samples.counts;
-  result.json.set("layer", samples.layer.name).set("value", samples.query.value);
-  result.json.set("rules", Json::object({{"rows", samples.rows},
-                                         {"missing", counts.missing},
-                                         {"nodata", counts.nodata},
-                                         {"unreadable", counts.unreadable},
-                                         {"below_detection", counts.below_detection},
-                                         {"negative_limits", counts.negative_limits},
-                                         {"below_omitted", counts.below_omitted},
-                                         {"above_limit", counts.above_limit},
-                                         {"negatives_kept", counts.negatives_kept},
-                                         {"incomplete", samples.incomplete},
-                                         {"duplicates", samples.duplicates},
-                                         {"replicates", samples.replicates},
-                                         {"notes", samples.notes}}));
-  result.say_each(samples.notes);
-  result.warn(samples.warnings);
 }
 
 }  // namespace krige

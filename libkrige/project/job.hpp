@@ -99,7 +99,4 @@ class Job {
   std::string model_, basis_;
 };
 
-/// Puts `layer`, `value` and the `rules` counts in the JSON, and passes on the samples' notes and warnings.
-void describe_samples(const LoadedSamples& samples, Result& result);
-
 }  // namespace krige

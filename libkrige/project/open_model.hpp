@@ -7,6 +7,7 @@
 #include "libkrige/estimate/footprint.hpp"
 #include "libkrige/estimate/posterior.hpp"
 #include "libkrige/io/raster_reader.hpp"
+#include "libkrige/io/targets.hpp"
 #include "libkrige/project/domain_map.hpp"
 #include "libkrige/project/model_record.hpp"
 

@@ -1,16 +1,13 @@
 #include "libkrige/report/packing.hpp"
 
-#include <cpl_conv.h>
-#include <cpl_string.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <memory>
-#include <new>
 #include <vector>
+
+#include "libkrige/io/text.hpp"
 
 namespace krige {
 
@@ -34,13 +31,7 @@ Json packed(std::span<const double> numbers, Detail detail) {
     const std::uint32_t bits = (std::bit_cast<std::uint32_t>(number) + dropped / 2) & ~dropped;
     for (std::size_t k = 0; k < 4; ++k) planes[k * count + i] = static_cast<std::uint8_t>(bits >> (8 * k));
   }
-  using Owned = std::unique_ptr<void, void (*)(void*)>;
-  std::size_t size = 0;
-  const Owned deflated(CPLZLibDeflate(planes.data(), planes.size(), 1, nullptr, 0, &size), VSIFree);
-  if (!deflated) throw std::bad_alloc();
-  const Owned letters(CPLBase64Encode(static_cast<int>(size), static_cast<const GByte*>(deflated.get())),
-                      VSIFree);
-  return Json::object({{"packed", static_cast<const char*>(letters.get())}, {"offset", offset}});
+  return Json::object({{"packed", deflated_base64(planes)}, {"offset", offset}});
 }
 
 }  // namespace krige
