@@ -10,13 +10,19 @@ namespace krige {
 
 void ColumnSurvey::add(std::string_view cell, std::size_t line) {
   using Kind = LabValue::Kind;
-  const LabValue value = parse_lab_value(cell);
+  LabValue value = parse_lab_value(cell);
   if (value.kind == Kind::blank) return;
-  ++(value.kind == Kind::number  ? column.numbers
-     : value.kind == Kind::below ? column.below
-     : value.kind == Kind::above ? column.above
-     : value.kind == Kind::text  ? column.texts
-                                 : column.missing);
+  has_bare_number |= value.kind == Kind::number && value.number() > 0;
+  const NumberWithUnit measure = value.kind == Kind::text ? split_unit(cell) : NumberWithUnit();
+  if (measure.unit != nullptr) value = parse_lab_value(measure.value);
+  const bool has_unit = measure.unit != nullptr && value.kind != Kind::text;
+  if (has_unit) units.insert(measure.unit);
+  TableColumn& counts = has_unit ? measures : column;
+  ++(value.kind == Kind::number  ? counts.numbers
+     : value.kind == Kind::below ? counts.below
+     : value.kind == Kind::above ? counts.above
+     : value.kind == Kind::text  ? counts.texts
+                                 : counts.missing);
   const bool all_digits = std::ranges::all_of(cell, [](char c) { return c >= '0' && c <= '9'; });
   has_non_integer |= !all_digits && !(cell.front() == '-' && value.with_point == value.with_comma);
   has_padded |= all_digits && ((cell.size() > 1 && cell.front() == '0') || value.with_point > 0x1p53 - 1);
@@ -27,9 +33,25 @@ void ColumnSurvey::add(std::string_view cell, std::size_t line) {
     has_comma = true;
   } else if (ambiguous.empty() ||
              (cell.find(',') != std::string_view::npos && ambiguous.find(',') == std::string::npos)) {
-    ambiguous = cell;
+    ambiguous = has_unit ? measure.value : cell;
     ambiguous_line = line;
   }
+}
+
+void ColumnSurvey::settle_unit(const std::string& name) {
+  if (units.empty()) return;
+  const Unit* stated = unit_in(name + ' ' + column.unit);
+  const Unit* common = stated != nullptr ? stated : std::ranges::min(units, {}, &Unit::parts_per_billion);
+  // A laboratory marks only the cells that are not in its usual unit, so bare grades need a stated one.
+  const bool is_clear =
+      (stated != nullptr || !has_bare_number || !common->is_grade()) &&
+      std::ranges::all_of(units, [&](const Unit* unit) { return unit->converts_to(*common); });
+  (is_clear ? column.numbers : column.texts) += measures.numbers;
+  (is_clear ? column.below : column.texts) += measures.below;
+  (is_clear ? column.above : column.texts) += measures.above;
+  if (!is_clear) return;
+  column.cell_unit = common;
+  if (stated == nullptr) column.unit = common->name;
 }
 
 bool ColumnSurvey::is_numeric(std::string_view name) const {
@@ -45,6 +67,7 @@ void settle_columns(std::span<ColumnSurvey> surveys, std::span<const std::string
   bool file_has_point = false;
   bool file_has_comma = false;
   for (std::size_t i = 0; i < surveys.size(); ++i) {
+    surveys[i].settle_unit(names[i]);
     surveys[i].column.numeric = surveys[i].is_numeric(names[i]);
     file_has_point |= surveys[i].column.numeric && surveys[i].has_point;
     file_has_comma |= surveys[i].column.numeric && surveys[i].has_comma;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@ namespace krige {
 /// Gathers the evidence on one column: numbers or labels, and which decimal mark.
 struct ColumnSurvey {
   void add(std::string_view cell, std::size_t line);
+  /// Takes cells with a unit as values if the column has one unit that all convert to, and else as text.
+  void settle_unit(const std::string& name);
   [[nodiscard]] bool is_numeric(std::string_view name) const;
 
   TableColumn column;
@@ -19,6 +22,9 @@ struct ColumnSurvey {
   bool has_non_integer = false;
   std::string ambiguous;  ///< A cell such as 1,234: one with a comma, if there is any.
   std::size_t ambiguous_line = 0;
+  std::set<const Unit*> units;   ///< That follow numbers in its cells.
+  TableColumn measures;          ///< The counts of those cells.
+  bool has_bare_number = false;  ///< Above zero, and so not a code.
 };
 
 /// Sets `numeric` and `decimal_comma` of each column. Refuses numbers that can be read in two ways.

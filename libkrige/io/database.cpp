@@ -1,6 +1,10 @@
 #include "libkrige/io/database.hpp"
 
 #include <sqlite3.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <new>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/text.hpp"
@@ -16,7 +20,28 @@ int allow_only_reading(void* /*data*/, int action, const char* /*first*/, const 
                                                                                        : SQLITE_DENY;
 }
 
+// In WAL mode even a reader makes two files beside the database. It cannot in a read-only folder, and beside
+// a read-only file it would leave them behind, in its owner's way. With no log there, nobody has the file
+// open.
+bool is_idle_read_only_wal(const std::filesystem::path& file) {
+  constexpr std::streamoff write_version = 18;
+  std::error_code absent;
+  return !may_change(file) && !std::filesystem::exists(file.string() + "-wal", absent) &&
+         std::ifstream(file, std::ios::binary).seekg(write_version).get() == 2;
+}
+
+std::string immutable_uri(const std::filesystem::path& file) {
+  std::string uri = "file:";
+  for (const char c : file.string())
+    uri += c == '%' || c == '?' || c == '#' ? fmt::format("%{:02x}", int{c}) : std::string(1, c);
+  return uri + "?immutable=1";
+}
+
 }  // namespace
+
+bool may_change(const std::filesystem::path& file) {
+  return access(file.c_str(), W_OK) == 0 && access(file.parent_path().c_str(), W_OK) == 0;
+}
 
 bool SqlValue::is_null() const { return sqlite3_value_type(value_) == SQLITE_NULL; }
 bool SqlValue::is_number() const { return sqlite3_value_type(value_) <= SQLITE_FLOAT; }
@@ -67,14 +92,18 @@ SqlValue Statement::operator[](int column) const {
 }
 
 Database::Database(const std::filesystem::path& file, bool create, std::string shown)
-    : handle_(nullptr, sqlite3_close_v2), shown_(std::move(shown)) {
+    : handle_(nullptr, sqlite3_close_v2),
+      file_(std::filesystem::weakly_canonical(std::filesystem::absolute(file))),
+      shown_(std::move(shown)) {
   // Counting its memory costs SQLite a lock for each row. The call is ignored once SQLite is in use.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   // Readers too ask to write, so that they can roll back what a killed writer left. SQLite opens a
   // write-protected file for reading.
-  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+  const int flags =
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI | (create ? SQLITE_OPEN_CREATE : 0);
+  const std::string name = is_idle_read_only_wal(file_) ? immutable_uri(file_) : file_.string();
   sqlite3* opened = nullptr;
-  const int status = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened, flags, nullptr);
+  const int status = sqlite3_open_v2(name.c_str(), &opened, flags, nullptr);
   handle_.reset(opened);
   if (status != SQLITE_OK) fail();
   sqlite3_busy_timeout(opened, kBusyMilliseconds);
@@ -85,7 +114,22 @@ Database::~Database() = default;
 
 void Database::fail() const {
   const std::string reason = sqlite3_errmsg(handle());
-  switch (sqlite3_errcode(handle())) {
+  const int code = sqlite3_errcode(handle());
+  const bool is_refused = code == SQLITE_READONLY || code == SQLITE_CANTOPEN || code == SQLITE_IOERR;
+  for (const char* suffix : {"-journal", "-wal"}) {
+    std::error_code absent;
+    if (!is_refused || may_change(file_) || !std::filesystem::exists(file_.string() + suffix, absent))
+      continue;
+    throw Error(
+        "{0} is read-only, and is not whole without {0}{1}. Copy both to a folder that you can write to",
+        shown_, suffix);
+  }
+  switch (code) {
+    case SQLITE_NOMEM:
+      throw std::bad_alloc();
+    case SQLITE_CONSTRAINT:
+      throw Error("{} has a rule that the new rows break: {}. Remove the rule in the GIS that added it",
+                  shown_, reason);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
       throw Error("{} is busy: another command or a GIS is using it. Try again when that has finished",
@@ -142,6 +186,10 @@ Statement Database::query_where(const std::string& select, const std::string& co
 
 bool Database::has_table(std::string_view name) const {
   return query("SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE", name).step();
+}
+
+void Database::copy_to(const std::filesystem::path& file) const {
+  Database(file_, false, shown_).run("VACUUM INTO ?", file.string());
 }
 
 std::string sql_name(std::string_view name) {

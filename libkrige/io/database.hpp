@@ -79,17 +79,25 @@ class Database {
   [[nodiscard]] Statement query_where(const std::string& select, const std::string& condition,
                                       std::span<const std::string> columns) const;
 
+  /// As it was last committed.
+  void copy_to(const std::filesystem::path& file) const;
+
   [[nodiscard]] bool has_table(std::string_view name) const;
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
   [[nodiscard]] const std::string& name() const { return shown_; }
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[noreturn]] void fail() const;
 
  private:
   [[nodiscard]] Statement prepare(const std::string& sql) const;
 
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  std::filesystem::path file_;
   std::string shown_;
 };
+
+/// Whether this user may write to a database, and to its folder for the journal. The path is absolute.
+bool may_change(const std::filesystem::path& file);
 
 /// A name, quoted for SQL.
 std::string sql_name(std::string_view name);

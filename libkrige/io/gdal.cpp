@@ -4,10 +4,10 @@
 #include <gdal_frmts.h>
 #include <ogrsf_frmts.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "libkrige/core/error.hpp"
-#include "libkrige/io/rows.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige::gdal {
@@ -17,7 +17,9 @@ constexpr GIntBig kCacheBytes = 64 << 20;
 
 void keep_message(CPLErr level, CPLErrorNum /*number*/, const char* message) {
   auto& scope = *static_cast<Scope*>(CPLGetErrorHandlerUserData());
-  std::string& kept = level >= CE_Failure ? scope.failure : scope.warning;
+  // The XLSX driver calls a long gap above a row a failure, and then reads that row like any other.
+  const bool is_failure = level >= CE_Failure && !std::string_view(message).starts_with("Invalid row: ");
+  std::string& kept = is_failure ? scope.failure : scope.warning;
   if (level >= CE_Warning && kept.empty()) kept = message;
 }
 
@@ -94,7 +96,14 @@ Dataset open(const std::filesystem::path& file, Content content) {
   return dataset;
 }
 
-OGRLayer& choose_layer(GDALDataset& dataset, const std::string& name, bool (*wanted)(OGRLayer&)) {
+OGRLayer& choose_layer(GDALDataset& dataset, const TableOptions& options, bool (*wanted)(OGRLayer&)) {
+  const std::string& name = options.sheet;
+  std::vector<OGRLayer*> usual;
+  for (OGRLayer* layer : dataset.GetLayers()) {
+    const auto is_usual = [&](const std::string& word) { return is_among(word, options.usual_sheets); };
+    if (std::ranges::any_of(words_of(layer->GetName()), is_usual)) usual.push_back(layer);
+  }
+  if (name.empty() && usual.size() == 1) return *usual.front();
   std::vector<std::string> names;
   std::vector<OGRLayer*> layers;
   for (OGRLayer* layer : dataset.GetLayers()) {
@@ -105,9 +114,9 @@ OGRLayer& choose_layer(GDALDataset& dataset, const std::string& name, bool (*wan
   if (layers.empty()) throw Error("it holds no table of points");
   if (name.empty() && layers.size() == 1) return *layers.front();
   if (const auto found = find_name(names, name)) return *layers[*found];
-  throw Error("{}. Give --sheet with one of: {}",
+  throw Error("{}. Give {} with one of: {}",
               name.empty() ? "it has several sheets or layers" : "it has no sheet or layer '" + name + "'",
-              listed(names));
+              options.sheet_flag, listed(names));
 }
 
 }  // namespace krige::gdal

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "libkrige/io/crs.hpp"
+#include "libkrige/io/rows.hpp"
 
 class GDALDataset;
 class OGRLayer;
@@ -43,8 +43,8 @@ enum class Content { raster, vector, workbook };
 /// Opens a local file, with only those drivers that cannot be sent to other files or hosts.
 Dataset open(const std::filesystem::path& file, Content content);
 
-/// The layer of that name or, with no name, the only one with the wanted content.
-OGRLayer& choose_layer(GDALDataset& dataset, const std::string& name, bool (*wanted)(OGRLayer&));
+/// The layer of that name or, with no name, the only one with a usual name, or else with the wanted content.
+OGRLayer& choose_layer(GDALDataset& dataset, const TableOptions& options, bool (*wanted)(OGRLayer&));
 
 /// With x as easting or longitude. Null for no CRS.
 std::shared_ptr<OGRSpatialReference> reference_of(const Crs& crs);

@@ -1,19 +1,43 @@
 #include <ogrsf_frmts.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/gdal.hpp"
+#include "libkrige/io/lab_value.hpp"
+#include "libkrige/io/percent_cells.hpp"
 #include "libkrige/io/rows.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
 namespace {
 
-std::string field_text(const OGRFeature& feature, int field) {
+// A shapefile that names no code page gives its bytes as they are.
+std::string as_utf8(const char* text, const std::string& encoding) {
+  if (CPLIsUTF8(text, -1) != 0) return text;
+  const std::unique_ptr<char, void (*)(void*)> recoded(
+      CPLRecode(text, encoding.empty() ? "CP1252" : encoding.c_str(), CPL_ENC_UTF8), VSIFree);
+  return recoded.get();
+}
+
+// What a layer's text needs that GDAL does not do.
+struct LayerReading {
+  std::size_t geometry_columns = 0;
+  std::string encoding = {};
+  PercentCells percentages = {};
+};
+
+std::string field_text(const OGRFeature& feature, int field, const LayerReading& reading) {
   if (!feature.IsFieldSetAndNotNull(field)) return {};
   const OGRFieldDefn& definition = *feature.GetFieldDefnRef(field);
-  if (definition.GetType() != OFTReal) return feature.GetFieldAsString(field);
+  if (definition.GetType() != OFTReal) {
+    std::string text = as_utf8(feature.GetFieldAsString(field), reading.encoding);
+    const bool is_percentage = !reading.percentages.empty() && reading.percentages.contains({field, text});
+    return is_percentage && !std::isnan(plain_number(text))
+               ? fmt::format("{:.15g}%", 100 * plain_number(text))
+               : text;
+  }
   // GDAL's own text would round to 15 digits.
   const double number = feature.GetFieldAsDouble(field);
   return definition.GetSubType() == OFSTFloat32 ? fmt::format("{}", static_cast<float>(number))
@@ -32,14 +56,15 @@ const OGRPoint* point_of(const OGRFeature& feature) {
               feature.GetFID(), geometry->getGeometryName());
 }
 
-void scan_layer(OGRLayer& layer, std::size_t geometry_columns, const RowVisitor& visit) {
+void scan_layer(OGRLayer& layer, const LayerReading& reading, const RowVisitor& visit) {
+  const std::size_t geometry_columns = reading.geometry_columns;
   const gdal::Scope scope;
   std::vector<std::string> texts;
   std::vector<std::string_view> cells;
   std::size_t line = 0;
   for (const auto& feature : layer) {
     texts.clear();
-    for (int i = 0; i < feature->GetFieldCount(); ++i) texts.push_back(field_text(*feature, i));
+    for (int i = 0; i < feature->GetFieldCount(); ++i) texts.push_back(field_text(*feature, i, reading));
     const std::size_t width = texts.size() + geometry_columns;
     if (const OGRPoint* point = geometry_columns > 0 ? point_of(*feature) : nullptr) {
       texts.push_back(number_text(point->getX()));
@@ -67,27 +92,32 @@ RowSource open_sheet_rows(const std::filesystem::path& file, const TableOptions&
   const CPLConfigOptionSetter xls_types("OGR_XLS_FIELD_TYPES", "STRING", false);
   const std::shared_ptr<GDALDataset> dataset = gdal::open(file, gdal::Content::workbook);
   const gdal::Scope scope;
-  OGRLayer& sheet = gdal::choose_layer(*dataset, options.sheet, [](OGRLayer& layer) {
+  OGRLayer& sheet = gdal::choose_layer(*dataset, options, [](OGRLayer& layer) {
     return layer.GetFeatureCount() > 1 && layer.GetLayerDefn()->GetFieldCount() > 1;
   });
   scope.check("its sheet cannot be read", sheet.GetFeatureCount() >= 0);
   RowSource source;
-  source.scan = [dataset, &sheet](const RowVisitor& visit) { scan_layer(sheet, 0, visit); };
+  LayerReading reading;
+  if (std::string_view(dataset->GetDriverName()) == "XLSX")
+    reading.percentages = percent_cells(file, sheet.GetName());
+  source.scan = [dataset, &sheet, reading](const RowVisitor& visit) { scan_layer(sheet, reading, visit); };
   return source;
 }
 
 RowSource open_feature_rows(const std::filesystem::path& file, const TableOptions& options) {
+  const CPLConfigOptionSetter dates("OGR_GEOJSON_DATE_AS_STRING", "YES", false);  // Or 12-03-04 is respelt.
   const std::shared_ptr<GDALDataset> dataset = gdal::open(file, gdal::Content::vector);
   const gdal::Scope scope;
-  OGRLayer& layer = gdal::choose_layer(*dataset, options.sheet, [](OGRLayer& candidate) {
+  OGRLayer& layer = gdal::choose_layer(*dataset, options, [](OGRLayer& candidate) {
     const OGRwkbGeometryType type = wkbFlatten(candidate.GetGeomType());
     return (type == wkbPoint || type == wkbMultiPoint || type == wkbUnknown) &&
            candidate.GetFeatureCount() > 0;
   });
+  check_row_count(static_cast<std::size_t>(std::max<GIntBig>(0, layer.GetFeatureCount(FALSE))));
   RowSource source;
   const OGRFeatureDefn& fields = *layer.GetLayerDefn();
   for (int i = 0; i < fields.GetFieldCount(); ++i)
-    source.names.emplace_back(fields.GetFieldDefn(i)->GetNameRef());
+    source.names.push_back(as_utf8(fields.GetFieldDefn(i)->GetNameRef(), options.encoding));
   for (const auto& feature : layer) {
     const OGRPoint* point = point_of(*feature);
     if (point == nullptr) continue;
@@ -96,9 +126,8 @@ RowSource open_feature_rows(const std::filesystem::path& file, const TableOption
     break;
   }
   for (std::size_t i = 0; i < source.geometry_columns; ++i) source.names.emplace_back(1, "xyz"[i]);
-  source.scan = [dataset, &layer, columns = source.geometry_columns](const RowVisitor& visit) {
-    scan_layer(layer, columns, visit);
-  };
+  const LayerReading reading{source.geometry_columns, options.encoding};
+  source.scan = [dataset, &layer, reading](const RowVisitor& visit) { scan_layer(layer, reading, visit); };
   return source;
 }
 

@@ -1,6 +1,5 @@
 #include "libkrige/io/geopackage.hpp"
 
-#include <ogr_spatialref.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -9,7 +8,6 @@
 #include <cstring>
 
 #include "libkrige/core/error.hpp"
-#include "libkrige/io/gdal.hpp"
 #include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/schema.hpp"
 
@@ -65,6 +63,7 @@ std::int32_t srs_of(const Database& database, const std::string& table) {
 }
 
 void sql_is_empty(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+  if (SqlValue(values[0]).is_null()) return;  // The result is then null too.
   sqlite3_result_int(context, read_point(SqlValue(values[0]).bytes()) ? 0 : 1);
 }
 
@@ -72,34 +71,6 @@ template <std::size_t Axis>
 void sql_coordinate(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
   if (const auto point = read_point(SqlValue(values[0]).bytes()))
     sqlite3_result_double(context, (*point)[Axis]);
-}
-
-std::int64_t srs_id_for(const Database& database, const Crs& crs) {
-  if (crs.empty()) return -1;
-  const gdal::Scope scope;
-  char* text = nullptr;
-  // The format asks for WKT1. The few systems that it cannot express are better in WKT2 than undefined.
-  const bool has_wkt1 = gdal::reference_of(crs)->exportToWkt(&text) == OGRERR_NONE;
-  const std::string definition = has_wkt1 ? text : crs.wkt;
-  CPLFree(text);
-  const bool is_epsg = crs.label.starts_with("EPSG:");
-  const std::int64_t code = is_epsg ? std::stoll(crs.label.substr(5)) : -1;
-  Statement known = database.query(
-      "SELECT srs_id FROM gpkg_spatial_ref_sys WHERE definition = ? OR "
-      "(upper(organization) = 'EPSG' AND organization_coordsys_id = ?)",
-      definition, code);
-  if (known.step()) return known[0].integer();
-  Statement unused = database.query(
-      "SELECT iif(?1 > 0 AND NOT sum(srs_id = ?1), ?1, max(max(srs_id) + 1, 100000)) FROM "
-      "gpkg_spatial_ref_sys",
-      code);
-  unused.step();
-  const std::int64_t id = unused[0].integer();
-  database.run(
-      "INSERT INTO gpkg_spatial_ref_sys (srs_name, srs_id, organization, organization_coordsys_id, "
-      "definition) VALUES (?, ?, ?, ?, ?)",
-      crs.label, id, is_epsg ? "EPSG" : "NONE", is_epsg ? code : id, definition);
-  return id;
 }
 
 std::string insert_sql(const std::string& table, std::span<const std::string> columns) {
@@ -122,8 +93,10 @@ void register_functions(const Database& database) {
                                        {"ST_MaxX", &sql_coordinate<0>},
                                        {"ST_MinY", &sql_coordinate<1>},
                                        {"ST_MaxY", &sql_coordinate<1>}}) {
-    sqlite3_create_function(database.handle(), name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
-                            nullptr, function, nullptr, nullptr);
+    constexpr int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+    if (sqlite3_create_function(database.handle(), name, 1, flags, nullptr, function, nullptr, nullptr) !=
+        SQLITE_OK)
+      database.fail();
   }
 }
 
@@ -156,7 +129,7 @@ void create_points(const Database& database, const std::string& table, const Crs
   const char* const type = of_lines ? "LINESTRING" : "POINT";
   database.run(fmt::format("CREATE TABLE {} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {})",
                            sql_name(table), type));
-  const std::int64_t srs = srs_id_for(database, crs);
+  const std::int64_t srs = register_crs(database, crs);
   database.run(
       "INSERT INTO gpkg_contents (table_name, data_type, identifier, srs_id) VALUES (?1, 'features', ?1, ?2)",
       table, srs);

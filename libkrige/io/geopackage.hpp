@@ -19,6 +19,9 @@ void start(const Database& database);
 /// The SQL functions that a GIS's spatial index calls from its triggers.
 void register_functions(const Database& database);
 
+/// The CRS's `srs_id`, after adding it to the file if it is new.
+std::int64_t register_crs(const Database& database, const Crs& crs);
+
 /// x, y and z of a geometry; z is NaN if it has none. Nothing unless it is a point.
 std::optional<std::array<double, 3>> read_point(std::string_view geometry);
 

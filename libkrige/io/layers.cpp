@@ -55,6 +55,11 @@ bool is_reserved_layer_name(const std::string& name) {
 
 std::string_view name_of(LayerKind kind) { return kLayerKinds.at(static_cast<std::size_t>(kind)); }
 
+std::string LayerColumn::cell_sql() const {
+  return text_column.empty() ? sql_name(name)
+                             : fmt::format("ifnull({}, {})", sql_name(name), sql_name(text_column));
+}
+
 std::vector<std::string> Layer::column_names() const {
   std::vector<std::string> names;
   for (const LayerColumn& each : columns) names.push_back(each.name);

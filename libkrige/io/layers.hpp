@@ -17,6 +17,9 @@ struct LayerColumn {
   bool numeric = true;
   std::string unit = {};
   std::string text_column = {};  ///< Holds a numeric column's other cells, such as <0.01 and NS.
+
+  /// Selects the cell from whichever of the two holds it.
+  [[nodiscard]] std::string cell_sql() const;
 };
 
 /// A table of points in a project. Its geometry holds the first three coordinates, in the working CRS.

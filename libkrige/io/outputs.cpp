@@ -50,7 +50,7 @@ Outputs::Lock::~Lock() {
 
 Outputs::~Outputs() {
   std::error_code ignored;
-  for (const Staged& staged : staged_) fs::remove_all(staged.folder, ignored);
+  for (const fs::path& folder : hidden_folders_) fs::remove_all(folder, ignored);
   // Only empty folders go, and these are empty only if nothing was published.
   for (auto folder = made_folders_.rbegin(); folder != made_folders_.rend(); ++folder)
     fs::remove(*folder, ignored);
@@ -102,18 +102,24 @@ fs::path Outputs::stage(const fs::path& target, Kind kind) {
     throw UsageError("{} is named for two outputs. Give each its own name", target.string());
   }
   make_folders(place.parent_path());
-  const Lock no_other_command(place.parent_path(), true);
-  for (const fs::path& other : files_in(place.parent_path())) {
+  staged_.push_back({place, hidden_folder(place.parent_path()), kind});
+  return staged_.back().folder / place.filename();
+}
+
+fs::path Outputs::hidden_folder(const fs::path& parent) {
+  std::error_code error;
+  const Lock no_other_command(parent, true);
+  for (const fs::path& other : files_in(parent)) {
     // What a killed command left is no longer locked.
     if (other.filename().string().starts_with(kStagingPrefix) && Lock(other, false).is_held()) {
       fs::remove_all(other, error);
     }
   }
-  std::string folder = place.parent_path() / fmt::format("{}XXXXXX", kStagingPrefix);
-  if (mkdtemp(folder.data()) == nullptr) refuse_folder(place.parent_path(), std::strerror(errno));
-  staged_.push_back({place, folder, kind});
+  std::string folder = parent / fmt::format("{}XXXXXX", kStagingPrefix);
+  if (mkdtemp(folder.data()) == nullptr) refuse_folder(parent, std::strerror(errno));
+  hidden_folders_.emplace_back(folder);
   locks_.emplace_back(folder, true);
-  return folder / place.filename();
+  return folder;
 }
 
 void Outputs::discard(const fs::path& target) {

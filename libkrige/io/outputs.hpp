@@ -28,6 +28,9 @@ class Outputs {
   /// same file name, and side-car files written beside it are published too.
   std::filesystem::path stage(const std::filesystem::path& target, Kind kind = Kind::output);
 
+  /// Makes a folder that lasts as long as this does. What is in it is never published.
+  std::filesystem::path hidden_folder(const std::filesystem::path& parent);
+
   /// Removes an earlier output, with its side-cars, on publishing.
   void discard(const std::filesystem::path& target);
 
@@ -59,7 +62,7 @@ class Outputs {
   void remove_side_cars(const std::filesystem::path& target) const;
 
   bool overwrite_;
-  std::vector<std::filesystem::path> protected_, made_folders_, discarded_;
+  std::vector<std::filesystem::path> protected_, made_folders_, hidden_folders_, discarded_;
   std::vector<Staged> staged_;
   std::list<Lock> locks_;
 };

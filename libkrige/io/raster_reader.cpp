@@ -47,6 +47,38 @@ struct Window {
   }
 };
 
+// Marks with 0 the cells that have no data, where a raster says so in another way than by a value.
+struct RasterMask {
+  gdal::Dataset owner = {};
+  GDALRasterBand* band = nullptr;
+};
+
+// Left to itself, GDAL would look for a mask in side-car files with any driver, even one that fetches.
+RasterMask find_mask(const std::filesystem::path& file, GDALDataset& dataset) {
+  RasterMask mask;
+  GDALRasterBand* last = dataset.GetRasterBand(dataset.GetRasterCount());
+  if (last->GetBand() > 1 && last->GetColorInterpretation() == GCI_AlphaBand) return {{}, last};
+  if (std::filesystem::exists(file.string() + ".msk")) {
+    mask.owner = gdal::open(file.string() + ".msk", gdal::Content::raster);
+    mask.band = mask.owner->GetRasterBand(1);
+  } else if (std::string_view(dataset.GetDriverName()) == "GTiff") {
+    const std::string name = file.filename();
+    const std::array<const char*, 2> drivers{"GTiff", nullptr};
+    const std::array<const char*, 2> siblings{name.c_str(), nullptr};
+    mask.owner.reset(GDALDataset::Open(dataset.GetDescription(), GDAL_OF_RASTER, drivers.data(), nullptr,
+                                       siblings.data()));
+    if (mask.owner && mask.owner->GetMetadataItem("OVERVIEW_FILE", "OVERVIEWS") == nullptr &&
+        mask.owner->GetRasterBand(1)->GetMaskFlags() == GMF_PER_DATASET) {
+      mask.band = mask.owner->GetRasterBand(1)->GetMaskBand();
+    }
+  }
+  if (mask.band != nullptr &&
+      (mask.band->GetXSize() != last->GetXSize() || mask.band->GetYSize() != last->GetYSize())) {
+    throw Error("{}.msk is of another size than its raster. Remove it", file.string());
+  }
+  return mask;
+}
+
 // With a margin of one cell, for interpolation.
 Window read_window(GDALRasterBand& band, int across, int down, const std::string& name) {
   Window window{std::max(0, across * kWindowSide - 1), std::max(0, down * kWindowSide - 1), 0, 0, {}};
@@ -75,6 +107,7 @@ Window read_window(GDALRasterBand& band, int across, int down, const std::string
 struct Raster::State {
   std::string name;
   gdal::Dataset dataset;
+  RasterMask mask;
   Crs crs, working;
   Reprojection from_working;
   std::array<double, 6> to_map{}, to_cell{};
@@ -95,11 +128,14 @@ Raster::Raster(const std::filesystem::path& file, const Crs& working) {
   state_->crs = crs;
   state_->working = working;
   state_->from_working = Reprojection(working, crs);
-  if (state_->dataset->GetRasterCount() == 0 ||
-      state_->dataset->GetGeoTransform(state_->to_map.data()) != CE_None ||
-      GDALInvGeoTransform(state_->to_map.data(), state_->to_cell.data()) == 0) {
-    throw Error("{} has no band with a place on the map. Georeference it in a GIS", file.string());
+  if (state_->dataset->GetRasterCount() == 0) {
+    throw Error("{} holds several rasters, or none. Save the one that you want as a GeoTIFF", file.string());
   }
+  if (state_->dataset->GetGeoTransform(state_->to_map.data()) != CE_None ||
+      GDALInvGeoTransform(state_->to_map.data(), state_->to_cell.data()) == 0) {
+    throw Error("{} has no place on the map. Georeference it in a GIS", file.string());
+  }
+  state_->mask = find_mask(file, *state_->dataset);
 }
 
 const Crs& Raster::crs() const { return state_->crs; }
@@ -153,7 +189,13 @@ std::vector<double> Raster::sample(const Points& points, Sampling sampling) cons
     by_window[{static_cast<int>(y) / kWindowSide, static_cast<int>(x) / kWindowSide}].push_back(i);
   }
   for (const auto& [corner, members] : by_window) {
-    const Window window = read_window(band, corner.second, corner.first, state_->name);
+    Window window = read_window(band, corner.second, corner.first, state_->name);
+    if (state_->mask.band != nullptr) {
+      const Window mask = read_window(*state_->mask.band, corner.second, corner.first, state_->name);
+      for (std::size_t i = 0; i < window.cells.size(); ++i) {
+        if (!(mask.cells[i] > 0)) window.cells[i] = kNoNumber;
+      }
+    }
     for (const std::size_t i : members) {
       values[i] = sampling == Sampling::nearest ? window.at(cells[i][0], cells[i][1])
                                                 : window.between(cells[i][0], cells[i][1]);

@@ -18,7 +18,10 @@ struct TableOptions {
   std::string delimiter;  ///< comma, semicolon, tab, pipe or space
   std::string decimal;    ///< point or comma
   std::string encoding;
-  int header_line = -1;  ///< Counted from 1; 0 if there is no header.
+  int header_line = -1;                ///< Counted from 1; 0 if there is no header.
+  std::string sheet_flag = "--sheet";  ///< For messages.
+  std::string usual_sheets =
+      {};  ///< Words that tell the sheet by its name, in lower case with spaces between.
 };
 
 using Cells = std::span<const std::string_view>;
@@ -35,6 +38,9 @@ struct RowSource {
   Crs crs;
   std::string encoding;
 };
+
+/// Refuses a table past the limit.
+void check_row_count(std::size_t rows);
 
 /// Delimited, aligned or GeoEAS text, in any encoding.
 RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& options);

@@ -16,8 +16,7 @@ namespace {
 std::string cell_sql(const Layer& layer, std::string& name) {
   const LayerColumn& column = layer.column(name);
   name = column.name;
-  if (column.text_column.empty()) return ", " + sql_name(name);
-  return fmt::format(", ifnull({}, {})", sql_name(name), sql_name(column.text_column));
+  return ", " + column.cell_sql();
 }
 
 void add_cell(RawColumn& column, SqlValue cell) {

@@ -1,7 +1,6 @@
 #include "libkrige/io/store.hpp"
 
 #include <sqlite3.h>
-#include <unistd.h>
 
 #include <array>
 #include <fstream>
@@ -49,13 +48,14 @@ Store::Store(const std::filesystem::path& project, Access access, const std::fil
     migrate(0);
     return;
   }
-  if (writable_ && (::access(project.c_str(), W_OK) != 0 || ::access(folder_.c_str(), W_OK) != 0)) {
+  if (writable_ && !may_change(database_.file())) {
     if (access != Access::record) {
       throw Error("{} or its folder is read-only. Copy it to a folder that you can write to",
                   project.string());
     }
     writable_ = false;
   }
+  database_.run("PRAGMA cell_size_check = ON");  // Finds damage sooner.
   database_.run(writable_ ? "BEGIN IMMEDIATE" : "BEGIN");
   migrate(stored_format(database_));
 }
@@ -70,10 +70,11 @@ void Store::migrate(int from) {
   database_.run("UPDATE krige_store SET format = ?", std::int64_t{format()});
 }
 
-void Store::commit() {
+bool Store::commit() {
   database_.run(writable_ ? "COMMIT" : "ROLLBACK");
   // If a GIS has the project open in WAL mode, this moves our rows into the one file that users copy.
-  if (writable_) sqlite3_wal_checkpoint(database_.handle(), nullptr);
+  return !writable_ || sqlite3_wal_checkpoint_v2(database_.handle(), nullptr, SQLITE_CHECKPOINT_FULL, nullptr,
+                                                 nullptr) == SQLITE_OK;
 }
 
 std::string Store::stored_path(const std::filesystem::path& file) const {

@@ -21,7 +21,8 @@ class Store {
   /// Opens `project`, and brings an older format up to date. If `draft` is given, starts a new project there.
   Store(const std::filesystem::path& project, Access access, const std::filesystem::path& draft = {});
 
-  void commit();
+  /// False if the changes, though safe, are still only in the `-wal` file of a GIS that has the project open.
+  bool commit();
 
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] bool is_writable() const { return writable_; }

@@ -65,7 +65,23 @@ std::string tidy_name(std::string name) {
   return std::string(trimmed(name));
 }
 
+struct CellReading {
+  LabValue::Kind kind;
+  double number;
+};
+
+CellReading read_cell(std::string_view text, const TableColumn& column) {
+  const NumberWithUnit measure = column.cell_unit == nullptr ? NumberWithUnit{text} : split_unit(text);
+  const LabValue value = parse_lab_value(measure.value);
+  const double number = value.number(column.decimal_comma);
+  return {value.kind, measure.unit == nullptr ? number : converted(number, *measure.unit, *column.cell_unit)};
+}
+
 }  // namespace
+
+void check_row_count(std::size_t rows) {
+  if (rows > limits::kRows) throw Error("it has over {}. Split it by area", counted(limits::kRows, "row"));
+}
 
 std::string_view TableRow::text(std::size_t column) const {
   const std::size_t position = columns_[column].position;
@@ -75,19 +91,18 @@ std::string_view TableRow::text(std::size_t column) const {
 double TableRow::number(std::size_t column) const {
   const double plain = columns_[column].decimal_comma ? kNoNumber : plain_number(text(column));
   if (!std::isnan(plain)) return plain;
-  const LabValue value = parse_lab_value(text(column));
-  return value.kind == LabValue::Kind::number ? value.number(columns_[column].decimal_comma) : kNoNumber;
+  const CellReading cell = read_cell(text(column), columns_[column]);
+  return cell.kind == LabValue::Kind::number ? cell.number : kNoNumber;
 }
 
 std::string TableRow::lab_text(std::size_t column) const {
-  const LabValue value = parse_lab_value(text(column));
-  const double limit = value.number(columns_[column].decimal_comma);
-  const bool has_comma = text(column).find(',') != std::string_view::npos;
-  if (value.kind == LabValue::Kind::number || std::isnan(limit) ||
-      (limit == value.with_point && !has_comma)) {
-    return std::string(text(column));
+  const std::string_view written = text(column);
+  const CellReading cell = read_cell(written, columns_[column]);
+  if (cell.kind == LabValue::Kind::number || std::isnan(cell.number) ||
+      (cell.number == parse_lab_value(written).with_point && written.find(',') == std::string_view::npos)) {
+    return std::string(written);
   }
-  return (value.kind == LabValue::Kind::below ? '<' : '>') + number_text(limit);
+  return (cell.kind == LabValue::Kind::below ? '<' : '>') + number_text(cell.number);
 }
 
 Table::Table(const std::filesystem::path& file, const TableOptions& options) : file_name(file.string()) {
@@ -128,8 +143,7 @@ void Table::survey(const TableOptions& options) {
       surveys[i].add(cells[i], line);
       fingerprint = hash_bytes(cells[i].data(), cells[i].size(), fingerprint);
     }
-    if (++rows > limits::kRows)
-      throw Error("it has over {}. Split it by area", counted(limits::kRows, "row"));
+    check_row_count(++rows);
     if (kept_) remember(cells, line);
     return true;
   });
@@ -142,7 +156,9 @@ void Table::survey(const TableOptions& options) {
     TableColumn& found = surveys[i].column;
     std::string name = tidy_name(header.names[i]);
     if (name.empty()) {
-      if (found.numbers + found.below + found.above + found.missing + found.texts == 0) continue;
+      if (found.numbers + found.below + found.above + found.missing + found.texts == 0 &&
+          surveys[i].units.empty())
+        continue;
       name = !has_header && names.size() < 3 ? std::string(1, "xyz"[names.size()])
                                              : fmt::format("column_{}", names.size() + 1);
     }

@@ -9,14 +9,17 @@
 
 #include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/rows.hpp"
+#include "libkrige/io/units.hpp"
 
 namespace krige {
 
 /// What one reading of a table learnt about a column.
 struct TableColumn {
-  std::string unit;     ///< From a row of units.
+  std::string unit;     ///< From a row of units, or from the cells.
   bool numeric = true;  ///< Numbers and laboratory values, as opposed to labels.
   bool decimal_comma = false;
+  const Unit* cell_unit =
+      nullptr;  ///< What cells such as "12 ppm" are converted to. Without it they are text.
   std::size_t numbers = 0, below = 0, above = 0, missing = 0, texts = 0;  ///< Cells of each kind.
   std::size_t position = 0;                                               ///< In the file's rows.
 };
@@ -29,9 +32,9 @@ class TableRow {
 
   /// As in the file.
   [[nodiscard]] std::string_view text(std::size_t column) const;
-  /// NaN unless the cell is a plain number.
+  /// NaN unless the cell is a number, perhaps with a unit.
   [[nodiscard]] double number(std::size_t column) const;
-  /// The text, but a limit such as "< 0,01" is given with a decimal point.
+  /// The text, but a limit such as "< 0,01" is given with a decimal point, in the column's unit.
   [[nodiscard]] std::string lab_text(std::size_t column) const;
 
   const std::size_t line;  ///< In the file, from 1.

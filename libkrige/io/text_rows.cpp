@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/limits.hpp"
@@ -29,6 +30,26 @@ void read_chunks(const std::filesystem::path& file, const ChunkVisitor& visit) {
     const auto size = static_cast<std::size_t>(stream.gcount());
     more = visit({chunk.data(), size}) && size > 0;
   }
+}
+
+// From the lines in evenly spread pieces of the file, less a margin for chance.
+std::size_t least_rows(const std::filesystem::path& file) {
+  constexpr std::size_t pieces = 200;
+  const std::size_t size = std::filesystem::file_size(file);
+  if (size < 2 * limits::kRows) return 0;
+  std::ifstream stream(file, std::ios::binary);
+  std::string piece(1 << 15, '\0');
+  double lines = 0;
+  for (std::size_t k = 0; k < pieces; ++k) {
+    stream.seekg(static_cast<std::streamoff>(size / pieces * k)).read(piece.data(), std::ssize(piece));
+    bool has_digit = false;
+    for (const char byte : piece) {
+      has_digit = has_digit || (byte >= '0' && byte <= '9');
+      if ((byte == '\n' || byte == '\r') && std::exchange(has_digit, false)) ++lines;
+    }
+  }
+  return static_cast<std::size_t>(0.995 * lines * static_cast<double>(size) / pieces /
+                                  static_cast<double>(piece.size()));
 }
 
 // Survey tables hold too few letters for a statistical detector, so this goes by what the bytes can be.
@@ -84,6 +105,7 @@ RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& 
   if (std::filesystem::file_size(file) > limits::kTextFileBytes) {
     throw Error("it is past the limit of {}. Split it by area", counted(limits::kTextFileBytes, "byte"));
   }
+  check_row_count(least_rows(file));
   const std::string encoding = options.encoding.empty() ? encoding_of(file) : options.encoding;
   Dialect dialect;
   read_as_utf8(file, encoding, [&](std::string_view head) {

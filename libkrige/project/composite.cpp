@@ -7,6 +7,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/composite_grades.hpp"
 #include "libkrige/project/hole_store.hpp"
+#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 namespace {
@@ -110,8 +111,9 @@ Result write_composites(Job& job, const CompositeOptions& options) {
            (problem.kind <= overlap || problem.kind == repeated || problem.kind == rounding);
   });
   describe_problems(stored.tables, changes, result);
-  put_record(store, {"composites", options.name, options_record(options).set("grades", described).dump(),
-                     job.context().command});
+  Json record = options_record(options);
+  record.set("grades", described).set("sources", composite_sources(store, options.domain, grades.names));
+  put_record(store, {"composites", options.name, record.dump(), job.context().command});
   return result;
 }
 

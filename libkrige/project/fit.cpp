@@ -8,6 +8,7 @@
 #include "libkrige/project/describe_fit.hpp"
 #include "libkrige/project/fit_domains.hpp"
 #include "libkrige/project/model_record.hpp"
+#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 namespace {
@@ -129,6 +130,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   result.say("Model '{}' of column '{}' in layer '{}', from {}.", name, loaded.query.value, layer.name,
              counted(loaded.ids.size(), "sample"));
   describe_samples(loaded, result);
+  warn_of_edited_holes(store, loaded, result);
   const Samples samples = to_samples(job, loaded, record.columns, result);
   if (!samples.groups.empty()) {
     result.say("Samples are grouped into holes by {}.",

@@ -29,6 +29,16 @@ constexpr std::string_view kAzimuthNames =
     "trueazimuth azimuthtrue collarazimuth direction";
 constexpr std::string_view kDipNames = "dip inclination incl inc plunge collardip dipangle inclinacion";
 
+TableOptions with_usual_sheets(TableOptions options, HoleTable table) {
+  constexpr std::array<const char*, kHoleTables.size()> usual{
+      "collar collars dhcollar tblcollar collares header headers", "survey surveys dhsurvey tblsurvey",
+      "assay assays dhassay tblassay ensayos leyes samples",
+      "geology geol geo lithology litho lith dhgeology tblgeology tbllithology geologia litologia"};
+  options.usual_sheets = usual.at(static_cast<std::size_t>(table));
+  options.sheet_flag = fmt::format("--{}-sheet", name_of(table));
+  return options;
+}
+
 std::string bare_name(std::string_view name) {
   std::string bare;
   for (const std::string& word : words_of(name)) bare += is_unit(word) ? "" : word;
@@ -48,7 +58,7 @@ std::optional<std::size_t> find_key(const Table& table, std::string_view usual) 
 
 HoleFile::HoleFile(HoleTable which, const std::filesystem::path& file, const TableOptions& options,
                    const HoleColumnNames& named)
-    : kind(which), table(file, options) {
+    : kind(which), table(file, with_usual_sheets(options, which)) {
   struct Key {
     const char* flag;
     const std::string& given;

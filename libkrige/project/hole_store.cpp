@@ -18,7 +18,7 @@ void load_table(const Store& store, HoleTable table, StoredHoles& stored) {
   const std::array keys = key_columns(table);
   std::vector<std::string> wanted(keys.begin(), keys.end());
   wanted.insert(wanted.end(), kAddedHoleColumns.begin(), kAddedHoleColumns.end());
-  std::string select = "SELECT fid, geom, source";
+  std::string select = find_name(present, "source") ? "SELECT fid, geom, source" : "SELECT fid, geom, NULL";
   for (const std::string& column : wanted)
     select += ", " + (find_name(present, column) ? sql_name(column) : "NULL");
   HoleTables& tables = stored.tables;
@@ -94,6 +94,7 @@ StoredHoles load_holes(const Store& store) {
         store.database().name());
   }
   StoredHoles stored;
+  stored.is_loaded = true;
   stored.frame = find_layer(store, layer_name(HoleTable::collar)).frame;
   stored.set_units(hole_units(store));
   for (const HoleTable table : kHoleTables) {
@@ -104,9 +105,8 @@ StoredHoles load_holes(const Store& store) {
 
 void for_each_cell(const Store& store, HoleTable table, const LayerColumn& column,
                    const std::function<void(SqlValue)>& visit) {
-  Statement rows = store.database().query(fmt::format(
-      "SELECT ifnull({}, {}) FROM {} ORDER BY fid", sql_name(column.name),
-      column.text_column.empty() ? "NULL" : sql_name(column.text_column), sql_name(layer_name(table))));
+  Statement rows = store.database().query(
+      fmt::format("SELECT {} FROM {} ORDER BY fid", column.cell_sql(), sql_name(layer_name(table))));
   while (rows.step()) visit(rows[0]);
 }
 

@@ -31,6 +31,7 @@ double metres_in(const std::string& unit);
 std::string unit_word(double metres);
 
 struct StoredHoles {
+  bool is_loaded = false;  ///< From a project, as opposed to being its first holes.
   Frame frame;
   HoleUnits units;
   HoleTables tables;

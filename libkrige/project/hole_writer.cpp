@@ -33,7 +33,7 @@ void write_hole_file(Job& job, HoleFile& file, const Located& located, const Sto
   Table& table = file.table;
   const std::string name = layer_name(file.kind);
   const bool is_collar = file.kind == HoleTable::collar;
-  const bool exists = has_holes(store) && store.database().has_table(name);
+  const bool exists = stored.is_loaded && store.database().has_table(name);
   Layer layer = exists ? find_layer(store, name) : create_layer(store, name, LayerKind::holes, stored.frame);
   name_key_columns(file);
   free_reserved_names(table, layer, result);

@@ -6,6 +6,7 @@
 #include "libkrige/io/fingerprint.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 namespace {
@@ -26,6 +27,8 @@ void describe_layers(const Store& store, Result& result) {
                layer.name == default_layer ? " (default)" : "");
     result.say("    coordinates: {}", frame_text(layer.frame));
     result.say("    columns: {}", listed(layer.column_names(), 30));
+    const bool stale = holes_were_edited(store, layer, layer.column_names());
+    if (stale) result.say("    stale: the drillhole tables have changed, so run composite again");
     Json sources = Json::array();
     for (const StoredImport& import : imports) {
       if (import.layer != layer.name) continue;
@@ -39,6 +42,7 @@ void describe_layers(const Store& store, Result& result) {
                                {"kind", name_of(layer.kind)},
                                {"rows", rows},
                                {"default", layer.name == default_layer},
+                               {"stale", stale},
                                {"columns", layer.column_names()},
                                {"sources", sources}});
     describe_frame(layer.frame, entry);
@@ -56,8 +60,15 @@ Bases describe_models(const Store& store, Result& result) {
     std::string trouble;
     try {
       const LoadedSamples samples = load_samples(store, model.query);
-      bases[lower(model.name)] = basis_of(model, samples);
+      const Standing standing = standing_of(store, model, samples);
+      bases[lower(model.name)] = standing.basis;
+      if (!standing.changed_rasters.empty())
+        trouble = listed(standing.changed_rasters) + " has changed, so a refit is due";
       if (samples.fingerprint != model.fingerprint) trouble = "its samples have changed, so a refit is due";
+      if (holes_were_edited(store, samples)) {
+        trouble = "the drillhole tables have changed, so run composite and fit again";
+        bases.erase(lower(model.name));
+      }
     } catch (const Error& error) {
       trouble = error.what();
     }
@@ -119,7 +130,7 @@ void describe_outputs(const Store& store, Bases bases, Result& result) {
                output.model.empty() ? "" : ", from model '" + output.model + "'");
     result.say("    made {} by: {}", output.made, output.command);
     if (state != "present") result.say("    {} since then", state);
-    if (stale) result.say("    stale: the model or its samples have changed");
+    if (stale) result.say("    stale: the model, its samples or a drift has changed");
     all.push(Json::object({{output.is_layer ? "layer" : "path", output.name},
                            {"verb", output.verb},
                            {"model", output.model.empty() ? Json() : Json(output.model)},

@@ -8,6 +8,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/findings.hpp"
+#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 
@@ -59,9 +60,15 @@ Job::Job(const std::filesystem::path& project, Access access, const Context& con
   for (const StoredImport& import : list_imports(*store_)) outputs_.protect(store_->real_path(import.path));
 }
 
-const std::filesystem::path& Job::input(const std::filesystem::path& file) {
+std::filesystem::path Job::input(const std::filesystem::path& file) {
   outputs_.protect(file);
-  return file;
+  std::error_code absent;
+  if (!std::filesystem::equivalent(file, store_->database().file(), absent)) return file;
+  // When GDAL closed the project, the system would drop this process's locks on it, SQLite's too.
+  std::filesystem::path copy =
+      outputs_.hidden_folder(std::filesystem::temp_directory_path()) / file.filename();
+  store_->database().copy_to(copy);
+  return copy;
 }
 
 std::filesystem::path Job::output(const std::filesystem::path& target, const std::string& verb) {
@@ -94,7 +101,8 @@ void Job::save_model(const std::string& name, const LoadedSamples& samples, cons
   style::put(store_->database(), samples.layer.name,
              style::graded(samples.query.value, colour_scale(samples.values, Palette::value)));
   model_ = name;
-  basis_ = basis_of(model, samples);
+  keep_drift_fingerprints(*store_, model);
+  basis_ = standing_of(*store_, model, samples).basis;
 }
 
 ModelInUse Job::use_model(const std::string& name, Result& result) {
@@ -105,7 +113,8 @@ ModelInUse Job::use_model(StoredModel model, Result& result) {
   ModelInUse used{std::move(model), {}};
   used.samples = load_samples(*store_, used.model.query);
   model_ = used.model.name;
-  basis_ = basis_of(used.model, used.samples);
+  const Standing standing = standing_of(*store_, used.model, used.samples);
+  basis_ = standing.basis;
   result.json.set("model", model_);
   result.say("Model '{}' of column '{}' in layer '{}', with {}.", model_, used.samples.query.value,
              used.samples.layer.name, counted(used.samples.ids.size(), "sample"));
@@ -116,6 +125,11 @@ ModelInUse Job::use_model(StoredModel model, Result& result) {
                      "the stored parameters; a refit is due.",
                      used.samples.layer.name, model_)});
   }
+  for (const std::string& raster : standing.changed_rasters) {
+    result.warn(
+        {fmt::format("{} has changed since model '{}' was fitted on it; a refit is due.", raster, model_)});
+  }
+  warn_of_edited_holes(*store_, used.samples, result);
   return used;
 }
 
@@ -158,7 +172,11 @@ void Job::commit(Result& result) {
   }
   report(context_.progress, "Saving", 1);  // The last chance to cancel.
   outputs_.publish([&] {
-    store_->commit();
+    if (!store_->commit()) {
+      result.warn({fmt::format(
+          "The changes are safe in {0}-wal. Close the GIS that is reading {0} before you copy it.",
+          store_->database().name())});
+    }
     store_.reset();
   });
 }

@@ -49,8 +49,9 @@ class Job {
   /// have the project open only to read, and `output` gives them an empty path.
   void dismiss_followers() const;
 
-  /// Declares a file that is read, so that no output can replace it, and returns it.
-  const std::filesystem::path& input(const std::filesystem::path& file);
+  /// Declares a file that is read, so that no output can replace it, and returns the path to read: its
+  /// own or, for the project itself, that of a copy.
+  std::filesystem::path input(const std::filesystem::path& file);
 
   /// Declares a file that `verb` makes, and returns the path to write it to. Call it before the work, since
   /// it refuses an existing file or an unwritable folder. A second call for the same target gives the same
@@ -79,7 +80,7 @@ class Job {
   void keep_finding(const std::string& verb, const std::string& layer, const Result& result,
                     const std::string& source = {});
 
-  /// Of the model in use, as `basis_of` gives it.
+  /// Of the model in use, as `standing_of` gives it.
   [[nodiscard]] const std::string& basis() const { return basis_; }
 
  private:

@@ -7,6 +7,20 @@
 #include "libkrige/io/text.hpp"
 
 namespace krige {
+namespace {
+
+std::string unit_held_in(const LayerColumn& column) {
+  return column.unit.empty() ? grade_unit_in(column.name) : column.unit;
+}
+
+bool is_same_unit(const std::string& first, const std::string& second) {
+  const Unit* a = unit_in(first);
+  const Unit* b = unit_in(second);
+  if (a == nullptr || b == nullptr) return words_of(first) == words_of(second);
+  return a->converts_to(*b) && a->parts_per_billion == b->parts_per_billion;
+}
+
+}  // namespace
 
 void rename_columns(Table& table, const std::vector<std::string>& renames) {
   std::vector<std::string> names = table.names;
@@ -57,11 +71,11 @@ void compare_columns(const Table& table, const Layer& layer, Result& result) {
     const auto found = find_name(present, table.names[i]);
     if (!found) added.push_back(table.names[i]);
     const std::string& unit = table.columns[i].unit;
-    if (found && !unit.empty() && !layer.columns[*found].unit.empty() &&
-        words_of(unit) != words_of(layer.columns[*found].unit)) {
+    const std::string held = found ? unit_held_in(layer.columns[*found]) : "";
+    if (!unit.empty() && !held.empty() && !is_same_unit(unit, held)) {
       throw Error(
           "{}: column '{}' is in {}, but the layer's is in {}. Convert it, or keep it apart with --rename",
-          table.file_name, table.names[i], unit, layer.columns[*found].unit);
+          table.file_name, table.names[i], unit, held);
     }
   }
   for (const std::string& name : present) {

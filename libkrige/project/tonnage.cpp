@@ -3,6 +3,7 @@
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/tonnage.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/io/units.hpp"
 #include "libkrige/project/composite.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/hole_store.hpp"
@@ -13,18 +14,6 @@ namespace {
 
 constexpr std::size_t kMostCutoffs = 1000;
 constexpr double kTroyOuncesInATonne = 1e6 / 31.1034768;
-
-std::string grade_unit_in(const std::string& name) {
-  const std::string text = lower(name);
-  const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
-  if (has("%") || has("pct") || has("percent")) return "pct";
-  if (has("ppb") || has("ug/kg") || has("µg/kg")) return "ppb";
-  if (has("ppm") || has("mg/kg") || has("ug/g") || has("µg/g")) return "ppm";
-  const std::vector<std::string> words = words_of(text);
-  const bool ends_so =
-      words.size() > 1 && (words.back() == "gt" || (words.back() == "t" && words[words.size() - 2] == "g"));
-  return has("gpt") || ends_so ? "g/t" : "";
-}
 
 // 0 if it is unknown.
 double coordinate_metres(const Store& store, const OpenModel& model, const std::string& given,

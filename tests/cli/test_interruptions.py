@@ -38,6 +38,10 @@ CASES = {
     "append": ([IMPORT], IMPORT + " --append"),
     "fit": ([IMPORT], FIT),
     "map over a map": ([IMPORT, FIT, MAP + " --also sd", FIT + " --mean 4"], MAP + " --overwrite"),
+    **{
+        f"map as {driver}": ([IMPORT, FIT], f"{MAP} --of {driver}")
+        for driver in os.environ.get("KRIGE_DRIVERS", "").split()
+    },
     "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
     "recommend": ([IMPORT, FIT], "recommend p.gpkg --count 2 --size 100 --step 100 --out next.csv"),
     "simulate": ([IMPORT, FIT], "simulate p.gpkg --count 2 --resolution 20 --out draws.tif"),
@@ -147,3 +151,28 @@ def test_out_of_space_at_several_sizes(trial):
         assert process.wait() == 1
         assert state() == trial.before
         assert not list(Path("work").rglob(".krige-staging*"))
+
+
+@pytest.mark.skipif(
+    "KRIGE_FULL_DISK" not in os.environ, reason="mounts a tmpfs: set KRIGE_FULL_DISK, as root"
+)
+def test_a_disk_that_really_fills(trial):
+    def mount(*options):
+        subprocess.run(["mount", *options, "tmpfs", "work"], check=True)
+
+    trial.reset()
+    mount("-t", "tmpfs")
+    statuses = []
+    try:
+        for share in (0, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 1.02, 1.1, 1.3, 1.6, 2, 3, 100):
+            mount("-o", "remount,size=1g")
+            for old in Path("work").iterdir():
+                shutil.rmtree(old) if old.is_dir() else old.unlink()
+            shutil.copytree("prepared", "work", dirs_exist_ok=True)
+            mount("-o", f"remount,size={shutil.disk_usage('work').used + max(1, int(share * trial.largest))}")
+            statuses.append(trial.start().wait())
+            assert state() == {0: trial.after, 1: trial.before}[statuses[-1]], share
+            assert not list(Path("work").rglob(".krige-staging*"))
+    finally:
+        subprocess.run(["umount", "work"], check=True)
+    assert (statuses[0], statuses[-1]) == (1, 0)

@@ -15,7 +15,9 @@ def test_block_centres_are_read_the_same_way_by_later_verbs(krige):
     project = even_ground(krige, "--units", "m")
 
     def tonnes(name, text, *flags):
-        krige("blocks", project, "--size", "10,10,10", "--onto", write(name, text), "--out", "b" + name, *flags)
+        krige(
+            "blocks", project, "--size", "10,10,10", "--onto", write(name, text), "--out", "b" + name, *flags
+        )
         krige("tonnage", project, "--density", 3, "--cutoffs", 0, "--out", "t" + name)
         return read("t" + name)["tonnes"][0]
 

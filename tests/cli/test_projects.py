@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -94,17 +95,70 @@ def test_a_project_that_stays_locked_is_called_busy(krige, project, meuse):
         assert "busy" in krige.fails("import", project, meuse, "--append")
 
 
-def test_a_read_only_project_can_be_read(krige, project, meuse):
-    with tempfile.TemporaryDirectory() as folder:
-        for file in (project, meuse):
-            Path(shutil.copy(file, folder)).chmod(0o444)
+@pytest.fixture
+def visitor(krige):
+    """A folder that anyone can reach, and the options that run the program there. Permissions do not bind root."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o777)
         krige.program = shutil.copy(krige.program, folder)
-        Path(folder).chmod(0o555)
-        # Permissions do not bind root.
-        options = {"cwd": folder, "user": "nobody" if os.geteuid() == 0 else None}
-        assert krige("info", project, **options)["layers"][0]["rows"] == 155
-        assert "read-only" in krige.fails("import", project, "meuse.csv", "--append", **options)
-        assert "Choose a folder" in krige.fails("import", "new.gpkg", "meuse.csv", **options)
+        (folder / "100% #1?").mkdir()
+        yield folder / "100% #1?", {"cwd": folder, "user": "nobody" if os.geteuid() == 0 else None}
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o555), (0o444, 0o777), (0o666, 0o555)])
+def test_a_read_only_project_can_be_read(krige, project, meuse, visitor, journal, file_mode, folder_mode):
+    folder, options = visitor
+    krige("fit", project, "--value", "zinc", "--kernel", "exponential(sill=1e5,length=300)+nugget(sill=1e4)")
+    sql(project, f"PRAGMA journal_mode = {journal}")
+    project, meuse = (Path(shutil.copy(file, folder)) for file in (project, meuse))
+    project.chmod(file_mode)
+    folder.chmod(folder_mode)
+    before = files_under(folder)
+    assert krige("info", project, **options)["layers"][0]["rows"] == 155
+    for verb, *flags in (
+        ["predict", meuse, "--out", "at.csv"],
+        ["map", "--resolution", 200, "--out", "maps"],
+        ["validate", "--out", "left.csv"],
+        ["variogram", "--out", "lags.csv"],
+        ["simulate", "--resolution", 200, "--out", "draws.tif"],
+        ["blocks", "--size", "200,200", "--out", "blocks.csv"],
+        ["report", "--resolution", 200, "--out", "report.html"],
+    ):
+        assert any("read-only" in warning for warning in krige(verb, project, *flags, **options)["warnings"])
+        assert (folder.parent / flags[-1]).exists()
+    assert "read-only" in krige.fails("import", project, meuse, "--append", **options)
+    if folder_mode == 0o555:
+        assert "Choose a folder" in krige.fails("import", folder / "new.gpkg", meuse, **options)
+    assert files_under(folder) == before
+
+
+def test_a_read_only_project_is_not_read_without_its_journal(krige, project, visitor):
+    folder, options = visitor
+    with closing(sqlite3.connect(project)) as killed:
+        killed.execute("PRAGMA cache_size = 1")
+        killed.execute("UPDATE meuse SET source = zeroblob(9999)")
+        subprocess.run(["cp", project, f"{project}-journal", folder], check=True)
+    (folder / project).chmod(0o444)
+    folder.chmod(0o555)
+    assert "-journal. Copy both" in krige.fails("info", folder / project, **options)
+
+
+def test_a_project_stays_locked_when_it_is_also_an_input(krige, project):
+    krige("fit", project, "--value", "zinc", "--kernel", "exponential(sill=1e5,length=300)+nugget(sill=1e4)")
+    lease = (
+        '{"type": "Polygon", "coordinates": [[[5.7, 50.9], [5.8, 50.9], [5.8, 51], [5.7, 51], [5.7, 50.9]]]}'
+    )
+    gdal.VectorTranslate(str(project), write("lease.geojson", lease), options="-update -nln lease")
+    words = ["map", project, "--mask", project, "--resolution", "1", "--exact", "--out", "maps"]
+    with subprocess.Popen([krige.program, *words], stderr=subprocess.DEVNULL) as mapping:
+        while not any(file.stat().st_size for file in Path().glob("maps/*/mean.tif")):
+            assert mapping.poll() is None
+            time.sleep(0.01)
+        with closing(sqlite3.connect(project, timeout=0)) as other, pytest.raises(sqlite3.OperationalError):
+            other.execute("BEGIN IMMEDIATE")
+        mapping.terminate()
 
 
 def test_damage_gets_a_message_and_not_a_crash(krige, fitted):

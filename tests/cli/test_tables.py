@@ -1,5 +1,7 @@
 """One table, saved in the ways that people save it, is stored the same."""
 
+import os
+
 import pytest
 from osgeo import ogr
 from projects import rows, sql, write
@@ -144,3 +146,14 @@ def test_limits(krige, head, piece, cause):
 def test_the_widest_table_imports(krige):
     write("a.csv", "x,y" + "".join(f",c{i}" for i in range(988)) + "\n100,200" + ",<1" * 988 + "\n")
     assert stored(krige, "a.csv")[0]["c987_text"] == "<1"
+
+
+def test_too_many_rows_are_refused_before_they_are_read(krige):
+    # A reader that went row by row would first meet the fault in line 3.
+    with open("a.csv", "wb") as file:
+        file.write(b"x,y\n1,2\n1,2,3\n")
+        for _ in range(102):
+            file.write(b"1\n" * 1_000_000)
+    message = krige.fails("import", "p.gpkg", "a.csv")
+    os.remove("a.csv")
+    assert "over 100,000,000 rows" in message

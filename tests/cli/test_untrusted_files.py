@@ -5,6 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from osgeo import gdal
 from projects import write
 
 
@@ -49,3 +50,20 @@ def test_a_file_cannot_point_at_another(krige, meuse, name):
     assert "cannot open" in krige.fails(
         "import", "p.gpkg", write(name, f"<OGRVRTDataSource>{layer}</OGRVRTDataSource>")
     )
+
+
+@pytest.mark.parametrize("side_car", [".msk", ".MSK", ".ovr"])
+def test_a_rasters_side_cars_are_not_followed(krige, project, server, side_car):
+    raster = gdal.GetDriverByName("GTiff").Create("a.tif", 1, 1)
+    raster.SetGeoTransform([170000, 20000, 0, 340000, 0, -20000])
+    raster.GetRasterBand(1).Fill(1)
+    del raster
+    write(
+        "a.tif" + side_car,
+        '<VRTDataset rasterXSize="1" rasterYSize="1"><Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>'
+        f'<VRTRasterBand dataType="Byte" band="1"><SimpleSource><SourceFilename>/vsicurl/{server}/b.tif'
+        "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>",
+    )
+    krige("fit", project, "--value", "zinc", "--kernel", "exponential(sill=1e5,length=300)+nugget(sill=1e4)")
+    done = krige.raw("map", project, "--mask", "a.tif", "--resolution", 1000, "--out", "maps")
+    assert done.returncode == (side_car == ".msk"), done.stderr

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace krige {
+
+/// A unit that may follow a number in a cell.
+struct Unit {
+  std::string_view name;
+  std::string_view other_spellings;
+  double parts_per_billion = 0;  ///< 0 unless it is a unit of grade.
+
+  [[nodiscard]] bool is_grade() const { return parts_per_billion > 0; }
+  [[nodiscard]] bool converts_to(const Unit& other) const {
+    return name == other.name || (is_grade() && other.is_grade());
+  }
+};
+
+/// "<5 ppb" is "<5" and ppb.
+struct NumberWithUnit {
+  std::string_view value;
+  const Unit* unit = nullptr;
+};
+
+/// A cell with no known unit after a digit is left whole.
+NumberWithUnit split_unit(std::string_view cell);
+
+/// The unit that a column's name states, if any.
+const Unit* unit_in(const std::string& name);
+
+/// The same as --grade-unit spells it: pct, ppm, g/t or ppb; or "".
+std::string grade_unit_in(const std::string& name);
+
+/// To 15 digits, so that 0.21% is exactly 2100 ppm.
+double converted(double number, const Unit& from, const Unit& to);
+
+}  // namespace krige

@@ -1,0 +1,105 @@
+#include "libkrige/project/staleness.hpp"
+
+#include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/text.hpp"
+#include "libkrige/project/hole_store.hpp"
+
+namespace krige {
+namespace {
+
+std::uint64_t with_cell(std::uint64_t hash, SqlValue cell) {
+  if (!cell.is_number()) return hash_bytes(cell.bytes().data(), cell.bytes().size(), hash);
+  const double number = cell.number();
+  return hash_bytes(&number, sizeof(number), hash);
+}
+
+// The first of `hashes` takes the cells that place and divide the intervals, and the others a grade each.
+void hash_hole_table(const Store& store, HoleTable table, const std::string& domain,
+                     std::span<const std::string> grades, std::vector<std::uint64_t>& hashes) {
+  const Layer layer = find_layer(store, layer_name(table));
+  std::string select = table == HoleTable::collar ? "SELECT geom" : "SELECT NULL";
+  std::vector<std::size_t> slots;
+  const auto add = [&](const std::string& name, std::size_t slot) {
+    if (!find_name(layer.column_names(), name)) return;
+    select += ", " + layer.column(name).cell_sql();
+    slots.push_back(slot);
+  };
+  for (const std::string& key : key_columns(table)) add(key, 0);
+  for (const std::string& added : std::span(kAddedHoleColumns).subspan(1)) add(added, 0);
+  if (table >= HoleTable::assay) add(domain, 0);
+  for (std::size_t g = 0; g < grades.size() && table == HoleTable::assay; ++g) add(grades[g], g + 1);
+  Statement rows = store.database().query(select + " FROM " + sql_name(layer.name) + " ORDER BY fid");
+  while (rows.step()) {
+    if (const auto place = geopackage::read_point(rows[0].bytes()))
+      hashes[0] = hash_bytes(place->data(), sizeof(*place), hashes[0]);
+    for (int i = 1; const std::size_t slot : slots) hashes[slot] = with_cell(hashes[slot], rows[i++]);
+  }
+}
+
+}  // namespace
+
+void keep_drift_fingerprints(Store& store, const StoredModel& model) {
+  const Json drifts = Json::parse(model.definition)["columns"]["drifts"];
+  Json rasters = Json::array();
+  for (Json drift : drifts.is_null() ? std::vector<Json>() : drifts.items()) {
+    const std::string path = drift["raster"].text();
+    if (!path.empty()) rasters.push(drift.set("content", fingerprint_of_file(store.real_path(path))));
+  }
+  put_record(store, {"rasters", model.name, rasters.dump(), model.command});
+}
+
+Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples) {
+  Standing standing{basis_of(model, samples), {}};
+  const auto record = find_record(store, "rasters", model.name);
+  for (const Json& drift : record ? Json::parse(record->definition).items() : std::vector<Json>()) {
+    const std::string fitted = drift["content"].text();
+    std::string now = fingerprint_of_file(store.real_path(drift["raster"].text()));
+    if (now.empty()) now = fitted;  // Moved, not changed.
+    standing.basis = fingerprint_of(standing.basis + now);
+    if (now != fitted && !drift["is_column"].boolean())
+      standing.changed_rasters.push_back(drift["raster"].text());
+  }
+  return standing;
+}
+
+Json composite_sources(const Store& store, const std::string& domain, std::span<const std::string> grades) {
+  std::vector<std::uint64_t> hashes(1 + grades.size());
+  for (const HoleTable table : kHoleTables) {
+    const bool matters = table != HoleTable::geology || !domain.empty();
+    if (matters && store.database().has_table(layer_name(table)))
+      hash_hole_table(store, table, domain, grades, hashes);
+  }
+  Json of_grades = Json::object();
+  for (std::size_t g = 0; g < grades.size(); ++g) of_grades.set(grades[g], std::to_string(hashes[g + 1]));
+  return Json::object({{"holes", std::to_string(hashes[0])}, {"grades", of_grades}});
+}
+
+bool holes_were_edited(const Store& store, const Layer& layer, std::vector<std::string> columns) {
+  if (layer.kind != LayerKind::composites) return false;
+  const auto record = find_record(store, "composites", layer.name);
+  const Json rules = record ? Json::parse(record->definition) : Json();
+  const Json then = rules["sources"];
+  if (then.is_null()) return false;
+  std::erase_if(columns, [&](const std::string& name) { return then["grades"][name].is_null(); });
+  const Json now = composite_sources(store, rules["domain"].text(), columns);
+  return now["holes"].text() != then["holes"].text() ||
+         std::ranges::any_of(columns, [&](const std::string& name) {
+           return now["grades"][name].text() != then["grades"][name].text();
+         });
+}
+
+bool holes_were_edited(const Store& store, const LoadedSamples& samples) {
+  std::vector<std::string> columns = samples.query.numbers;
+  columns.push_back(samples.query.value);
+  return holes_were_edited(store, samples.layer, columns);
+}
+
+void warn_of_edited_holes(const Store& store, const LoadedSamples& samples, Result& result) {
+  if (!holes_were_edited(store, samples)) return;
+  result.warn(
+      {fmt::format("The drillhole tables have changed since layer '{}' was made from them. Run composite "
+                   "again, and then fit.",
+                   samples.layer.name)});
+}
+
+}  // namespace krige

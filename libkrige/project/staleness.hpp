@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libkrige/io/records.hpp"
+#include "libkrige/project/result.hpp"
+
+/// Whether what lies behind a model's samples has changed: its drift rasters, and the holes of its
+/// composites.
+namespace krige {
+
+/// Notes what the model's drift rasters now hold.
+void keep_drift_fingerprints(Store& store, const StoredModel& model);
+
+struct Standing {
+  std::string basis;  ///< As `basis_of` gives it, but it also changes with any drift raster.
+  std::vector<std::string> changed_rasters;  ///< Of those that gave the samples their drift.
+};
+Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples);
+
+/// What composites of these grades are made from, to be kept under `sources` in their record.
+Json composite_sources(const Store& store, const std::string& domain, std::span<const std::string> grades);
+
+/// Whether those columns of a layer of composites would now come out otherwise. False for other layers.
+bool holes_were_edited(const Store& store, const Layer& layer, std::vector<std::string> columns);
+bool holes_were_edited(const Store& store, const LoadedSamples& samples);
+
+void warn_of_edited_holes(const Store& store, const LoadedSamples& samples, Result& result);
+
+}  // namespace krige
