@@ -1,6 +1,7 @@
 #include "libkrige/model/selection.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "libkrige/model/transform_choice.hpp"
 
@@ -9,6 +10,9 @@ namespace {
 
 /// With fewer samples for each of its parameters than this, a richer model is not tried.
 constexpr std::size_t kSamplesPerParameter = 5;
+/// To overrule the likelihood, a kernel must lower the CRPS of left-out holes by this share, and by two
+/// standard errors.
+constexpr double kLeastGainBetweenHoles = 0.01;
 
 class Chooser {
  public:
@@ -29,8 +33,9 @@ class Chooser {
     const bool is_anisotropic = try_anisotropy(*best_);
     if (is_anisotropic) try_other_smoothnesses();
     if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
-    try_trend();
+    try_trend(notes);
     if (!has_slopes()) consider(nugget());
+    if (is_drilled()) check_between_holes(notes);
     return *best_;
   }
 
@@ -40,6 +45,9 @@ class Chooser {
   static constexpr double kFirstSmoothness = 1.5;
 
   [[nodiscard]] bool has_slopes() const { return !trials_.ordered.samples.sites.directions.empty(); }
+  [[nodiscard]] bool is_drilled() const {
+    return dims_ == 3 && !mixed_units_ && !trials_.ordered.crowding_groups.empty();
+  }
   [[nodiscard]] Kernel structure(double nu) const { return matern({.nu = nu, .anisotropic = mixed_units_}); }
   [[nodiscard]] bool can_afford(std::size_t parameters) const {
     return trials_.ordered.place_count() >= kSamplesPerParameter * parameters;
@@ -104,11 +112,42 @@ class Chooser {
       if (pair == nullptr || score(trial) > score(*pair)) pair = &trial;
     }
     if (is_anisotropic || pair == best_) try_anisotropy(*pair);
+    if (!is_drilled() || !can_afford(13)) return;
+    // A structure shorter than the holes' spacing is seen only along them, which says little of its axes.
+    Kernel kernel = pair->model.kernel;
+    const std::vector<Factor*> factors = kernel.factors();
+    factors[factors[0]->ranges()[0] > factors[1]->ranges()[0] ? 0 : 1]->anisotropic = true;
+    consider(kernel);
+  }
+
+  /// The likelihood hears mostly from pairs down a hole, and can take a few rich holes in one direction for
+  /// anisotropy. Blocks lie between holes, so the choice is the likeliest kernel that none beats there.
+  void check_between_holes(std::vector<std::string>& notes) {
+    std::vector<const Trial*> rivals;
+    for (const Trial& trial : trials_.all()) {
+      const Transform& own = trial.model.transform;
+      const Transform& chosen = best_->model.transform;
+      if (own.kind == chosen.kind && own.lambda == chosen.lambda) rivals.push_back(&trial);
+    }
+    const Trial& sharpest =
+        **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return judge_.crps(*trial); });
+    const auto is_beaten = [&](const Trial* trial) {
+      return judge_.is_clearly_better(sharpest, *trial, kLeastGainBetweenHoles);
+    };
+    if (!is_beaten(best_)) return;
+    std::erase_if(rivals, is_beaten);
+    const Trial* likeliest = std::exchange(
+        best_, *std::ranges::max_element(rivals, {}, [&](const Trial* trial) { return score(*trial); }));
+    notes.push_back(fmt::format(
+        "A likelier kernel was passed over: with whole holes left out, its error (CRPS) was {:.0f}% higher.",
+        100 * (judge_.crps(*likeliest) / judge_.crps(*best_) - 1)));
   }
 
   /// A trend runs away beyond the samples if it is quadratic, is under a transform, or has its slope across a
-  /// thin strip of them. There a long range does its work.
-  void try_trend() {
+  /// thin strip of them or down holes. There a long range does its work.
+  void try_trend(std::vector<std::string>& notes) {
+    if (is_drilled() && !trials_.options.trend_degree && !trials_.options.mean)
+      return notes.push_back("For drillholes the mean is taken as constant (--trend).");
     const bool is_plain = best_->model.transform.kind == Transform::Kind::kNone;
     if (!is_plain || is_thin(trials_.ordered.samples.sites.places)) return;
     if (trials_.options.trend_degree || trials_.options.mean || mixed_units_ || !can_afford(dims_ + 4))

@@ -137,11 +137,6 @@ Result fit_model(Job& job, const FitRequest& request) {
                record.columns.hole.empty() ? "their x and y" : "column '" + record.columns.hole + "'");
   }
   FitOptions& options = record.request;
-  // Blocks reach far beyond the holes, where a slope that was seen down them would run away.
-  if (!samples.groups.empty() && layer.frame.dims() == 3 && !options.kernel && !options.trend_degree) {
-    options.trend_degree = 0;
-    result.say("For drillholes the mean is taken as constant (--trend).");
-  }
   options.names = {"'" + loaded.query.value + "'", layer.frame.axes};
   for (const Drift& drift : record.columns.drifts) options.names.drifts.push_back(drift.name);
   for (const std::string& batch : batch_names(loaded, record.columns)) {

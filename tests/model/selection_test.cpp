@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/model/fit.hpp"
@@ -93,6 +94,38 @@ BOOST_AUTO_TEST_CASE(heavy_tails_do_not_hide_a_plain_structure) {
   Samples samples = ground(kPlain, 600);
   for (const std::size_t row : {3, 30, 300}) samples.values[row] += 20;
   BOOST_TEST(!fit(samples, {.transform = Kind::kNone}).pure_noise);
+}
+
+BOOST_AUTO_TEST_CASE(a_few_rough_holes_do_not_pass_for_anisotropy) {
+  // Layered ground under 49 vertical holes. Eight flat ones, drilled eastward, find wild values.
+  Points places{3, {}};
+  std::vector<int> holes;
+  for (int hole = 0; hole < 57; ++hole) {
+    for (int k = 0; k < 20; ++k) {
+      const auto [row, column] = std::div(hole, 7);
+      places.push_back(hole < 49 ? std::array{50.0 * column, 50.0 * row, 3.0 * k}
+                                 : std::array{110 + 3.0 * k, 40.0 * (hole - 49) + 7, 31.0});
+      holes.push_back(hole);
+    }
+  }
+  const std::size_t count = places.size();
+  for (int k = 0; k < 200; ++k) {
+    Random random(k);
+    places.push_back(std::array{random.uniform(0, 300), random.uniform(0, 300), random.uniform(0, 57)});
+  }
+  const Samples truth = reference::draw(
+      parse_kernel("exponential(sill=1, length=[120,120,25]) + nugget(sill=0.01)"), places, 4);
+  Samples samples = truth.subset(all_rows(count));
+  samples.groups = holes;
+  for (std::size_t i = 0; i < count; ++i) samples.values[i] += holes[i] < 49 ? 0 : 2.5 * Random(i).normal();
+
+  const Fit found = fit(samples, {.transform = Kind::kNone});
+  const std::vector<double> means = Posterior(found.model, samples).predict(truth.sites).mean;
+  const auto between = [&](const std::vector<double>& values) { return std::span(values).subspan(count); };
+  std::vector<double> errors = means;
+  for (std::size_t i = 0; i < errors.size(); ++i) errors[i] -= truth.values[i];
+  BOOST_TEST(variance_of(between(errors)) < 0.6 * variance_of(between(truth.values)),
+             to_string(found.model.kernel, 3));
 }
 
 BOOST_AUTO_TEST_CASE(samples_along_a_road_get_no_slope_across_it) {
