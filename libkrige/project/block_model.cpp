@@ -4,6 +4,7 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/estimate/drilled_depth.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 
@@ -78,15 +79,13 @@ BlockModel::BlockModel(Job& job, const BlockRules& rules, const OpenModel& model
   const Points& samples = model.samples.sites.places;
   if (rules.onto.empty()) {
     choose_lattice(rules, samples);
-    sites = model.sites(fill_lattice(rules, job.context().progress));
+    sites = model.sites(fill_lattice(rules, model.samples, job.context().progress));
   } else {
     onto.emplace(job.input(rules.onto), rules.onto_points, model.frame());
     result.warn(onto->warnings);
     check_listed_sizes(*onto, rules);
     require_near_data(extent_of(onto->points), extent_of(samples), "--onto " + rules.onto.string());
-    Points centres = onto->points;
-    cells = all_rows(centres.size());
-    keep_ground(centres, cells, topography.heights(centres));
+    cells = rows_in_ground(onto->points, topography.heights(onto->points));
     sites = model.sites(*onto).subset(cells);
   }
   const std::vector<Index> rows = rows_with_a_model(sites);
@@ -147,7 +146,7 @@ void BlockModel::choose_lattice(const BlockRules& rules, const Points& samples) 
   for (std::size_t k = 0; k < 3; ++k) layout.counts[k] = static_cast<std::size_t>(counts[k]);
 }
 
-Points BlockModel::fill_lattice(const BlockRules& rules, const Progress& progress) {
+Points BlockModel::fill_lattice(const BlockRules& rules, const Samples& samples, const Progress& progress) {
   const std::size_t dims = rules.size.size();
   const std::size_t level = layout.counts[0] * layout.counts[1];
   // Only a lattice that does not start at the extent's corner is cut to it.
@@ -164,17 +163,22 @@ Points BlockModel::fill_lattice(const BlockRules& rules, const Progress& progres
     plan.push_back(std::span(centre).first(dims));
   }
   const std::vector<double> tops = topography.heights(plan);
+  // Holes are stopped where the ore ends, so a mean carried on below them would be too rich.
+  const bool ends_with_holes =
+      dims == 3 && !samples.groups.empty() && rules.extent.empty() && !rules.max_distance;
+  const std::vector<double> lowest =
+      ends_with_holes ? lowest_drilled_levels(layout, samples.sites.places, footprint.reach())
+                      : std::vector(level, 0.0);
   Points all{dims, {}};
   for (std::size_t k = 0; k < layout.counts[2]; ++k) {
     report(progress, "Laying out blocks", static_cast<double>(k) / static_cast<double>(layout.counts[2]));
     const Place first = layout.centre(k * level);
     if (dims == 3 && !is_within(first, 2)) continue;
-    Points centres = plan;
-    for (std::size_t i = 0; dims == 3 && i < columns.size(); ++i) centres[i][2] = first[2];
-    std::vector<Index> kept = columns;
-    keep_ground(centres, kept, tops);
-    all.push_back(centres.coordinates);
-    for (const Index cell : kept) cells.push_back(static_cast<Index>(k * level + cell));
+    for (std::size_t i = 0; dims == 3 && i < columns.size(); ++i) plan[i][2] = first[2];
+    std::vector<Index> rows = rows_in_ground(plan, tops);
+    undrilled_ += std::erase_if(rows, [&](Index i) { return static_cast<double>(k) < lowest[columns[i]]; });
+    all.push_back(pick(plan, rows).coordinates);
+    for (const Index i : rows) cells.push_back(static_cast<Index>(k * level + columns[i]));
     if (cells.size() > kMostBlocks)
       throw Error("there are over {}. Give a larger --size, or a smaller --extent",
                   counted(kMostBlocks, "block"));
@@ -182,7 +186,7 @@ Points BlockModel::fill_lattice(const BlockRules& rules, const Progress& progres
   return all;
 }
 
-void BlockModel::keep_ground(Points& centres, std::vector<Index>& kept, std::span<const double> tops) {
+std::vector<Index> BlockModel::rows_in_ground(const Points& centres, std::span<const double> tops) {
   const std::vector<char> is_near = footprint.contains(centres);
   std::vector<Index> rows;
   for (Index i = 0; i < is_near.size(); ++i) {
@@ -194,8 +198,7 @@ void BlockModel::keep_ground(Points& centres, std::vector<Index>& kept, std::spa
       rows.push_back(i);
     }
   }
-  centres = pick(centres, rows);
-  kept = pick(kept, rows);
+  return rows;
 }
 
 void BlockModel::trim_lattice() {
@@ -229,6 +232,7 @@ void BlockModel::describe(const BlockRules& rules, const OpenModel& model, Resul
                                           {"max_distance", footprint.reach()},
                                           {"outside", outside_},
                                           {"above_surface", above_},
+                                          {"below_holes", undrilled_},
                                           {"without_surface", without_surface_},
                                           {"without_model", without_model_}}));
   const std::string unit = length_unit(model.frame().working);
@@ -241,6 +245,11 @@ void BlockModel::describe(const BlockRules& rules, const OpenModel& model, Resul
       "Left out: {} over {}{} from any sample ({}--max-distance), and {} with their centres above the "
       "surface.",
       outside_, rounded(footprint.reach()), unit, rules.max_distance ? "" : "three spacings; ", above_);
+  if (undrilled_ > 0)
+    result.say(
+        "Also left out: {} deeper than every hole within that distance. --extent or --max-distance keeps "
+        "them.",
+        counted(undrilled_, "block"));
   if (without_surface_ > 0)
     result.warn(
         {fmt::format("{} left out, where {} has no data.", counted(without_surface_, "block"), rules.topo)});

@@ -47,12 +47,13 @@ class BlockModel {
 
  private:
   void choose_lattice(const BlockRules& rules, const Points& samples);
-  Points fill_lattice(const BlockRules& rules, const Progress& progress);
+  Points fill_lattice(const BlockRules& rules, const Samples& samples, const Progress& progress);
   void trim_lattice();
-  void keep_ground(Points& centres, std::vector<Index>& kept, std::span<const double> tops);
+  /// Those of `centres` that are in the footprint and under their `tops`. Counts the others.
+  std::vector<Index> rows_in_ground(const Points& centres, std::span<const double> tops);
   void describe(const BlockRules& rules, const OpenModel& model, Result& result) const;
 
-  std::size_t outside_ = 0, above_ = 0, without_surface_ = 0, without_model_ = 0;
+  std::size_t outside_ = 0, above_ = 0, undrilled_ = 0, without_surface_ = 0, without_model_ = 0;
 };
 
 void store_block_rules(Job& job, const std::string& name, const BlockRules& rules, const Json& layout);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from drillholes import even_ground, example, read, tables
+from drillholes import KERNEL, even_ground, example, read, tables
 from fields import ground, save, scatter
 from numpy.testing import assert_allclose
 from osgeo import gdal
@@ -127,6 +127,28 @@ def test_nothing_is_in_the_air_or_beyond_the_footprint(krige):
     krige("blocks", project, *wide, "--topo", "none")
     assert read("b.csv")["z"].max() > 600
     assert "--size" in krige.fails("blocks", project, "--size", "0.01,0.01,0.01", "--out", "huge.csv")
+
+
+def test_blocks_end_with_the_holes_around_them(krige):
+    """Holes 50 apart are 40 long, but 200 in the east. One short hole among those makes no dent."""
+    lengths = {(i, j): 200 if i >= 8 and (i, j) != (9, 1) else 40 for i, j in np.ndindex(11, 3)}
+    collar = " ".join(f"H{i}_{j},{50 * i + 25},{50 * j + 25},500" for i, j in lengths)
+    assay = " ".join(
+        f"H{i}_{j},{top},{top + 10},{2 + np.sin(i + 3 * j + top)}"
+        for (i, j), length in lengths.items()
+        for top in range(0, length, 10)
+    )
+    krige("import-holes", "p.gpkg", *tables(collar=collar, assay=assay), "--crs", "none", "--units", "m")
+    krige("composite", "p.gpkg", "--length", 10)
+    krige("fit", "p.gpkg", "--value", "Cu_pct", "--kernel", KERNEL)
+
+    def lowest_by_x(*flags):
+        krige("blocks", "p.gpkg", "--size", "50,50,10", *flags, "--out", "b.csv", "--overwrite")
+        blocks = read("b.csv")
+        return [blocks["z"][(blocks["x"] == x) & (blocks["y"] == 75)].min() for x in range(25, 550, 50)]
+
+    assert lowest_by_x() == [465] * 5 + [305] * 6
+    assert max(lowest_by_x("--extent", "0,0,300,550,150,500")) <= 325
 
 
 def test_domains_have_hard_boundaries_in_every_verb(krige):

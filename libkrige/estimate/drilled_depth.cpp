@@ -1,0 +1,37 @@
+#include "libkrige/estimate/drilled_depth.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace krige {
+
+std::vector<double> lowest_drilled_levels(const BlockLayout& layout, const Points& samples, double reach) {
+  std::map<std::pair<double, double>, double> drilled_columns;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const auto [x, y, z] = layout.to_steps({samples[i][0], samples[i][1], samples[i][2]});
+    double& level = drilled_columns.try_emplace({std::floor(x), std::floor(y)}, HUGE_VAL).first->second;
+    level = std::min(level, std::floor(z));
+  }
+  const auto cells_about = [&](double middle, double distance, std::size_t axis) {
+    const double steps = std::ceil(distance / layout.size[axis]);
+    const auto held = [&](double step) {
+      return static_cast<std::size_t>(std::clamp(step, 0.0, static_cast<double>(layout.counts[axis])));
+    };
+    return std::pair(held(middle - steps), held(middle + steps + 1));
+  };
+  std::vector<double> lowest(layout.counts[0] * layout.counts[1], HUGE_VAL);
+  for (const auto& [column, level] : drilled_columns) {
+    const auto [first_row, end_row] = cells_about(column.second, reach, 1);
+    for (std::size_t row = first_row; row < end_row; ++row) {
+      const double across = (static_cast<double>(row) - column.second) * layout.size[1];
+      const auto [first, end] =
+          cells_about(column.first, std::sqrt(std::max(reach * reach - across * across, 0.0)), 0);
+      double* const cells = &lowest[row * layout.counts[0]];
+      for (std::size_t i = first; i < end; ++i) cells[i] = std::min(cells[i], level);
+    }
+  }
+  return lowest;
+}
+
+}  // namespace krige
