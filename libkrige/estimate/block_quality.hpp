@@ -2,13 +2,19 @@
 
 #include <vector>
 
-#include "libkrige/core/samples.hpp"
+#include "libkrige/core/neighbours.hpp"
 
 /// How far block estimates can be trusted.
 namespace krige {
 
-/// For each place, how many groups have a sample within `reach`. With no groups, each sample is one.
-std::vector<double> groups_within(const Samples& samples, const Points& places, double reach);
+/// What each place's estimate rests on, in up to three dimensions.
+struct Support {
+  Support(const Samples& samples, const Points& places, double reach);
+
+  std::vector<Neighbour> nearest;
+  /// How many groups have a sample within `reach`. With no groups, each sample is one.
+  std::vector<double> groups;
+};
 
 /// The mean of the estimates of some blocks, beside that of the samples nearest to them.
 struct MeanCheck {

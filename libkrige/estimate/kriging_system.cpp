@@ -1,20 +1,10 @@
 #include "libkrige/estimate/kriging_system.hpp"
 
 #include <array>
-#include <utility>
 
-#include "libkrige/core/box.hpp"
-#include "libkrige/estimate/blocks.hpp"
+#include "libkrige/estimate/far_blocks.hpp"
 
 namespace krige {
-namespace {
-
-// A sample further than this from a block's centre sees four points in place of its many.
-constexpr double kNearDiagonals = 1.25;
-constexpr std::size_t kFewestCoarsened = 16;
-constexpr double kLeastNoiseToCoarsen = 0.01;
-
-}  // namespace
 
 void KrigingSystem::factor(std::span<const Index> members) {
   members_.assign(members.begin(), members.end());
@@ -94,59 +84,18 @@ void KrigingSystem::condition_on(const GlobalPart& global) {
   whiten(factor_, anchor_loadings_, samples_ / Matrix::kPanel * Matrix::kPanel);
 }
 
-bool KrigingSystem::may_coarsen(const Sites& targets) const {
-  if (targets.stencil.size() < kFewestCoarsened || targets.dims() != 3 || !evidence_->sample_search ||
-      !evidence_->covariance.kernel().is_stationary()) {
-    return false;
-  }
-  // Without noise, the solve would magnify the smallest error in a covariance.
-  const double ground =
-      evidence_->covariance.variances({pick(targets.places, std::array{Index{0}})}, false)[0];
-  return std::all_of(
-      members_.begin(), members_.begin() + static_cast<std::ptrdiff_t>(samples_),
-      [&](Index member) { return evidence_->variances[member] >= (1 + kLeastNoiseToCoarsen) * ground; });
-}
-
-/// Seen from afar, only a block's centre and second moments matter. Each pair is judged by itself, so a
-/// block's answer does not depend on the others.
-void KrigingSystem::covariance_with_blocks(const Sites& blocks, std::span<const Index> rows,
-                                           Projection& out) const {
-  const Covariance& covariance = evidence_->covariance;
-  const Sites coarse{pick(blocks.places, rows), {}, four_points_like(blocks.stencil)};
-  thread_local Layout layout;
-  covariance.lay_out(coarse, all_rows(rows.size()), layout);
-  covariance.between(layout_, layout, out.explained);
-
-  const Points centres = evidence_->metric.apply(coarse.places);
-  const Points members = evidence_->metric.apply(pick(evidence_->sites.places, members_));
-  const double near = kNearDiagonals * Box::around(evidence_->metric.apply(blocks.stencil)).diagonal();
-  const Box box = Box::around(centres);
-  thread_local simd::Buffer full(Matrix::kPanel);
-  for (std::size_t i = 0; i < members_.size(); ++i) {
-    bool may_be_near = true;
-    for (std::size_t k = 0; k < 3; ++k)
-      may_be_near = may_be_near && members[i][k] > box.low[k] - near && members[i][k] < box.high[k] + near;
-    bool has_full = false;
-    for (std::size_t j = 0; may_be_near && j < rows.size(); ++j) {
-      if (squared_distance(members[i], centres[j]) >= near * near) continue;
-      if (!std::exchange(has_full, true)) covariance.panel(layout_, i, i + 1, out.layout, 0, {full.data()});
-      out.explained(i, j) = full[j];
-    }
-  }
-}
-
 void KrigingSystem::project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
-                            Projection& out) const {
+                            Projection& out, const FarBlocks* far) const {
   const std::size_t count = observations_->basis.size();
   thread_local Matrix basis;
   basis.zero(count, rows.size());
   for (std::size_t k = 0; k < count; ++k) {
     for (std::size_t j = 0; j < rows.size(); ++j) basis(k, j) = terms[rows[j] * count + k];
   }
-  evidence_->covariance.lay_out(targets, rows, out.layout);
-  if (rows.size() <= Matrix::kPanel && may_coarsen(targets)) {
-    covariance_with_blocks(targets, rows, out);
+  if (far != nullptr && far->suits(std::span(members_).first(samples_))) {
+    far->covariance(members_, layout_, rows, out.explained);
   } else {
+    evidence_->covariance.lay_out(targets, rows, out.layout);
     evidence_->covariance.between(layout_, out.layout, out.explained);
   }
   whiten(factor_, out.explained);

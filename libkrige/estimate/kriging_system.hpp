@@ -4,6 +4,8 @@
 
 namespace krige {
 
+class FarBlocks;
+
 /// Targets as one system sees them, a column each. The posterior covariance of two is their prior covariance,
 /// less the dot product of their `explained`, plus those of their `trend_doubt` and `anchor_doubt`.
 struct Projection {
@@ -28,9 +30,10 @@ class KrigingSystem {
   /// Follows `factor`.
   void condition_on(const GlobalPart& global);
 
-  /// `terms` holds the trend's terms at all of `targets`, row by row.
+  /// `terms` holds the trend's terms at all of `targets`, row by row. With `far`, `rows` are at most a panel,
+  /// and their layout is not kept.
   void project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
-               Projection& out) const;
+               Projection& out, const FarBlocks* far = nullptr) const;
   /// The posterior covariance of up to a panel of projected targets with `many`. Their kriging weights are
   /// found once, which spares each of the many its own solve.
   [[nodiscard]] Matrix covariance_with_many(const Projection& few, const Sites& many,
@@ -40,9 +43,6 @@ class KrigingSystem {
                                 std::size_t column) const;
 
  private:
-  [[nodiscard]] bool may_coarsen(const Sites& targets) const;
-  void covariance_with_blocks(const Sites& blocks, std::span<const Index> rows, Projection& out) const;
-
   const Evidence* evidence_;
   const Observations* observations_;
   std::vector<Index> members_;

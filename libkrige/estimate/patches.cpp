@@ -68,25 +68,31 @@ class Tiling {
     branch.is_leaf = branch.is_leaf || is_small_enough(branch.cell);
     if (branch.is_leaf) return out.push_back(std::move(branch));
     const std::size_t axis = branch.cell.longest_axis();
-    for (const double side : {-1, 1}) {
-      Branch child{branch.cell.part(side), {}};
-      const double middle = child.cell.middle[axis];
-      const double reach = child.cell.half[axis] * (1 + overlap_of(child.cell));
-      if (around_targets_.high[axis] < middle - reach || around_targets_.low[axis] > middle + reach) continue;
-      if (around_targets_.low[axis] > middle - reach && around_targets_.high[axis] < middle + reach) {
-        out.push_back({child.cell, branch.targets});
-        continue;
-      }
-      child.targets.resize(branch.targets.size());
-      const double* coordinates = targets_.coordinates.data() + axis;
-      std::size_t kept = 0;
-      for (const Index target : branch.targets) {
-        child.targets[kept] = target;
-        kept += std::abs(coordinates[target * targets_.dims] - middle) < reach ? 1 : 0;
-      }
-      child.targets.resize(kept);
-      if (kept > 0) out.push_back(std::move(child));
+    const Cell lower = branch.cell.part(-1);
+    const Cell upper = branch.cell.part(1);
+    const double reach = lower.half[axis] * (1 + overlap_of(lower));
+    const double lower_end = lower.middle[axis] + reach;
+    const double upper_start = upper.middle[axis] - reach;
+    if (around_targets_.high[axis] < upper_start && around_targets_.low[axis] > lower.middle[axis] - reach)
+      return out.push_back({lower, std::move(branch.targets)});
+    if (around_targets_.low[axis] > lower_end && around_targets_.high[axis] < upper.middle[axis] + reach)
+      return out.push_back({upper, std::move(branch.targets)});
+    std::vector<Index>& below = branch.targets;
+    std::vector<Index> above(below.size());
+    const double* coordinates = targets_.coordinates.data() + axis;
+    const std::size_t dims = targets_.dims;
+    std::size_t kept_below = 0;
+    std::size_t kept_above = 0;
+    for (const Index target : below) {
+      const double x = coordinates[target * dims];
+      below[kept_below] = above[kept_above] = target;
+      kept_below += std::abs(x - lower.middle[axis]) < reach ? 1 : 0;
+      kept_above += std::abs(x - upper.middle[axis]) < reach ? 1 : 0;
     }
+    below.resize(kept_below);
+    above.resize(kept_above);
+    if (kept_below > 0) out.push_back({lower, std::move(below)});
+    if (kept_above > 0) out.push_back({upper, std::move(above)});
   }
 
   [[nodiscard]] Patch patch_of(const Branch& leaf) const {
@@ -220,6 +226,25 @@ std::vector<Patch> work_on_patches(const Evidence& evidence, const Points& targe
     }
   });
   return joined(std::move(patches));
+}
+
+void blend(std::span<const Patch> patches, std::size_t width, std::span<double> all) {
+  const std::size_t count = all.size() / width;
+  // Each thread takes a run of the targets through all patches, so the order of their sums is fixed.
+  parallel_chunks(count, count / thread_count() + 1, [&](std::size_t begin, std::size_t end) {
+    std::vector<double> totals(end - begin);
+    for (const auto& [targets, weights, answers] : patches) {
+      auto i = static_cast<std::size_t>(std::ranges::lower_bound(targets, begin) - targets.begin());
+      for (; i < targets.size() && targets[i] < end; ++i) {
+        totals[targets[i] - begin] += weights[i];
+        for (std::size_t j = 0; j < width; ++j)
+          all[targets[i] * width + j] += weights[i] * answers[i * width + j];
+      }
+    }
+    for (std::size_t i = begin; i < end; ++i) {
+      for (std::size_t j = 0; j < width; ++j) all[i * width + j] /= totals[i - begin];
+    }
+  });
 }
 
 }  // namespace krige

@@ -9,7 +9,7 @@ namespace krige {
 
 /// Targets that share one kriging system, and the weight that each gives its answer.
 struct Patch {
-  std::vector<Index> targets;
+  std::vector<Index> targets;  ///< In rising order.
   std::vector<double> weights;
   std::vector<double> answers{};  ///< For the caller.
 };
@@ -42,5 +42,8 @@ using PatchWorker = std::function<void(Patch&, std::span<const Index> members)>;
 /// fixed order.
 std::vector<Patch> work_on_patches(const Evidence& evidence, const Points& targets,
                                    const std::function<PatchWorker()>& make_worker);
+
+/// Adds to `all` the weighted mean of the patches' answers for each target, which has `width` of them.
+void blend(std::span<const Patch> patches, std::size_t width, std::span<double> all);
 
 }  // namespace krige

@@ -5,6 +5,7 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/far_blocks.hpp"
 #include "libkrige/estimate/kriging_system.hpp"
 #include "libkrige/estimate/patches.hpp"
 #include "libkrige/model/exact_solver.hpp"
@@ -20,14 +21,22 @@ constexpr std::size_t kMostJointSamples = 3000;
 /// Samples down a hole say much the same, so fewer stand for them.
 constexpr std::size_t kMostJointSamplesInHoles = 1500;
 
+/// What is asked of each system.
+struct Question {
+  const Sites& targets;
+  std::vector<double> terms;  ///< The trend's, at each target.
+  std::optional<FarBlocks> far;
+  bool with_lagrange;
+};
+
 /// For each of `rows`: a mean for each response, then the change from the prior variance, and then, if it is
 /// wanted, the covariance of the estimate with its own error: ordinary kriging's Lagrange multiplier.
-void answer(const KrigingSystem& system, const Sites& targets, std::span<const double> terms,
-            std::span<const Index> rows, bool with_lagrange, double* out) {
+void answer(const KrigingSystem& system, const Question& question, std::span<const Index> rows, double* out) {
+  const auto& [targets, terms, far, with_lagrange] = question;
   thread_local Projection projection;
   for (std::size_t first = 0; first < rows.size(); first += kPanel) {
     const std::size_t count = std::min(kPanel, rows.size() - first);
-    system.project(targets, terms, rows.subspan(first, count), projection);
+    system.project(targets, terms, rows.subspan(first, count), projection, far ? &*far : nullptr);
     std::array<double, kPanel> change{};
     simd::add_column_squares(-1, projection.explained.panel(0), projection.explained.rows(), change.data());
     for (const Matrix* doubt : {&projection.trend_doubt, &projection.anchor_doubt}) {
@@ -126,22 +135,21 @@ struct Posterior::State {
         std::copy_n(&known[i * width], width, &all[rows[i] * width]);
       return all;
     }
-    const std::vector<double> terms = terms_at(targets);
+    const Question question{targets, terms_at(targets), FarBlocks::of(*evidence, targets), with_lagrange};
     std::vector<double> all(targets.size() * width);
     if (whole) {
       const std::vector<Index> rows = all_rows(targets.size());
       parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
-        answer(*whole, targets, terms, std::span(rows).subspan(begin, end - begin), with_lagrange,
-               &all[begin * width]);
+        answer(*whole, question, std::span(rows).subspan(begin, end - begin), &all[begin * width]);
       });
     } else if (targets.size() > 0) {
-      blend_patches(targets, terms, with_lagrange, all);
+      blend_patches(question, all);
     }
     return all;
   }
 
-  void blend_patches(const Sites& targets, const std::vector<double>& terms, bool with_lagrange,
-                     std::vector<double>& all) const {
+  void blend_patches(const Question& question, std::vector<double>& all) const {
+    const Sites& targets = question.targets;
     const std::size_t width = all.size() / targets.size();
     const auto make_worker = [&] {
       return [&, system = KrigingSystem(*evidence, observations)](Patch& patch,
@@ -149,20 +157,10 @@ struct Posterior::State {
         system.factor(members);
         system.condition_on(global);
         patch.answers.resize(patch.targets.size() * width);
-        answer(system, targets, terms, patch.targets, with_lagrange, patch.answers.data());
+        answer(system, question, patch.targets, patch.answers.data());
       };
     };
-    std::vector<double> totals(targets.size());
-    for (const Patch& patch : work_on_patches(*evidence, targets.places, make_worker)) {
-      for (std::size_t i = 0; i < patch.targets.size(); ++i) {
-        totals[patch.targets[i]] += patch.weights[i];
-        for (std::size_t j = 0; j < width; ++j)
-          all[patch.targets[i] * width + j] += patch.weights[i] * patch.answers[i * width + j];
-      }
-    }
-    for (std::size_t i = 0; i < totals.size(); ++i) {
-      for (std::size_t j = 0; j < width; ++j) all[i * width + j] /= totals[i];
-    }
+    blend(work_on_patches(*evidence, targets.places, make_worker), width, all);
   }
 
   std::shared_ptr<const State> parent;  ///< Of one that serves only some places.
@@ -188,18 +186,21 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
   const Covariance& covariance = state_->evidence->covariance;
   Gaussians result{std::vector<double>(targets.size()), covariance.variances(targets, false),
                    covariance.variances(targets, true)};
-  for (std::size_t i = 0; i < result.mean.size(); ++i) {
-    result.mean[i] = answers[i * width] + (targets.is_gradient(i) ? 0 : state_->observations.level);
-    result.nugget[i] -= result.variance[i];
-    const double explained = -answers[i * width + responses];
-    if (with_quality) {
-      const double lagrange = answers[i * width + responses + 1];
-      const double spread = explained + 2 * lagrange;  // The variance of the estimate.
-      result.slope.push_back(spread > 0 ? (explained + lagrange) / spread : 1);
-      result.efficiency.push_back(result.variance[i] > 0 ? explained / result.variance[i] : 1);
+  if (with_quality) result.slope = result.efficiency = result.mean;
+  parallel_chunks(targets.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      result.mean[i] = answers[i * width] + (targets.is_gradient(i) ? 0 : state_->observations.level);
+      result.nugget[i] -= result.variance[i];
+      const double explained = -answers[i * width + responses];
+      if (with_quality) {
+        const double lagrange = answers[i * width + responses + 1];
+        const double spread = explained + 2 * lagrange;  // The variance of the estimate.
+        result.slope[i] = spread > 0 ? (explained + lagrange) / spread : 1;
+        result.efficiency[i] = result.variance[i] > 0 ? explained / result.variance[i] : 1;
+      }
+      result.variance[i] = std::max(result.variance[i] - explained, 0.0);
     }
-    result.variance[i] = std::max(result.variance[i] - explained, 0.0);
-  }
+  });
   return result;
 }
 

@@ -109,7 +109,10 @@ std::string deflated_base64(std::span<const std::uint8_t> bytes) {
 
 void append_number(std::string& text, double number) {
   std::array<char, 32> digits{};
-  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+  // Counts and the centres of cells are mostly whole, and the same digits then come several times sooner.
+  const bool is_whole = std::abs(number) < 1e15 && number != 0 && number == std::trunc(number);
+  text.append(digits.data(), is_whole ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), std::int64_t(number))
+                                      : fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
 }
 
 std::string number_text(double number) {

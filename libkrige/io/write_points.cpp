@@ -59,29 +59,34 @@ void append_csv_row(std::string& text, const Fields& fields, std::size_t row) {
 
 void write_csv(const std::filesystem::path& file, const Fields& fields, std::size_t rows) {
   constexpr std::size_t chunk = 4096;
-  std::vector<std::string> pieces(32);
+  std::vector<std::string> ready(32);
+  std::vector<std::string> coming(ready.size());
   for (const std::string& name : distinct_names(fields)) {
-    append_csv_text(pieces[0], name);
-    pieces[0] += ',';
+    append_csv_text(ready[0], name);
+    ready[0] += ',';
   }
-  pieces[0].back() = '\n';
+  ready[0].back() = '\n';
   std::ofstream stream(file, std::ios::binary);
-  stream << pieces[0];
-  for (std::size_t start = 0; start < rows && stream; start += chunk * pieces.size()) {
-    parallel_for(pieces.size(), [&](std::size_t piece) {
-      std::string text;
-      const std::size_t first = start + piece * chunk;
-      for (std::size_t row = first; row < std::min(rows, first + chunk); ++row)
-        append_csv_row(text, fields, row);
-      pieces[piece] = std::move(text);
-    });
-    for (const std::string& piece : pieces) stream << piece;
-  }
-  stream.close();
-  if (!stream) {
+  const auto write_ready = [&] {
+    for (const std::string& piece : ready) stream << piece;
+    if (stream.flush()) return;
     throw Error("cannot write {}: {}. Free some disk space and try again", file.filename().string(),
                 std::strerror(errno));
+  };
+  // One thread writes the last round's text while the others make the next.
+  for (std::size_t start = 0; start < rows; start += chunk * coming.size()) {
+    parallel_for(1 + coming.size(), [&](std::size_t task) {
+      if (task == 0) return write_ready();
+      std::string text = std::move(coming[task - 1]);
+      text.clear();
+      const std::size_t first = start + (task - 1) * chunk;
+      for (std::size_t row = first; row < std::min(rows, first + chunk); ++row)
+        append_csv_row(text, fields, row);
+      coming[task - 1] = std::move(text);
+    });
+    std::swap(ready, coming);
   }
+  write_ready();
 }
 
 // In a GIS a column has one type, so numbers with some <0.01 among them become text.

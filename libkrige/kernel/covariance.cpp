@@ -66,8 +66,9 @@ void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout
     std::fill(centres + rows.size(), centres + stride, centres[rows.size() - 1]);
     for (std::size_t point = layout.points; point-- > 0 && layout.points + sites.stencil.size() > 1;) {
       const double offset = has_slopes ? 0 : sites.stencil[point][k];
-      std::transform(centres, centres + stride, centres + point * dims * stride,
-                     [&](double x) { return x + offset; });
+      double* const moved = centres + point * dims * stride;
+#pragma omp simd
+      for (std::size_t i = 0; i < stride; ++i) moved[i] = centres[i] + offset;
     }
   }
   if (!has_slopes && !has_blanks) return;

@@ -24,18 +24,20 @@ Columns estimate_domain(const OpenModel& model, std::size_t domain, const Sites&
   const std::vector<Index> rows = rows_in_domain(model.samples.sites, domain);
   const Samples samples = model.samples.subset(rows);
   BlockEstimates estimates(model.posteriors()[domain], blocks, true);
-  Columns columns(kColumns, std::vector<double>(blocks.size()));
+  Support support(samples, blocks.places, reach);
+  Columns columns(kColumns);
   columns[kMean] = std::move(estimates.mean);
   columns[kVariance] = std::move(estimates.variance);
-  columns[kHoles] = groups_within(samples, blocks.places, reach);
-  const NeighbourSearch search(samples.sites.places);
+  columns[kHoles] = std::move(support.groups);
+  columns[kSlope] = std::move(estimates.gaussians.slope);
+  columns[kEfficiency] = std::move(estimates.gaussians.efficiency);
+  columns[kDistance].resize(blocks.size());
+  columns[kNearest].resize(blocks.size());
   parallel_chunks(blocks.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const Neighbour nearest = search.nearest(blocks.places[i]);
-      columns[kDistance][i] = to_four_places(std::sqrt(nearest.squared_distance));
-      columns[kNearest][i] = rows[nearest.index];
-      columns[kSlope][i] = to_four_places(estimates.gaussians.slope[i]);
-      columns[kEfficiency][i] = to_four_places(estimates.gaussians.efficiency[i]);
+      columns[kDistance][i] = std::sqrt(support.nearest[i].squared_distance);
+      columns[kNearest][i] = rows[support.nearest[i].index];
+      for (const Column k : {kDistance, kSlope, kEfficiency}) columns[k][i] = to_four_places(columns[k][i]);
     }
   });
   return columns;
