@@ -1,8 +1,10 @@
 #include "libkrige/core/neighbours.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <nanoflann.hpp>
+#include <numeric>
 #include <variant>
 
 namespace krige {
@@ -17,9 +19,10 @@ struct Cloud {
   std::size_t count;
   std::size_t dims;
 
+  [[nodiscard]] std::size_t axes() const { return Dims > 0 ? std::size_t{Dims > 0 ? Dims : 0} : dims; }
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return count; }
   [[nodiscard]] double kdtree_get_pt(Index i, std::size_t axis) const {
-    return coordinates[i * (Dims > 0 ? std::size_t{Dims > 0 ? Dims : 0} : dims) + axis];
+    return coordinates[i * axes() + axis];
   }
   template <typename Bounds>
   bool kdtree_get_bbox(Bounds& /*unused*/) const {
@@ -27,18 +30,17 @@ struct Cloud {
   }
 };
 
+/// The tree uses it only to rule out boxes. Each point of a leaf passes, and the `Visitor` measures it, since
+/// the tree's own test is a branch that the processor cannot foresee.
 template <int Dims>
 struct Distance {
   using ElementType = double;
   using DistanceType = double;
-  Cloud<Dims> cloud;
 
-  explicit Distance(const Cloud<Dims>& points) : cloud(points) {}
+  explicit Distance(const Cloud<Dims>& /*points*/) {}
   // NOLINTNEXTLINE(readability-identifier-naming): nanoflann's name
-  [[nodiscard]] double evalMetric(const double* place, Index i, std::size_t dims) const {
-    double sum = 0;
-    for (std::size_t k = 0; k < dims; ++k) sum += accum_dist(place[k], cloud.kdtree_get_pt(i, k), k);
-    return sum;
+  [[nodiscard]] double evalMetric(const double* /*place*/, Index /*i*/, std::size_t /*dims*/) const {
+    return -1;
   }
   [[nodiscard]] double accum_dist(double a, double b, std::size_t /*axis*/) const {
     return (a - b) * (a - b);
@@ -56,15 +58,27 @@ struct KdTree {
         index(static_cast<int>(points.dims), cloud, {kLeafSize}) {}
 };
 
-/// Hands each point within `bound` to `visit`, which may lower the bound and returns whether to go on.
-template <typename Visit>
+/// Hands `visit` each point of the leaves that come within `bound`. It may lower the bound, and returns
+/// whether to go on.
+template <int Dims, typename Visit>
 struct Visitor {
   using DistanceType = double;
+  Cloud<Dims> cloud;
+  const double* place;
   const double& bound;
   Visit visit;
 
   // NOLINTBEGIN(readability-identifier-naming): nanoflann's names
-  bool addPoint(double squared_distance, Index index) { return visit(Neighbour{squared_distance, index}); }
+  bool addPoint(double /*unmeasured*/, Index index) {
+    double sum = 0;
+    const std::size_t axes = cloud.axes();
+#pragma GCC unroll 3
+    for (std::size_t k = 0; k < axes; ++k) {
+      const double gap = place[k] - cloud.kdtree_get_pt(index, k);
+      sum += gap * gap;
+    }
+    return visit(Neighbour{sum, index});
+  }
   [[nodiscard]] double worstDist() const { return bound; }
   // NOLINTEND(readability-identifier-naming)
   [[nodiscard]] bool full() const { return true; }
@@ -73,35 +87,71 @@ struct Visitor {
 /// A bound that still admits points tied at this distance, whatever the rounding in the tree's own bounds.
 double just_beyond(double squared_distance) { return squared_distance * (1 + 1e-12) + 1e-300; }
 
-/// Keeps the nearest `count`, with the farthest of them last.
-void keep_nearest(std::vector<Neighbour>& found, std::size_t count) {
-  count = std::min(count, found.size());
-  if (count == 0) return;
-  std::nth_element(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(count - 1), found.end());
-  found.resize(count);
+/// Sorts by as many equal steps of squared distance as there are neighbours, which needs no comparisons.
+/// Gives those that share a step with the one at `position`.
+std::span<Neighbour> sort_by_steps(std::span<Neighbour> found, std::size_t position) {
+  struct Scratch {
+    std::vector<Neighbour> unsorted;
+    std::vector<Index> ends;
+  };
+  thread_local Scratch scratch;
+  auto& [unsorted, ends] = scratch;
+  double least = kFar;
+  double most = 0;
+  for (const Neighbour& each : found) {
+    least = std::min(least, each.squared_distance);
+    most = std::max(most, each.squared_distance);
+  }
+  const double rate = static_cast<double>(found.size()) / (just_beyond(most) - least + 1e-280);
+  const auto step_of = [&](const Neighbour& each) {
+    return static_cast<Index>((each.squared_distance - least) * rate);
+  };
+  unsorted.assign(found.begin(), found.end());
+  ends.assign(found.size() + 2, 0);
+  for (const Neighbour& each : unsorted) ++ends[step_of(each) + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (const Neighbour& each : unsorted) found[ends[step_of(each)]++] = each;
+  const Index step = step_of(found[position]);
+  return found.first(ends[step]).subspan(step == 0 ? 0 : ends[step - 1]);
+}
+
+/// Puts the nearest `count` first, with the farthest of them last.
+void select_nearest(std::span<Neighbour> found, std::size_t count) {
+  const std::span<Neighbour> alike = sort_by_steps(found, count - 1);
+  if (alike.size() > 1) std::nth_element(alike.data(), &found[count - 1], alike.data() + alike.size());
 }
 
 /// Applies the cap on groups. Says whether it left enough; if not, those passed over make up the number.
 bool cap_groups(NeighbourQuery& query) {
-  std::sort(query.found.begin(), query.found.end());
-  std::vector<std::pair<int, std::size_t>> members;
-  std::vector<Neighbour> passed_over;
-  std::size_t kept = 0;
-  for (const Neighbour neighbour : query.found) {
-    if (kept == query.count) break;
-    const int group = query.groups[neighbour.index];
-    auto entry =
-        std::find_if(members.begin(), members.end(), [&](const auto& m) { return m.first == group; });
-    if (entry == members.end()) entry = members.insert(entry, {group, 0});
-    if (++entry->second <= query.per_group || kept < query.uncapped) {
-      query.found[kept++] = neighbour;
-    } else {
-      passed_over.push_back(neighbour);
-    }
+  struct Tally {
+    int group;
+    Index members;
+  };
+  std::vector<Neighbour>& found = query.found;
+  sort_by_steps(found, 0);
+  // A hash table, in which no more groups are entered than neighbours are kept.
+  std::vector<Tally> tallies(std::bit_ceil(4 * query.count));
+  std::vector<Neighbour> passed_over(found.size());
+  for (std::size_t i = 1; i < found.size(); ++i) {
+    for (std::size_t j = i; j > 0 && found[j] < found[j - 1]; --j) std::swap(found[j], found[j - 1]);
   }
-  query.found.resize(kept);
-  passed_over.resize(std::min(passed_over.size(), query.count - kept));
-  query.found.insert(query.found.end(), passed_over.begin(), passed_over.end());
+  std::size_t kept = 0;
+  std::size_t seen = 0;
+  for (; seen < found.size() && kept < query.count; ++seen) {
+    const Neighbour neighbour = found[seen];
+    const int group = query.groups[neighbour.index];
+    std::size_t slot =
+        static_cast<std::uint32_t>(group) * std::size_t{0x9E3779B1} >> 16 & (tallies.size() - 1);
+    while (tallies[slot].members * Index{tallies[slot].group != group} != 0)
+      slot = (slot + 1) & (tallies.size() - 1);
+    tallies[slot].group = group;
+    found[kept] = passed_over[seen - kept] = neighbour;
+    kept += static_cast<std::size_t>(++tallies[slot].members <= std::max<std::size_t>(query.per_group, 1)) |
+            static_cast<std::size_t>(kept < query.uncapped);
+    query.squared_reach = neighbour.squared_distance;
+  }
+  found.resize(std::min(seen, query.count));
+  std::copy_n(passed_over.begin(), found.size() - kept, found.data() + kept);
   return kept == query.count;
 }
 
@@ -113,39 +163,38 @@ struct NeighbourSearch::Tree {
 
   template <typename Visit>
   void walk(std::span<const double> place, const double& bound, Visit visit) const {
-    Visitor<Visit> visitor{bound, visit};
-    const auto search = [&](const auto* chosen) {
-      if (chosen != nullptr) chosen->index.findNeighbors(visitor, place.data(), {});
+    const auto search = [&]<int Dims>(const KdTree<Dims>* chosen) {
+      if (chosen == nullptr) return;
+      Visitor<Dims, Visit> visitor{chosen->cloud, place.data(), bound, visit};
+      chosen->index.findNeighbors(visitor, place.data(), {});
     };
     search(std::get_if<1>(&tree));
     search(std::get_if<2>(&tree));
     search(std::get_if<3>(&tree));
   }
 
-  /// Gathers all within a guessed radius and selects once: far fewer branches than keeping a sorted list.
-  void find(std::span<const double> place, std::size_t count, NeighbourQuery& query) const {
-    auto& found = query.found;
-    const double guess = query.squared_reach * 1.35;
-    for (double bound : {guess, guess * 2.5, kFar}) {
-      if (bound == 0) continue;
-      found.resize(2 * count + 1);
-      std::size_t size = 0;
-      walk(place, bound, [&](Neighbour neighbour) {
-        found[size] = neighbour;
-        size += query.ranks.empty() || query.ranks[neighbour.index] < query.before ? 1 : 0;
-        if (size == found.size()) {
-          keep_nearest(found, count);
-          bound = just_beyond(found.back().squared_distance);
-          size = count;
-          found.resize(2 * count + 1);
-        }
-        return true;
-      });
-      found.resize(size);
-      if (size >= count) break;
-    }
-    keep_nearest(found, count);
-    query.squared_reach = found.empty() ? 0 : found.back().squared_distance;
+  /// Finds those within `bound`, or the nearest `most` of them. Gathering and then selecting takes far fewer
+  /// branches than keeping a sorted list.
+  void gather(std::span<const double> place, double bound, std::size_t most, NeighbourQuery& query) const {
+    thread_local std::vector<Neighbour> memory;
+    memory.resize(std::max(memory.size(), 3 * most));
+    const std::span<Neighbour> room(memory.data(), 3 * most);
+    Neighbour* next = room.data();
+    walk(place, bound,
+         [&next, &bound, room, most, ranks = query.ranks, before = query.before](Neighbour neighbour) {
+           *next = neighbour;
+           next += static_cast<int>(neighbour.squared_distance < bound) &
+                   static_cast<int>(ranks.empty() || ranks[neighbour.index] < before);
+           if (next == room.data() + room.size()) {
+             select_nearest(room, most);
+             bound = just_beyond(room[most - 1].squared_distance);
+             next = &room[most];
+           }
+           return true;
+         });
+    const std::span<Neighbour> within(room.data(), next);
+    if (within.size() > most) select_nearest(within, most);
+    query.found.assign(room.data(), std::min(next, &room[most]));
   }
 };
 
@@ -168,13 +217,22 @@ NeighbourSearch::~NeighbourSearch() = default;
 const Points& NeighbourSearch::points() const { return tree_->points; }
 
 void NeighbourSearch::find(std::span<const double> place, NeighbourQuery& query) const {
-  if (query.count == 0) return query.found.clear();
-  if (query.groups.empty()) return tree_->find(place, query.count, query);
+  query.found.clear();
   // Other groups are sought among a bounded number of candidates, so one long hole cannot make this slow.
-  for (const std::size_t candidates : {2 * query.count, 8 * query.count}) {
-    tree_->find(place, candidates, query);
-    const bool exhausted = query.found.size() < candidates;
-    if (cap_groups(query) || exhausted) break;
+  const std::size_t most = query.groups.empty() ? query.count : 8 * query.count;
+  const double guess = query.squared_reach * 1.35;
+  for (const double bound : {guess, guess * 2, guess * 5, kFar}) {
+    if (bound == 0 || most == 0) continue;
+    tree_->gather(place, bound, most, query);
+    const std::size_t within = query.found.size();
+    if (within == 0 || (within < query.count && bound < kFar)) continue;
+    if (query.groups.empty()) {
+      query.squared_reach = 0;
+      for (const Neighbour& each : query.found)
+        query.squared_reach = std::max(query.squared_reach, each.squared_distance);
+      return;
+    }
+    if (cap_groups(query) || within == most) return;
   }
 }
 
@@ -182,6 +240,7 @@ Neighbour NeighbourSearch::nearest(std::span<const double> place) const {
   Neighbour best{kFar, kNoIndex};
   double bound = kFar;
   tree_->walk(place, bound, [&](Neighbour neighbour) {
+    if (!(neighbour.squared_distance < bound)) return true;
     best = std::min(best, neighbour);
     bound = just_beyond(best.squared_distance);
     return true;
@@ -192,7 +251,10 @@ Neighbour NeighbourSearch::nearest(std::span<const double> place) const {
 bool NeighbourSearch::more_within(std::span<const double> place, double radius, std::size_t count) const {
   std::size_t seen = 0;
   const double bound = radius * radius;
-  tree_->walk(place, bound, [&](Neighbour /*unused*/) { return ++seen <= count; });
+  tree_->walk(place, bound, [&](Neighbour neighbour) {
+    seen += static_cast<std::size_t>(neighbour.squared_distance < bound);
+    return seen <= count;
+  });
   return seen > count;
 }
 

@@ -35,7 +35,7 @@ struct NeighbourQuery {
   std::size_t uncapped = 0;
 
   std::vector<Neighbour> found{};  ///< In no particular order.
-  double squared_reach = 0;        ///< To the farthest one found.
+  double squared_reach = 0;        ///< To the farthest one found, or passed over.
 };
 
 /// Exact nearest-neighbour search. Apply any `Metric` to the points and the queries first.
