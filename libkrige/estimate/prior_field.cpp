@@ -107,7 +107,7 @@ void add_split_waves(const simd::Waves& all, const Matrix& offsets, const Matrix
     for (std::size_t p = 0; p < places.panels(); ++p) {
       simd::split_waves(waves, places.panel(p), false, right.panel(0));
       for (std::size_t q = 0; q < left.panels(); ++q)
-        simd::multiply_add(1, left.panel(q), right.panel(0), 2 * waves.count, left.width(q),
+        simd::multiply_add(1, left.panel(q), right.panel(0), 2 * waves.count, left.width(q), places.width(p),
                            out.panel(p, q * Matrix::kPanel));
     }
   }

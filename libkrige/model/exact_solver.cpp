@@ -90,7 +90,7 @@ void ExactSolver::add_derivatives(const Covariance& covariance, const Matrix& so
         }
         traces(p, k) += simd::dot(change, system_.panel(p, top), rows * kPanel);
         for (std::size_t part = 0; part < solved.panels(); ++part) {
-          simd::multiply_add(1, solved.panel(part, top), change, rows, solved.width(part),
+          simd::multiply_add(1, solved.panel(part, top), change, rows, solved.width(part), Matrix::kPanel,
                              moved[k].panel(p, part * kPanel));
         }
       }

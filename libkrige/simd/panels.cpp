@@ -15,31 +15,35 @@ namespace krige::simd::HWY_NAMESPACE {
 /// Vectors across a tile of four rows: its sums fill half the registers.
 constexpr std::size_t kAcross = kWidth == 8 ? 4 : 2;
 
+/// For blocks of which at most half the columns are in use. With fewer sums, each would wait for its last
+/// step.
+constexpr std::size_t kFewestAcross = 2;
+
 /// Part of a block, held in registers.
-template <std::size_t Rows>
+template <std::size_t Rows, std::size_t Across>
 struct Tile {
-  Vector cells[Rows][kAcross];
+  Vector cells[Rows][Across];
 
   HWY_INLINE explicit Tile(const double* from) {
     for (std::size_t i = 0; i < Rows; ++i) {
-      for (std::size_t v = 0; v < kAcross; ++v) cells[i][v] = load(from + i * kPanel + v * kWidth);
+      for (std::size_t v = 0; v < Across; ++v) cells[i][v] = load(from + i * kPanel + v * kWidth);
     }
   }
 
   HWY_INLINE void write(double* to) const {
     for (std::size_t i = 0; i < Rows; ++i) {
-      for (std::size_t v = 0; v < kAcross; ++v) store(cells[i][v], to + i * kPanel + v * kWidth);
+      for (std::size_t v = 0; v < Across; ++v) store(cells[i][v], to + i * kPanel + v * kWidth);
     }
   }
 
   template <bool Subtract>
   HWY_INLINE void accumulate(const double* a, const double* b, std::size_t depth) {
     for (std::size_t k = 0; k < depth; ++k, a += kPanel, b += kPanel) {
-      Vector row[kAcross];
-      for (std::size_t v = 0; v < kAcross; ++v) row[v] = load(b + v * kWidth);
+      Vector row[Across];
+      for (std::size_t v = 0; v < Across; ++v) row[v] = load(b + v * kWidth);
       for (std::size_t i = 0; i < Rows; ++i) {
         const Vector weight = all(a[i]);
-        for (std::size_t v = 0; v < kAcross; ++v) {
+        for (std::size_t v = 0; v < Across; ++v) {
           cells[i][v] =
               Subtract ? hn::NegMulAdd(weight, row[v], cells[i][v]) : hn::MulAdd(weight, row[v], cells[i][v]);
         }
@@ -48,41 +52,45 @@ struct Tile {
   }
 };
 
-template <std::size_t Rows, bool Subtract>
-HWY_INLINE void multiply_rows(const double* a, const double* b, std::size_t depth, double* c) {
-  for (std::size_t j = 0; j < kPanel; j += kAcross * kWidth) {
-    Tile<Rows> tile(c + j);
+template <std::size_t Rows, std::size_t Across, bool Subtract>
+HWY_INLINE void multiply_rows(const double* a, const double* b, std::size_t depth, std::size_t columns,
+                              double* c) {
+  for (std::size_t j = 0; j < columns; j += Across * kWidth) {
+    Tile<Rows, Across> tile(c + j);
     tile.template accumulate<Subtract>(a, b + j, depth);
     tile.write(c + j);
   }
 }
 
-template <bool Subtract>
-void multiply_block(const double* a, const double* b, std::size_t depth, std::size_t rows, double* c) {
+template <std::size_t Across, bool Subtract>
+void multiply_block(const double* a, const double* b, std::size_t depth, std::size_t rows,
+                    std::size_t columns, double* c) {
   constexpr std::size_t kDepth = 64;  // This much of a and b stays in the first cache.
   for (std::size_t k = 0; k < depth; k += kDepth, a += kDepth * kPanel, b += kDepth * kPanel) {
     const std::size_t part = std::min(kDepth, depth - k);
     std::size_t i = 0;
-    for (; i + 4 <= rows; i += 4) multiply_rows<4, Subtract>(a + i, b, part, c + i * kPanel);
-    for (; i + 2 <= rows; i += 2) multiply_rows<2, Subtract>(a + i, b, part, c + i * kPanel);
-    if (i < rows) multiply_rows<1, Subtract>(a + i, b, part, c + i * kPanel);
+    for (; i + 4 <= rows; i += 4) multiply_rows<4, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
+    for (; i + 2 <= rows; i += 2) multiply_rows<2, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
+    if (i < rows) multiply_rows<1, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
   }
 }
 
 void multiply_add_here(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
-                       double* c) {
-  (sign < 0 ? multiply_block<true> : multiply_block<false>)(a, b, depth, rows, c);
+                       std::size_t columns, double* c) {
+  const auto wide = sign < 0 ? multiply_block<kAcross, true> : multiply_block<kAcross, false>;
+  const auto narrow = sign < 0 ? multiply_block<kFewestAcross, true> : multiply_block<kFewestAcross, false>;
+  (columns > kPanel / 2 ? wide : narrow)(a, b, depth, rows, columns, c);
 }
 
-template <std::size_t Rows>
-HWY_INLINE void solve_rows(const double* upper, std::size_t first, double* b) {
+template <std::size_t Rows, std::size_t Across>
+HWY_INLINE void solve_rows(const double* upper, std::size_t first, std::size_t columns, double* b) {
   const double* corner = upper + first * kPanel + first;
-  for (std::size_t j = 0; j < kPanel; j += kAcross * kWidth) {
-    Tile<Rows> tile(b + first * kPanel + j);
+  for (std::size_t j = 0; j < columns; j += Across * kWidth) {
+    Tile<Rows, Across> tile(b + first * kPanel + j);
     tile.template accumulate<true>(upper + first, b + j, first);
     for (std::size_t i = 0; i < Rows; ++i) {
       const Vector inverse = all(1 / corner[i * kPanel + i]);
-      for (std::size_t v = 0; v < kAcross; ++v) {
+      for (std::size_t v = 0; v < Across; ++v) {
         for (std::size_t k = 0; k < i; ++k) {
           tile.cells[i][v] = hn::NegMulAdd(all(corner[k * kPanel + i]), tile.cells[k][v], tile.cells[i][v]);
         }
@@ -93,10 +101,15 @@ HWY_INLINE void solve_rows(const double* upper, std::size_t first, double* b) {
   }
 }
 
-void solve_block_here(const double* upper, std::size_t rows, double* b) {
+template <std::size_t Across>
+void solve_all_rows(const double* upper, std::size_t rows, std::size_t columns, double* b) {
   std::size_t i = 0;
-  for (; i + 4 <= rows; i += 4) solve_rows<4>(upper, i, b);
-  for (; i < rows; ++i) solve_rows<1>(upper, i, b);
+  for (; i + 4 <= rows; i += 4) solve_rows<4, Across>(upper, i, columns, b);
+  for (; i < rows; ++i) solve_rows<1, Across>(upper, i, columns, b);
+}
+
+void solve_block_here(const double* upper, std::size_t rows, std::size_t columns, double* b) {
+  (columns > kPanel / 2 ? solve_all_rows<kAcross> : solve_all_rows<kFewestAcross>)(upper, rows, columns, b);
 }
 
 bool factor_block_here(double* a, std::size_t rows, const double* least) {
@@ -104,8 +117,9 @@ bool factor_block_here(double* a, std::size_t rows, const double* least) {
     double* row = a + i * kPanel;
     // Four rows at a time take the rows above; then each takes those of the four before it.
     const std::size_t done = i / 4 * 4;
-    if (i == done) multiply_block<true>(a + i, a, i, std::min<std::size_t>(4, rows - i), row);
-    multiply_rows<1, true>(a + done * kPanel + i, a + done * kPanel, i - done, row);
+    if (i == done)
+      multiply_block<kAcross, true>(a + i, a, i, std::min<std::size_t>(4, rows - i), kPanel, row);
+    multiply_rows<1, kAcross, true>(a + done * kPanel + i, a + done * kPanel, i - done, kPanel, row);
     if (!(row[i] > least[i])) return false;
     const Vector inverse = all(1 / std::sqrt(row[i]));
     for (std::size_t j = 0; j < kPanel; j += kWidth) {
@@ -143,12 +157,12 @@ HWY_EXPORT(factor_block_here);
 HWY_EXPORT(add_column_squares_here);
 
 void multiply_add(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
-                  double* c) {
-  HWY_DYNAMIC_DISPATCH(multiply_add_here)(sign, a, b, depth, rows, c);
+                  std::size_t columns, double* c) {
+  HWY_DYNAMIC_DISPATCH(multiply_add_here)(sign, a, b, depth, rows, columns, c);
 }
 
-void solve_block(const double* upper, std::size_t rows, double* b) {
-  HWY_DYNAMIC_DISPATCH(solve_block_here)(upper, rows, b);
+void solve_block(const double* upper, std::size_t rows, std::size_t columns, double* b) {
+  HWY_DYNAMIC_DISPATCH(solve_block_here)(upper, rows, columns, b);
 }
 
 bool factor_block(double* a, std::size_t rows, const double* least) {
