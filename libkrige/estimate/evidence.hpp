@@ -29,6 +29,7 @@ struct Evidence {
   std::optional<NeighbourSearch> sample_search;
   std::optional<NeighbourSearch> anchor_search;
 
+  std::vector<double> jitters = jitters_from(model.jitter);
   /// The largest jitter that any system has needed.
   mutable std::atomic<double> jitter_used;
 
@@ -36,9 +37,8 @@ struct Evidence {
   /// Calls `attempt(jitter)` with the model's jitter, then with larger ones, until it says that it succeeded.
   template <typename Attempt>
   void with_least_jitter(const Attempt& attempt) const {
-    if (attempt(model.jitter)) return;
-    for (const double jitter : kJitters) {
-      if (jitter <= model.jitter || !attempt(jitter)) continue;
+    for (const double jitter : jitters) {
+      if (!attempt(jitter)) continue;
       for (double seen = jitter_used; seen < jitter && !jitter_used.compare_exchange_weak(seen, jitter);) {
       }
       return;

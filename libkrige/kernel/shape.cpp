@@ -14,7 +14,7 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 
 // To add a shape: one function in simd/curves.cpp, and one row here, in the order of `Shape`.
 // clang-format off
-constexpr std::array<ShapeInfo, 12> kShapes{{
+constexpr auto kShapes = std::to_array<ShapeInfo>({
   {Shape::kSquaredExponential, "sqexp", "squared exponential", Argument::kLag, Curve::kSquaredExponential},
   {Shape::kMatern, "matern", "Matérn", Argument::kLag, Curve::kMatern32, 1, false, {"nu", 1.5, false, 0.1, 20}},
   {Shape::kExponential, "exponential", "exponential", Argument::kLag, Curve::kExponential, kNever},
@@ -30,10 +30,10 @@ constexpr std::array<ShapeInfo, 12> kShapes{{
   {Shape::kBrownian, "brownian", "Brownian", Argument::kTriangle, Curve::kRoot, kNever},
   {Shape::kConstant, "constant", "constant", Argument::kNone},
   {Shape::kNugget, "nugget", "nugget", Argument::kNone},
-}};
+});
 // clang-format on
 
-constexpr std::array<std::pair<std::string_view, Shape>, 9> kAliases{{
+constexpr auto kAliases = std::to_array<std::pair<std::string_view, Shape>>({
     {"rbf", Shape::kSquaredExponential},
     {"gaussian", Shape::kSquaredExponential},
     {"squared_exponential", Shape::kSquaredExponential},
@@ -43,7 +43,7 @@ constexpr std::array<std::pair<std::string_view, Shape>, 9> kAliases{{
     {"rq", Shape::kRationalQuadratic},
     {"wiener", Shape::kBrownian},
     {"white", Shape::kNugget},
-}};
+});
 
 }  // namespace
 

@@ -119,8 +119,9 @@ KernelFit KernelFitter::climb(const Problem& problem, Model model) {
     if (best && !best->optimum.blocked && optimum->evaluation.value < best->optimum.evaluation.value) break;
     const auto top = std::find_if(visited.begin(), visited.end(),
                                   [&](const auto& seen) { return seen.first == optimum->point; });
-    best = {model, *optimum, top->second, bounds,
-            log_likelihood(top->second, terms, problem.likelihood).value};
+    best = {
+        model, *optimum, top->second, bounds, log_likelihood(top->second, terms, problem.likelihood).value,
+        terms};
     best->model.kernel = at_coordinates(model.kernel, optimum->point);
     start = optimum->point;
     if (jitter == first_jitter && !optimum->blocked) break;

@@ -17,6 +17,7 @@ struct KernelFit {
   Sums sums;
   Bounds bounds;
   double log_likelihood = 0;  ///< In the transform's units.
+  std::size_t trend_terms = 0;
 };
 
 /// Finds a kernel's parameters, first by a wide search of a cheap likelihood, then by a climb of the full

@@ -26,9 +26,8 @@ const Trial& Trials::add(const Model& model) {
   double jacobian = 0;
   for (const Index row : fitter_.screening_rows())
     jacobian += model.transform.log_slope(ordered.samples.values[row]);
-  const auto terms = static_cast<std::size_t>(std::sqrt(fit.sums.gram.size())) - 1;
   const std::size_t in_kernel = unknowns(fit.model.kernel).size();
-  const std::size_t others = terms + (model.transform.kind == Transform::Kind::kNone ? 0 : 1);
+  const std::size_t others = fit.trend_terms + (model.transform.kind == Transform::Kind::kNone ? 0 : 1);
   return trials_.emplace_back(Trial{fit.model, fit.log_likelihood + jacobian,
                                     penalty_for(in_kernel + others, fit.sums.count),
                                     penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, fit.sums.count)});
