@@ -1,20 +1,27 @@
 #include "libkrige/core/team.hpp"
 
+#include "libkrige/core/parallel.hpp"
+
 namespace krige {
 namespace {
 
 /// Items that each follower has in hand, so that it stays busy while the leader works and writes.
 constexpr std::size_t kItemsInHand = 3;
 
-/// An order is an item's number, or empty for the end. The answer is that number, then each piece's length,
-/// then its numbers.
+void append(std::span<const double> piece, Message& pieces) {
+  pieces.push_back(static_cast<double>(piece.size()));
+  pieces.insert(pieces.end(), piece.begin(), piece.end());
+}
+
+/// An order is an item's number, or empty for the end. The answer is that number, then each piece.
 void follow_orders(Team& team, const ItemWork& work) {
+  std::size_t last_size = 0;
   for (auto order = team.receive(true); order && !order->second.empty(); order = team.receive(true)) {
     Message answer = order->second;
-    work(static_cast<std::size_t>(order->second[0]), [&](std::span<const double> piece) {
-      answer.push_back(static_cast<double>(piece.size()));
-      answer.insert(answer.end(), piece.begin(), piece.end());
-    });
+    answer.reserve(last_size);
+    work(static_cast<std::size_t>(order->second[0]),
+         [&](std::span<const double> piece) { append(piece, answer); });
+    last_size = answer.size();
     team.send(0, std::move(answer));
   }
 }
@@ -63,6 +70,24 @@ void share_out(Team& team, std::size_t count, const ItemWork& work, const Delive
     }
   }
   for (std::size_t rank = 1; rank < team.size(); ++rank) team.send(rank, {});
+}
+
+void share_among_all(Team& team, std::size_t count, const std::function<Message(std::size_t item)>& work,
+                     const Deliver& use, const Progress& progress, std::string_view stage) {
+  // Rounds bound the results that wait in memory. A team's must not depend on threads, as its processes may
+  // differ.
+  const std::size_t round =
+      team.size() > 1 ? 128 * team.size() : 16 * static_cast<std::size_t>(thread_count());
+  for (std::size_t first = 0; first < count; first += round) {
+    report(progress, stage, static_cast<double>(first) / static_cast<double>(count));
+    const std::size_t items = std::min(round, count - first);
+    const auto start_of = [&](std::size_t rank) { return first + items * rank / team.size(); };
+    std::vector<Message> results(start_of(team.rank() + 1) - start_of(team.rank()));
+    parallel_for(results.size(), [&](std::size_t k) { results[k] = work(start_of(team.rank()) + k); });
+    Message own;
+    for (const Message& result : results) append(result, own);
+    for (const Message& each : team.exchange(std::move(own))) replay(each, use);
+  }
 }
 
 }  // namespace krige

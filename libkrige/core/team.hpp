@@ -24,7 +24,11 @@ class Team {
   [[nodiscard]] bool is_leader() const { return rank() == 0; }
 
   /// Waits for all to call it, and gives each one's message by rank.
-  virtual std::vector<Message> exchange(Message mine) { return {std::move(mine)}; }
+  virtual std::vector<Message> exchange(Message mine) {
+    std::vector<Message> all;
+    all.push_back(std::move(mine));
+    return all;
+  }
   /// Does not wait.
   virtual void send(std::size_t /*to*/, Message&& /*message*/) {
     throw std::logic_error("no one to send to");
@@ -39,5 +43,10 @@ class Team {
 /// piece that it delivers, one at a time and in the items' order.
 void share_out(Team& team, std::size_t count, const ItemWork& work, const Deliver& use,
                const Progress& progress, std::string_view stage);
+
+/// Calls `work` for each item below `count`, among the team's processes and their threads, and on every
+/// process `use` for each result, in the items' order.
+void share_among_all(Team& team, std::size_t count, const std::function<Message(std::size_t item)>& work,
+                     const Deliver& use, const Progress& progress, std::string_view stage);
 
 }  // namespace krige

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libkrige/core/progress.hpp"
+#include "libkrige/core/team.hpp"
 #include "libkrige/estimate/evidence.hpp"
 
 namespace krige {
@@ -16,8 +16,8 @@ struct GlobalPart {
 
 /// From all samples. The anchors have their exact prior. Each sample is conditioned on its nearest anchors
 /// and its nearest earlier samples, which gives a valid joint distribution at a cost in step with the
-/// samples.
-GlobalPart solve_global_part(const Evidence& evidence, const Observations& observations,
+/// samples. All of the team must call it, and each gets the same answer as one process would.
+GlobalPart solve_global_part(const Evidence& evidence, const Observations& observations, Team& team,
                              const Progress& progress);
 
 }  // namespace krige

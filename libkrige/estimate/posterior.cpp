@@ -89,13 +89,13 @@ std::vector<Index> rows_with_a_place(const Points& places) {
 }  // namespace
 
 struct Posterior::State {
-  State(std::shared_ptr<const Evidence> shared, std::optional<Observations> other_values,
+  State(std::shared_ptr<const Evidence> shared, std::optional<Observations> other_values, Team& team,
         const Progress& progress)
       : evidence(std::move(shared)),
         replaced(std::move(other_values)),
         observations(replaced ? *replaced : evidence->observations) {
     if (evidence->sample_search) {
-      global = solve_global_part(*evidence, observations, progress);
+      global = solve_global_part(*evidence, observations, team, progress);
       return;
     }
     whole.emplace(*evidence, observations);
@@ -176,7 +176,7 @@ Posterior::Posterior(const Model& model, const Samples& samples, const Posterior
   const bool exact =
       options.exact || samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
   state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact), std::nullopt,
-                                   options.progress);
+                                   *options.team, options.progress);
 }
 
 Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
@@ -244,7 +244,7 @@ std::vector<double> Posterior::trend(const Sites& targets) const {
   return values;
 }
 
-Posterior Posterior::with_values(const Matrix& values) const {
+Posterior Posterior::with_values(const Matrix& values, Team& team) const {
   const Observations& own = state_->evidence->observations;
   if (values.rows() != own.size() || values.columns() == 0) {
     throw Error("Other values need a row for each of the {} samples, and at least one column.", own.size());
@@ -257,7 +257,7 @@ Posterior Posterior::with_values(const Matrix& values) const {
     other.table.insert(other.table.end(), own.row(i), own.row(i) + own.basis.size());
     for (std::size_t j = 0; j < values.columns(); ++j) other.table.push_back(values(own.source->rows[i], j));
   }
-  return Posterior(std::make_shared<State>(state_->evidence, std::move(other), Progress()));
+  return Posterior(std::make_shared<State>(state_->evidence, std::move(other), team, Progress()));
 }
 
 Matrix Posterior::means(const Sites& targets) const {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "libkrige/core/progress.hpp"
 #include "libkrige/core/samples.hpp"
+#include "libkrige/core/team.hpp"
 #include "libkrige/model/model.hpp"
 #include "libkrige/simd/matrix.hpp"
 
@@ -20,6 +20,8 @@ struct PosteriorOptions {
   /// the job.
   bool exact = false;
   Progress progress{};
+  /// If several processes make the same posterior, they share the work of its global part.
+  Team* team = &Team::alone();
 };
 
 /// For each target, in the transform's units.
@@ -54,7 +56,7 @@ class Posterior {
 
   /// The same kriging of other values, with a known mean taken as zero: a row for each sample, in the order
   /// given, and a column for each set of values. Ask the answer for its `means`.
-  [[nodiscard]] Posterior with_values(const Matrix& values) const;
+  [[nodiscard]] Posterior with_values(const Matrix& values, Team& team = Team::alone()) const;
   /// A row for each set of values, and a column for each target.
   [[nodiscard]] Matrix means(const Sites& targets) const;
 

@@ -75,7 +75,7 @@ Simulation::Simulation(const Posterior& posterior, const SimulationOptions& opti
       readings(row, k) = -drawn(k, i) - std::sqrt(std::max(noise[row], 0.0)) * random.normal();
     }
   });
-  misses_ = posterior.with_values(readings);
+  misses_ = posterior.with_values(readings, *options.team);
 }
 
 Matrix Simulation::correction(const Sites& targets) const {

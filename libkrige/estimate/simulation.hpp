@@ -13,6 +13,7 @@ struct SimulationOptions {
   std::uint64_t seed = 1;
   std::size_t first = 0;  ///< The index of the first. A realisation depends on its seed and index alone.
   bool prior = false;     ///< About the estimated trend, and otherwise heedless of the samples.
+  Team* team = &Team::alone();  ///< As in `PosteriorOptions`.
 };
 
 /// Realisations: prior draws, each corrected by kriging what it misses at the samples. A place's value does

@@ -68,10 +68,8 @@ void Conditionals::gather_table(double* columns) const {
   }
 }
 
-namespace {
-
-bool compute(Conditionals conditionals, std::span<const Index> rows, std::span<const Index> neighbours,
-             WhiteningRows& out) {
+bool whitening_rows(Conditionals conditionals, std::span<const Index> rows, std::span<const Index> neighbours,
+                    WhiteningRows& out) {
   auto& [size, members, weights, table] = out;
   const std::size_t width = conditionals.width();
   size = neighbours.size() / rows.size() + 1;
@@ -100,8 +98,6 @@ bool compute(Conditionals conditionals, std::span<const Index> rows, std::span<c
   return true;
 }
 
-}  // namespace
-
 bool whiten_in_order(const Conditionals& prototype, std::span<const Index> rows,
                      const std::function<std::vector<Index>(std::size_t, std::size_t)>& neighbours,
                      const std::function<void(const WhiteningRows&)>& use) {
@@ -112,7 +108,7 @@ bool whiten_in_order(const Conditionals& prototype, std::span<const Index> rows,
     std::atomic<bool> singular = false;
     parallel_chunks(count, kRun, [&](std::size_t begin, std::size_t end) {
       const std::vector<Index> listed = neighbours(first + begin, first + end);
-      if (!compute(prototype, rows.subspan(first + begin, end - begin), listed, runs[begin / kRun]))
+      if (!whitening_rows(prototype, rows.subspan(first + begin, end - begin), listed, runs[begin / kRun]))
         singular = true;
     });
     if (singular) return false;

@@ -44,10 +44,11 @@ Columns estimate_domain(const OpenModel& model, std::size_t domain, const Sites&
 }
 
 Columns estimate(const Job& job, const BlockModel& blocks, const OpenModel& model) {
+  model.solve_together();
   const std::vector<Index> rows = all_rows(blocks.sites.size());
   Team& team = *job.context().team;
   // Batches that meet solve some systems twice, so they are only as small as sharing them needs.
-  const std::size_t each = std::min(kBlocksAtOnce, rows.size() / (4 * team.size() - 3) + 1);
+  const std::size_t each = std::min(kBlocksAtOnce, rows.size() / (team.size() > 1 ? 4 * team.size() : 1) + 1);
   const auto work = [&](std::size_t batch, const Deliver& deliver) {
     const auto own = std::span(rows).subspan(batch * each, std::min(each, rows.size() - batch * each));
     const auto estimate_own = [&](std::size_t domain, const Sites& sites) {

@@ -25,6 +25,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
   const auto file_of = [&](const Quantity& quantity) { return options.out / (quantity.name + extension); };
   const std::string& value = model.loaded.query.value;
   MapGrid grid(job, options.grid, model);
+  model.solve_together();
   const std::vector<Posterior>& posteriors = model.posteriors();
   for (const Quantity& quantity : quantities) {
     grid.add_raster(

@@ -95,8 +95,8 @@ void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, V
   };
   std::vector<Tile> tiles;
   for (const Tile& square : squares) std::ranges::copy(tiles_of(square), std::back_inserter(tiles));
-  if (visits == Visits::kOneAtATime ||
-      tiles.size() < kFewestTilesEach * static_cast<std::size_t>(thread_count())) {
+  const auto threads = static_cast<std::size_t>(thread_count());
+  if (visits == Visits::kOneAtATime || (threads > 1 && tiles.size() < kFewestTilesEach * threads)) {
     for (const Tile& square : squares) visit_part(square, deliver);
     return;
   }

@@ -99,13 +99,17 @@ std::vector<int> OpenModel::domains_at(const Points& places) const {
   return domain_map_->at(places);
 }
 
-const std::vector<Posterior>& OpenModel::posteriors() const {
+void OpenModel::solve(Team& team) const {
   for (std::size_t d = posteriors_.size(); d < record.parts.size(); ++d) {
-    const PosteriorOptions options{exact_, job_.context().progress};
+    const PosteriorOptions options{exact_, job_.context().progress, &team};
     posteriors_.push_back(has_domains() ? Posterior(record.parts[d].model,
                                                     samples.subset(rows_in_domain(samples.sites, d)), options)
                                         : Posterior(model(), samples, options));
   }
+}
+
+const std::vector<Posterior>& OpenModel::posteriors() const {
+  solve(Team::alone());
   return posteriors_;
 }
 

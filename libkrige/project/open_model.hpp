@@ -50,6 +50,8 @@ class OpenModel {
   /// One for each domain, for `by_domain`. Solved on first use, so that a verb can check its flags and claim
   /// its outputs first.
   [[nodiscard]] const std::vector<Posterior>& posteriors() const;
+  /// Solves them now, with the work shared among the job's team, all of which must call this.
+  void solve_together() const { solve(*job_.context().team); }
   [[nodiscard]] bool is_exact() const { return std::ranges::all_of(posteriors(), &Posterior::is_exact); }
   /// The only one. Refuses a model of several domains.
   [[nodiscard]] const Posterior& posterior() const;
@@ -68,6 +70,7 @@ class OpenModel {
   void warn_of_runaway(double largest_mean, Result& result) const;
 
  private:
+  void solve(Team& team) const;
   void keep_domains(const std::string& only, Result& result);
   [[nodiscard]] std::vector<int> domains_at(const Points& places) const;
   [[nodiscard]] std::vector<double> drift_at(std::size_t drift, const Points& places) const;

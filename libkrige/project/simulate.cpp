@@ -16,6 +16,7 @@ constexpr std::size_t kRealisationsAtOnce = 128;
 using Simulations = std::vector<std::vector<Simulation>>;
 
 Simulations simulations(const Job& job, const SimulateOptions& options, const OpenModel& model) {
+  model.solve_together();
   Simulations all;
   for (std::size_t first = 0; first < options.count; first += kRealisationsAtOnce) {
     report(job.context().progress, "Drawing",
@@ -24,7 +25,7 @@ Simulations simulations(const Job& job, const SimulateOptions& options, const Op
     for (const Posterior& posterior : model.posteriors()) {
       const std::uint64_t seed = domain_seed(job.context().seed, batch.size());
       batch.emplace_back(posterior, SimulationOptions{std::min(kRealisationsAtOnce, options.count - first),
-                                                      seed, first, options.prior});
+                                                      seed, first, options.prior, job.context().team});
     }
   }
   return all;

@@ -1,6 +1,7 @@
 #include "tools/krige/launch.hpp"
 
 #include <dlfcn.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -25,6 +26,12 @@ namespace {
   if (void* stop = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_")) reinterpret_cast<int (*)()>(stop)();
 }
 
+/// By default the memory of one tile goes back to the system, which must then clear it for the next.
+[[gnu::constructor(101)]] void reuse_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 int from_mpirun(const char* variable) {
   const char* text = std::getenv(variable);
   return text == nullptr ? 0 : static_cast<int>(std::strtol(text, nullptr, 10));
@@ -44,7 +51,12 @@ void agree_on_instruction_set(Team& team) {
 bool is_follower() { return from_mpirun("OMPI_COMM_WORLD_RANK") > 0; }
 
 Team& join_team() {
-  if (from_mpirun("OMPI_COMM_WORLD_SIZE") <= 1) return Team::alone();
+  const int processes = from_mpirun("OMPI_COMM_WORLD_SIZE");
+  const int processes_here = std::max(1, from_mpirun("OMPI_COMM_WORLD_LOCAL_SIZE"));
+  if (processes <= 1) return Team::alone();
+  // On one computer, messages go through shared memory. Loading the drivers of fast networks, only to find
+  // that out, takes a fifth of a second.
+  if (processes_here == processes) setenv("OMPI_MCA_pml", "ob1", 0);
   // Open MPI's own plug-ins need its symbols to be global.
   void* module = dlopen("libkrige_mpi.so", RTLD_NOW | RTLD_GLOBAL);
   void* entry = module == nullptr ? nullptr : dlsym(module, "krige_mpi_team");
@@ -55,8 +67,7 @@ Team& join_team() {
   }
   Team& team = *reinterpret_cast<Team* (*)()>(entry)();
   agree_on_instruction_set(team);
-  const int cores_each = static_cast<int>(std::thread::hardware_concurrency()) /
-                         std::max(1, from_mpirun("OMPI_COMM_WORLD_LOCAL_SIZE"));
+  const int cores_each = static_cast<int>(std::thread::hardware_concurrency()) / processes_here;
   set_thread_count(std::clamp(cores_each, 1, thread_count()));
   return team;
 }
