@@ -38,14 +38,17 @@ target_compile_options(krige_verbs PRIVATE -O1)
 target_link_libraries(krige_verbs PUBLIC krige_project)
 
 find_package(CLI11 REQUIRED)
-add_executable(krige ${program_sources})
-target_compile_options(krige PRIVATE -O1)
-target_link_libraries(krige PRIVATE krige_verbs CLI11::CLI11)
-set_property(SOURCE tools/krige/command_line.cpp PROPERTY COMPILE_DEFINITIONS KRIGE_VERSION="${PROJECT_VERSION}")
-
+list(POP_FRONT program_sources main_source)
+add_library(krige_program OBJECT ${program_sources})
+target_compile_options(krige_program PUBLIC -O1)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_link_libraries(krige PRIVATE -l:libgomp.a)  # So that launch.cpp's setting comes before it starts.
+  # Ahead of the shared one, so that launch.cpp's setting comes before it starts.
+  target_link_libraries(krige_program PUBLIC -l:libgomp.a)
 endif()
+target_link_libraries(krige_program PUBLIC krige_verbs PRIVATE CLI11::CLI11)
+add_executable(krige ${main_source})
+target_link_libraries(krige PRIVATE krige_program)
+set_property(SOURCE tools/krige/command_line.cpp PROPERTY COMPILE_DEFINITIONS KRIGE_VERSION="${PROJECT_VERSION}")
 
 # Loaded only under mpirun, so that krige alone neither needs MPI nor waits for it to load.
 set(MPI_CXX_SKIP_MPICXX ON)

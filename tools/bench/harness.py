@@ -90,6 +90,13 @@ class Bench:
         assert run is not None
         return run
 
+    def in_library(self, *words: object) -> float:
+        """The seconds that a verb's call takes in C++."""
+        command = [str(self.settings.krige.with_name("krige_in_library")), *map(str, words), "--overwrite"]
+        run = self._measure("C++", command, dict(os.environ))
+        assert run is not None
+        return float(run.report["seconds"])
+
     def timed(self, *words: object, launcher: Sequence[str] = ()) -> Run:
         """The run with the median time."""
         runs = sorted(
@@ -130,6 +137,11 @@ class Bench:
             verdict = f"{'met' if is_met else 'MISSED'}: {', '.join(bounds)}"
             self.missed += [] if is_met else [measure]
         print(f"  {measure:<58}{value:>10.4g}  {verdict}".rstrip(), flush=True)
+
+    def row(self, measure: str, values: dict[str, float]) -> None:
+        """Prints several numbers that have no target."""
+        cells = "  ".join(f"{value:>10.3f} {name}" for name, value in values.items())
+        print(f"  {measure:<58}{cells}", flush=True)
 
     def cost(self, run: Run, most_megabytes: float | None = None) -> None:
         self.figure(f"{run.name}, seconds", run.seconds)

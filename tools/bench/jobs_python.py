@@ -21,7 +21,8 @@ def package(bench: Bench) -> Any:  # noqa: ANN401
     folder = bench.settings.krige.parent / "python"
     if not folder.is_dir():
         raise SkippedError("no Python package beside krige; configure with -DKRIGE_PYTHON_MODULE=ON")
-    sys.path.insert(0, str(folder))
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
     return importlib.import_module("libkrige")
 
 

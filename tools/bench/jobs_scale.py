@@ -55,11 +55,11 @@ def sharing(bench: Bench) -> None:
         raise SkippedError("no mpirun")
     mpirun = ["mpirun", *(["--allow-run-as-root"] if os.geteuid() == 0 else []), "-n", "2"]
     for verb, words in large_jobs(bench).items():
-        one = bench.krige(*words, "--threads", 1)
+        one = bench.timed(*words, "--threads", 1)
         bench.figure(f"{verb}, seconds on one thread", one.seconds)
-        threads = bench.krige(*words, "--threads", 2)
+        threads = bench.timed(*words, "--threads", 2)
         bench.figure(f"{verb}, times faster on two threads", one.seconds / threads.seconds, least=1.8)
-        processes = bench.krige(*words, "--threads", 1, launcher=mpirun)
+        processes = bench.timed(*words, "--threads", 1, launcher=mpirun)
         bench.figure(f"{verb}, times faster on two processes", one.seconds / processes.seconds, least=1.7)
 
 

@@ -28,8 +28,10 @@ if(SKBUILD)
   install(TARGETS krige DESTINATION ${SKBUILD_SCRIPTS_DIR})
 else()
   add_executable(krige_in_memory ../bench/in_memory.cpp)
-  set_target_properties(krige_in_memory PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_libraries(krige_in_memory PRIVATE krige_numerics)
+  add_executable(krige_in_library ../bench/in_library.cpp)
+  target_link_libraries(krige_in_library PRIVATE krige_program)
+  set_target_properties(krige_in_memory krige_in_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
   set(KRIGE_INSTALL_PYTHON lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/dist-packages
     CACHE STRING "Where the Python package is installed, within the prefix")
