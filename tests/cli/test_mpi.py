@@ -59,6 +59,18 @@ def test_rasters_and_realisations_are_the_same(krige, survey):
     assert np.array_equal(cells("one.tif"), cells("three.tif"), equal_nan=True)
 
 
+def test_all_take_the_jitter_that_one_of_them_needs(krige, survey):
+    kernel = "matern(nu=2.5, sill=1, length=10)"
+    krige("fit", "p.gpkg", "--value", "v", "--kernel", kernel)
+    Path("twins.csv").write_text("x,y,v\n" + "".join(f"{990 + k / 1000},990,0.1\n" for k in range(5)))
+    krige("import", "p.gpkg", "twins.csv", "--append")
+    one = krige("map", "p.gpkg", "--out", "one", "--extent", "0,0,100,100")
+    assert any("jitter" in warning for warning in one["warnings"])
+    three = shared(krige, "map", "p.gpkg", "--out", "three", "--extent", "0,0,100,100")
+    assert three["warnings"] == one["warnings"]
+    assert np.array_equal(cells("one/mean.tif"), cells("three/mean.tif"))
+
+
 def test_a_backtest_is_the_same(krige, survey):
     site = "--extent", "0,0,300,300", "--size", 30, "--step", 15
     words = "backtest", "p.gpkg", *site, "--cutoff", 0, "--start-grid", 9, "--holes", 6, "--starts", 3
