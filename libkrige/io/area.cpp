@@ -33,6 +33,18 @@ void visit_rings(const OGRGeometry& geometry, const std::function<void(const OGR
   }
 }
 
+Points outline_in(const std::filesystem::path& file, Frame plan) {
+  plan.axes.resize(2);
+  try {
+    Located outline = locate_in(Table(file), {}, plan);
+    if (outline.points.size() < outline.has_place.size()) throw Error("{}", outline.warnings.front());
+    return std::move(outline.points);
+  } catch (const Error& error) {
+    throw Error("{}\nNo flag applies to an outline: save it as CSV, with every corner in columns x and y",
+                error.what());
+  }
+}
+
 }  // namespace
 
 Area Area::read(const std::filesystem::path& file, const Frame& frame) {
@@ -46,11 +58,7 @@ Area Area::read(const std::filesystem::path& file, const Frame& frame) {
   if (kind == FileKind::gis) {
     area.add_vectors(file, frame);
   } else {
-    Frame plan = frame;
-    plan.axes.resize(2);
-    const Located outline = locate_in(Table(file), {}, plan);
-    if (outline.points.size() < outline.has_place.size()) throw Error("{}", outline.warnings.front());
-    area.add_ring(outline.points, false);
+    area.add_ring(outline_in(file, frame), false);
   }
   if (area.edges_.empty()) {
     throw Error("{} holds no area. Give polygons, a table of an outline's corners in order, or a raster",

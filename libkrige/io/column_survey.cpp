@@ -15,8 +15,9 @@ void ColumnSurvey::add(std::string_view cell, std::size_t line) {
   has_bare_number |= value.kind == Kind::number && value.number() > 0;
   const NumberWithUnit measure = value.kind == Kind::text ? split_unit(cell) : NumberWithUnit();
   if (measure.unit != nullptr) value = parse_lab_value(measure.value);
-  const bool has_unit = measure.unit != nullptr && value.kind != Kind::text;
+  const bool has_unit = measure.unit != nullptr && !std::isnan(value.number());
   if (has_unit) units.insert(measure.unit);
+  if (measure.unit != nullptr && !has_unit) value = {Kind::text};
   TableColumn& counts = has_unit ? measures : column;
   ++(value.kind == Kind::number  ? counts.numbers
      : value.kind == Kind::below ? counts.below

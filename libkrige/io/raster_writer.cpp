@@ -116,8 +116,10 @@ std::string RasterFormat::extension() const {
     }
   }
   if (lower(driver) == "cog") return ".tif";
+  const char* all = found.GetMetadataItem(GDAL_DMD_EXTENSIONS);
   const char* usual = found.GetMetadataItem(GDAL_DMD_EXTENSION);
-  return '.' + std::string(usual != nullptr && *usual != '\0' ? usual : "dat");
+  const std::string extensions = usual != nullptr ? usual : all != nullptr ? all : "";
+  return '.' + (extensions.empty() ? "dat" : extensions.substr(0, extensions.find(' ')));
 }
 
 struct RasterWriter::State {

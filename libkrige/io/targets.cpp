@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "libkrige/core/error.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -83,6 +84,21 @@ RawColumn Targets::raw_column(const std::string& name, const ValueRules& rules) 
     }
   }
   return raw;
+}
+
+std::vector<double> Targets::numbers(const std::string& name) const {
+  const Field field = column(name);
+  for (const std::string& text : field.texts) {
+    const LabValue::Kind kind = parse_lab_value(text).kind;
+    if (kind == LabValue::Kind::blank || kind == LabValue::Kind::missing || kind == LabValue::Kind::number)
+      continue;
+    throw Error("{}: column '{}' has '{:.30}', which is not a number. Correct it, or leave it blank",
+                file_name_, field.name, text);
+  }
+  std::vector<double> values = raw_column(name, {}).values;
+  // Only the larger no-data codes, since -9 is a fair dip.
+  for (double& value : values) value = value <= -999 || value >= 1e30 ? kNoNumber : value;
+  return values;
 }
 
 bool Targets::has_column(const std::string& name) const { return find_name(names(), name).has_value(); }

@@ -23,6 +23,8 @@ class Targets {
   [[nodiscard]] Field column(const std::string& name) const;
   /// The same, ready for the value rules.
   [[nodiscard]] RawColumn raw_column(const std::string& name, const ValueRules& rules) const;
+  /// The same for a setting, such as a dip or a cost: NaN where it is missing. Other text is refused.
+  [[nodiscard]] std::vector<double> numbers(const std::string& name) const;
   [[nodiscard]] bool has_column(const std::string& name) const;
 
   Points points;     ///< In the working CRS: one for each row that has coordinates.

@@ -11,15 +11,18 @@
 namespace krige {
 namespace {
 
-constexpr std::array<Unit, 9> kUnits{{{"%", "pct wt%", 1e7},
-                                      {"ppm", "mg/kg ug/g \u00b5g/g", 1e3},
-                                      {"g/t", "gpt", 1e3},
-                                      {"ppb", "ug/kg \u00b5g/kg", 1},
-                                      {"m", "metres meters"},
-                                      {"ft", "feet"},
-                                      {"\u00b0", "deg \u00ba"},
-                                      {"kg", ""},
-                                      {"t/m3", "g/cm3 g/cc"}}};
+constexpr std::array<Unit, 12> kUnits{{{"%", "pct wt%", 1e7},
+                                       {"ppm", "mg/kg ug/g \u00b5g/g", 1e3},
+                                       {"g/t", "gpt", 1e3},
+                                       {"ppb", "ug/kg \u00b5g/kg", 1},
+                                       {"m", "metres meters"},
+                                       {"ft", "feet"},
+                                       {"\u00b0", "deg \u00ba"},
+                                       {"kg", ""},
+                                       {"t/m3", "g/cm3 g/cc"},
+                                       {"$", "usd aud cad"},
+                                       {"\u20ac", "eur"},
+                                       {"\u00a3", "gbp"}}};
 
 const Unit* find_unit(std::string_view word) {
   const auto* const found = std::ranges::find_if(
@@ -30,6 +33,9 @@ const Unit* find_unit(std::string_view word) {
 }  // namespace
 
 NumberWithUnit split_unit(std::string_view cell) {
+  for (const std::string_view money : {"$", "\u20ac", "\u00a3"}) {
+    if (cell.starts_with(money)) return {cell.substr(money.size()), find_unit(money)};
+  }
   constexpr std::size_t longest_ending = 9;
   const std::size_t digit = cell.find_last_of("0123456789", cell.size() - (cell.ends_with("m3") ? 2 : 1));
   if (digit == std::string_view::npos || cell.size() - digit > longest_ending) return {cell};

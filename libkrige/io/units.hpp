@@ -5,7 +5,7 @@
 
 namespace krige {
 
-/// A unit that may follow a number in a cell.
+/// A unit that may stand beside a number in a cell.
 struct Unit {
   std::string_view name;
   std::string_view other_spellings;
@@ -23,7 +23,7 @@ struct NumberWithUnit {
   const Unit* unit = nullptr;
 };
 
-/// A cell with no known unit after a digit is left whole.
+/// A cell with no known unit after a digit, and no currency in front, is left whole.
 NumberWithUnit split_unit(std::string_view cell);
 
 /// The unit that a column's name states, if any.

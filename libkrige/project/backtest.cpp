@@ -23,7 +23,8 @@ struct Survey {
   std::function<std::vector<double>(const Points&)> read;  ///< NaN where nothing is known.
 };
 
-Survey read_survey(const std::filesystem::path& file, const PointOptions& reading, const OpenModel& model) {
+Survey read_survey(const std::filesystem::path& file, const PointOptions& reading, const OpenModel& model,
+                   Result& result) {
   if (!is_among(lower(file.extension().string()),
                 ".csv .tsv .txt .dat .gslib .xlsx .xlsm .xls .ods .shp .geojson")) {
     const Raster raster(file, model.frame().working);
@@ -31,9 +32,11 @@ Survey read_survey(const std::filesystem::path& file, const PointOptions& readin
             [raster](const Points& places) { return raster.sample(places, Sampling::nearest); }};
   }
   const Targets table(file, reading, model.frame());
+  result.warn(table.warnings);
   RawColumn column = table.raw_column(model.loaded.query.value, model.loaded.query.rules);
   column.apply_nodata();
-  if (table.points.size() < 4) throw Error("--truth {} has too few points to be known ground", file.string());
+  if (std::ranges::count_if(column.values, [](double value) { return !std::isnan(value); }) < 4)
+    throw Error("--truth {} has too few points with a value to be known ground", file.string());
   const double cell = Footprint(table.points).spacing();
   const auto search = std::make_shared<NeighbourSearch>(table.points);
   return {extent_of(table.points).padded(cell / 2), cell,
@@ -181,7 +184,7 @@ Result backtest(Job& job, const BacktestRequest& request) {
   check_backtest(options);
   std::optional<Survey> survey;
   if (!request.truth.empty()) {
-    survey = read_survey(job.input(request.truth), request.points, model);
+    survey = read_survey(job.input(request.truth), request.points, model, result);
     require_near_data(survey->extent, extent_of(model.samples.sites.places),
                       "--truth " + request.truth.string());
   }

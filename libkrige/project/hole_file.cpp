@@ -45,10 +45,10 @@ std::string bare_name(std::string_view name) {
   return bare;
 }
 
-std::optional<std::size_t> find_key(const Table& table, std::string_view usual) {
+std::optional<std::size_t> find_key(std::span<const std::string> names, std::string_view usual) {
   for (const std::string& wanted : words_of(usual)) {
-    for (std::size_t i = 0; i < table.names.size(); ++i) {
-      if (bare_name(table.names[i]) == wanted) return i;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (bare_name(names[i]) == wanted) return i;
     }
   }
   return std::nullopt;
@@ -76,7 +76,7 @@ HoleFile::HoleFile(HoleTable which, const std::filesystem::path& file, const Tab
   for (std::size_t k = 0; k < keys.size(); ++k) {
     if (key_columns(kind)[k].empty()) continue;
     keys[k] = find_name(table.names, wanted[k].given);
-    if (!keys[k]) keys[k] = find_key(table, wanted[k].usual);
+    if (!keys[k]) keys[k] = find_key(table.names, wanted[k].usual);
     if (keys[k] || (is_collar && k > 0)) continue;
     throw Error("{}: cannot tell which column of this {} table is '{}'. Give {} with one of: {}",
                 table.file_name, name_of(kind), wanted[k].flag + 2, wanted[k].flag, listed(table.names));
@@ -104,6 +104,12 @@ std::vector<HoleRow> HoleFile::rows(double depth_factor, std::uint32_t source) c
                      static_cast<std::uint32_t>(row.line)});
   });
   return found;
+}
+
+std::array<std::optional<std::size_t>, 3> find_aim_columns(std::span<const std::string> names) {
+  const auto length = find_key(names, "length");
+  return {find_key(names, kAzimuthNames), find_key(names, kDipNames),
+          length ? length : find_key(names, kLengthNames)};
 }
 
 std::string settle_dips(std::span<HoleRow> rows, const std::string& given, const std::string& file_name) {

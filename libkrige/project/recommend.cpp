@@ -112,8 +112,7 @@ std::vector<double> costs_of(Job& job, const std::string& cost, const Points& pl
     if (number <= 0) throw UsageError("--cost must be above zero, not {}", cost);
     return std::vector(std::max<std::size_t>(places.size(), 1), number);
   }
-  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost)))
-    return pads->raw_column(cost, {}).values;
+  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost))) return pads->numbers(cost);
   if (!std::filesystem::exists(cost) || places.empty())
     throw UsageError("--cost {} is not a number, a column of --candidates, or a raster for a map", cost);
   return Raster(job.input(cost), frame.working).sample(places, Sampling::nearest);

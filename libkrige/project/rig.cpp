@@ -10,6 +10,7 @@
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/hole_file.hpp"
 #include "libkrige/project/hole_store.hpp"
 
 namespace krige {
@@ -194,13 +195,8 @@ std::vector<Aim> read_aims(Job& job, const std::string& source, const PointOptio
       throw Error("{} has no elevations, and there is no surface. Add a column z, or give --topo", source);
     collars = table.emplace(file, reading, frame).points;
     result.warn(table->warnings);
-    for (const char* name : {"azimuth", "dip", "length"}) {
-      const char* const found = table->has_column(name)                        ? name
-                                : name[0] == 'l' && table->has_column("depth") ? "depth"
-                                                                               : nullptr;
-      columns.push_back(found != nullptr ? table->raw_column(found, {}).values
-                                         : std::vector(collars.size(), kNoNumber));
-    }
+    for (const auto& found : find_aim_columns(names))
+      columns.push_back(found ? table->numbers(names[*found]) : std::vector(collars.size(), kNoNumber));
   } else {
     LoadedSamples plan =
         load_samples(job.store(), {.layer = source, .value = "", .numbers = {"azimuth", "dip", "length"}});

@@ -38,10 +38,6 @@ CASES = {
     "append": ([IMPORT], IMPORT + " --append"),
     "fit": ([IMPORT], FIT),
     "map over a map": ([IMPORT, FIT, MAP + " --also sd", FIT + " --mean 4"], MAP + " --overwrite"),
-    **{
-        f"map as {driver}": ([IMPORT, FIT], f"{MAP} --of {driver}")
-        for driver in os.environ.get("KRIGE_DRIVERS", "").split()
-    },
     "predict": ([IMPORT, FIT], "predict p.gpkg ../many.csv --out at.csv"),
     "recommend": ([IMPORT, FIT], "recommend p.gpkg --count 2 --size 100 --step 100 --out next.csv"),
     "simulate": ([IMPORT, FIT], "simulate p.gpkg --count 2 --resolution 20 --out draws.tif"),

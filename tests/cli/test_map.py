@@ -214,7 +214,9 @@ def test_a_replaced_raster_takes_its_side_cars_and_stale_extras_along(krige, fit
     assert sorted(os.listdir("out")) == ["mean.qml", "mean.tif", "notes.txt", "variance.qml", "variance.tif"]
 
 
-@pytest.mark.parametrize(("driver", "name"), [("COG", "mean.tif"), ("AAIGrid", "mean.asc")])
+@pytest.mark.parametrize(
+    ("driver", "name"), [("COG", "mean.tif"), ("AAIGrid", "mean.asc"), ("SAGA", "mean.sdat")]
+)
 def test_other_formats(krige, fitted, driver, name):
     make_map(krige, "--resolution", 50, project=fitted)
     make_map(krige, "--resolution", 50, "--of", driver, project=fitted, out="other")

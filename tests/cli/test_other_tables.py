@@ -41,3 +41,24 @@ def test_pads_with_ambiguous_numbers(krige, project):
     assert not Path("plan.csv").exists()
     krige(*plan, "--decimal", "comma")
     assert sorted(read("plan.csv")["cost"]) == [1.5, 2.5]
+
+
+def test_the_aim_of_a_pad_is_never_passed_over(krige):
+    project = even_ground(krige, "--units", "m")
+    plan = [
+        "recommend",
+        project,
+        "--count",
+        1,
+        "--size",
+        "50,50,50",
+        "--candidates",
+        "a.csv",
+        "--out",
+        "b.csv",
+    ]
+    write("a.csv", "x,y,RL,Az,Dip (deg),Max depth (m)\n1040,2040,500,77,(61),43\n")
+    assert "column 'Dip (deg)' has '(61)'" in krige.fails(*plan)
+    write("a.csv", "x,y,RL,Az,Dip (deg),Max depth (m)\n1040,2040,500,77,-61,43\n")
+    krige(*plan)
+    assert [read("b.csv")[name][0] for name in ("azimuth", "dip", "length")] == [77, -61, 43]

@@ -97,7 +97,7 @@ def test_a_project_that_stays_locked_is_called_busy(krige, project, meuse):
 
 @pytest.fixture
 def visitor(krige):
-    """A folder that anyone can reach, and the options that run the program there. Permissions do not bind root."""
+    """A folder that anyone can reach, and options that run the program as one whom permissions bind."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o777)

@@ -60,7 +60,8 @@ def test_a_rasters_side_cars_are_not_followed(krige, project, server, side_car):
     del raster
     write(
         "a.tif" + side_car,
-        '<VRTDataset rasterXSize="1" rasterYSize="1"><Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>'
+        '<VRTDataset rasterXSize="1" rasterYSize="1">'
+        '<Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>'
         f'<VRTRasterBand dataType="Byte" band="1"><SimpleSource><SourceFilename>/vsicurl/{server}/b.tif'
         "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>",
     )

@@ -22,7 +22,7 @@ def cell_xml(place, cell):
 
 
 def workbook(name, **sheets):
-    """A sheet is a list of rows, or a dict of them by number. A cell is text, a number, or (number, style)."""
+    """A sheet is a list of rows, or a dict by row number. A cell is text, a number, or (number, style)."""
     with ZipFile(name, "w") as book:
         listed = links = ""
         for k, (title, rows) in enumerate(sheets.items(), 1):
@@ -46,6 +46,7 @@ def workbook(name, **sheets):
         sheet_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
         book.writestr(
             "[Content_Types].xml",
-            f'<Types xmlns="{PACKAGE}/content-types"><Default Extension="xml" ContentType="{sheet_type}"/></Types>',
+            f'<Types xmlns="{PACKAGE}/content-types">'
+            f'<Default Extension="xml" ContentType="{sheet_type}"/></Types>',
         )
     return name
