@@ -9,6 +9,11 @@ LARGE_EXTENT = "0,0,0,1000,1000,400"
 
 # A small deposit of lognormal grade, whose every block is known.
 SMALL = Structure(0.7, (80, 50, 35), 30, 20, 0.1)
+SHAPES_OF_ORE = {
+    "scattered pods": SMALL,
+    "broad bodies": Structure(0.7, (240, 150, 105), 30, 20, 0.1),
+    "steep lodes": Structure(0.7, (120, 100, 20), 120, 70, 0.1),
+}
 SMALL_BLOCKS = "--size", "20,20,10", "--extent", "0,0,0,400,400,200", "--topo", "none"
 MEDIAN, COMPOSITE, DENSITY = 0.3, 5, 2.5
 CUTOFF = 0.6
@@ -100,14 +105,14 @@ def inclined(bench: Bench) -> None:
 class Campaign:
     """A project on a small deposit, to which holes are added."""
 
-    def __init__(self, bench: Bench, name: str, seed: int) -> None:
+    def __init__(self, bench: Bench, name: str, seed: int, structure: Structure = SMALL) -> None:
         self.bench, self.project, self.holes, self.metres = bench, f"{name}{seed}.gpkg", 0, 0.0
-        self.field = Field(SMALL, seed)
+        self.field = Field(structure, seed)
 
     def truth(self) -> Array:
         """Each block's grade, in the order of `krige blocks`."""
         plan, levels = np.arange(2.5, 400, 5), np.arange(2.5, 200, 5)
-        grades = MEDIAN * np.exp(self.field.lattice(plan, plan, levels) + SMALL.nugget / 2)
+        grades = MEDIAN * np.exp(self.field.lattice(plan, plan, levels) + self.field.structure.nugget / 2)
         return np.asarray(grades.reshape(20, 2, 20, 4, 20, 4).mean(axis=(1, 3, 5)).ravel())
 
     def drill(self, aims: Array) -> None:
@@ -157,29 +162,33 @@ def metal(bench: Bench) -> None:
         bench.figure(f"share within P10 to P90, cut-off {cutoff}", share, least=0.64, most=0.96)
 
 
+def infill_profits(bench: Bench, name: str, structure: Structure, seed: int) -> list[float]:
+    """The share of attainable profit with no infill, with the grid, and with the plan."""
+    model = "--kernel", structure.kernel, "--transform", "log"
+    grid, planned = (Campaign(bench, f"{name} {kind}", seed, structure) for kind in ("grid", "plan"))
+    margins = grid.truth() - CUTOFF
+    for campaign in (grid, planned):
+        campaign.drill(vertical_grid(4))
+    start, before = planned.metres, planned.estimate(*model)
+    grid.drill(vertical_grid(8))
+    rounds = bench.count(4, least=1)
+    for left in range(rounds, 0, -1):
+        budget = ((grid.metres - start) / 2 * rounds / 4 - (planned.metres - start)) / left
+        flags = "--cutoff", CUTOFF, "--budget", budget, "--topo", "collars", "--out", "plan.csv"
+        bench.krige("recommend", planned.project, *flags)
+        planned.drill(bench.read("plan.csv", "x", "y", "z", "azimuth", "dip", "length"))
+    estimates = before, grid.estimate(*model), planned.estimate(*model)
+    return [margins[each >= CUTOFF].sum() / margins[margins > 0].sum() for each in estimates]
+
+
 def infill(bench: Bench) -> None:
-    """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 3 deposits"""
-    model = "--kernel", SMALL.kernel, "--transform", "log"
-    profits = []
-    for seed in range(100, 100 + bench.count(3, least=1)):
-        grid, planned = Campaign(bench, "grid", seed), Campaign(bench, "plan", seed)
-        margins = grid.truth() - CUTOFF
-        for campaign in (grid, planned):
-            campaign.drill(vertical_grid(4))
-        start, before = planned.metres, planned.estimate(*model)
-        grid.drill(vertical_grid(8))
-        rounds = bench.count(4, least=1)
-        for left in range(rounds, 0, -1):
-            budget = ((grid.metres - start) / 2 * rounds / 4 - (planned.metres - start)) / left
-            flags = "--cutoff", CUTOFF, "--budget", budget, "--topo", "collars", "--out", "plan.csv"
-            bench.krige("recommend", planned.project, *flags)
-            planned.drill(bench.read("plan.csv", "x", "y", "z", "azimuth", "dip", "length"))
-        estimates = before, grid.estimate(*model), planned.estimate(*model)
-        profits.append([margins[each >= CUTOFF].sum() / margins[margins > 0].sum() for each in estimates])
-    none, of_grid, of_plan = np.mean(profits, axis=0)
-    bench.figure("share of attainable profit, with no infill", none)
-    bench.figure("with the grid", of_grid)
-    bench.figure("with the plan, at half the metres", of_plan, least=of_grid)
+    """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 3 x 4 deposits"""
+    seeds = range(100, 100 + bench.count(4, least=1))
+    for name, structure in SHAPES_OF_ORE.items():
+        none, of_grid, of_plan = np.mean([infill_profits(bench, name, structure, k) for k in seeds], axis=0)
+        bench.figure(f"{name}: share of attainable profit, with no infill", none)
+        bench.figure("with the grid", of_grid)
+        bench.figure("with the plan, at half the metres", of_plan, least=of_grid)
 
 
 JOBS = {
