@@ -1,7 +1,7 @@
 #include "libkrige/estimate/posterior.hpp"
 
-#include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -19,7 +19,7 @@ constexpr std::size_t kPanel = Matrix::kPanel;
 /// The most samples in the system for a joint covariance: about a tenth of a second to factor.
 constexpr std::size_t kMostJointSamples = 3000;
 /// Samples down a hole say much the same, so fewer stand for them.
-constexpr std::size_t kMostJointSamplesInHoles = 1500;
+constexpr std::size_t kMostJointSamplesInHoles = 1200;
 
 /// What is asked of each system.
 struct Question {
@@ -51,9 +51,10 @@ void answer(const KrigingSystem& system, const Question& question, std::span<con
   }
 }
 
-/// The samples and anchors near any of the places. Where the samples are too many, an even share is kept.
-std::vector<Index> members_around(const Evidence& evidence, const Points& places) {
+/// The samples and anchors near any of the places, in rising order.
+std::vector<Index> members_near(const Evidence& evidence, const Points& places) {
   std::vector<Index> members;
+  if (places.empty()) return members;
   const auto make_worker = [] {
     return [](Patch& patch, std::span<const Index> own) { patch.targets.assign(own.begin(), own.end()); };
   };
@@ -62,19 +63,32 @@ std::vector<Index> members_around(const Evidence& evidence, const Points& places
   }
   std::sort(members.begin(), members.end());
   members.erase(std::unique(members.begin(), members.end()), members.end());
-  const auto anchors = std::lower_bound(members.begin(), members.end(), evidence.ordered.size());
-  const auto samples = static_cast<std::size_t>(anchors - members.begin());
+  return members;
+}
+
+/// Leaves about `most` samples at most, and says how many. Multiples of the golden ratio spread them evenly,
+/// and keep the same ones in overlapping systems, which must agree.
+std::size_t thin_samples(const Evidence& evidence, std::size_t most, std::vector<Index>& members) {
+  const auto is_sample = [&](Index i) { return i < evidence.ordered.size(); };
+  const auto samples = static_cast<std::size_t>(std::ranges::count_if(members, is_sample));
+  return samples - std::erase_if(members, [&](Index i) {
+           const double turns = i * std::numbers::phi;
+           return is_sample(i) &&
+                  (turns - std::floor(turns)) * static_cast<double>(samples) >= static_cast<double>(most);
+         });
+}
+
+/// A sample left out near the focus would leave doubt there that is long settled, so those come first.
+std::vector<Index> members_around(const Evidence& evidence, const Points& focus, const Points& others) {
   const std::size_t most =
       evidence.ordered.crowding_groups.empty() ? kMostJointSamples : kMostJointSamplesInHoles;
-  if (samples <= most) return members;
-  if (!evidence.ordered.crowding_groups.empty()) {
-    // Halving by one rule keeps the same samples in overlapping systems, which must agree.
-    const std::size_t stride = std::bit_ceil((samples + most - 1) / most);
-    std::erase_if(members, [&](Index i) { return i < evidence.ordered.size() && i % stride != 0; });
-    return members;
-  }
-  for (std::size_t i = 0; i < most; ++i) members[i] = members[i * samples / most];
-  members.erase(members.begin() + static_cast<std::ptrdiff_t>(most), anchors);
+  std::vector<Index> inner = members_near(evidence, focus);
+  std::vector<Index> outer;
+  std::ranges::set_difference(members_near(evidence, others), inner, std::back_inserter(outer));
+  const std::size_t kept = std::min(thin_samples(evidence, most, inner), most);
+  thin_samples(evidence, std::max(most - kept, most / 3), outer);
+  std::vector<Index> members;
+  std::ranges::merge(inner, outer, std::back_inserter(members));
   return members;
 }
 
@@ -104,11 +118,11 @@ struct Posterior::State {
     whole->condition_on(global);
   }
 
-  State(std::shared_ptr<const State> wider, const Points& places)
+  State(std::shared_ptr<const State> wider, const Points& focus, const Points& others)
       : parent(std::move(wider)), evidence(parent->evidence), observations(parent->observations) {
     global.mean = parent->global.mean;
     whole.emplace(*evidence, observations);
-    whole->factor(members_around(*evidence, places));
+    whole->factor(members_around(*evidence, focus, others));
     whole->condition_on(parent->global);
   }
 
@@ -229,8 +243,8 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   return joint;
 }
 
-Posterior Posterior::around(const Points& places) const {
-  return state_->whole ? *this : Posterior(std::make_shared<State>(state_, places));
+Posterior Posterior::around(const Points& focus, const Points& others) const {
+  return state_->whole ? *this : Posterior(std::make_shared<State>(state_, focus, others));
 }
 
 std::vector<double> Posterior::trend(const Sites& targets) const {

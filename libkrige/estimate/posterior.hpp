@@ -50,7 +50,8 @@ class Posterior {
   [[nodiscard]] Matrix covariance(const Sites& a, const Sites& b) const;
 
   /// The same posterior, served by that one system for the given places: for many covariances among them.
-  [[nodiscard]] Posterior around(const Points& places) const;
+  /// Where it cannot hold all the samples near them, it is truest for covariances with the `focus`.
+  [[nodiscard]] Posterior around(const Points& focus, const Points& others = {}) const;
   /// The estimated trend alone, or the known mean.
   [[nodiscard]] std::vector<double> trend(const Sites& targets) const;
 

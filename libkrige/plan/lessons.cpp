@@ -87,10 +87,11 @@ std::vector<Index> Lessons::blocks_near(std::span<const Index> samples, double s
   return reach_.within(samples, blocks_in_metric_, block_radius_, stretch);
 }
 
-Posterior Lessons::around(std::span<const Index> samples, std::span<const Index> blocks) const {
-  Points places = pick(candidates_.samples.places, samples);
+Posterior Lessons::around(std::span<const Index> samples, std::span<const Index> blocks,
+                          std::span<const Index> others) const {
+  Points places = pick(candidates_.samples.places, others);
   places.push_back(pick(blocks_.places, blocks).coordinates);
-  return posterior_.around(places);
+  return posterior_.around(pick(candidates_.samples.places, samples), places);
 }
 
 /// A lesson must cover all that it changes: the hole's neighbours would seem to teach any block that it
@@ -114,7 +115,7 @@ const Lessons::Link& Lessons::link(Index hole) {
   Link link;
   for (double stretch = 1.5;; stretch *= 2) {
     link = {blocks_near(own, stretch), reach_.within(own, reach_.samples(), 0, stretch), {}, {}};
-    const Posterior local = around(link.samples, link.blocks);
+    const Posterior local = around(own, link.blocks, link.samples);
     if (!link.blocks.empty()) link.to_blocks = covariance_in_parts(local, sites, blocks_, link.blocks);
     link.to_samples = covariance_in_parts(local, sites, candidates_.samples, link.samples);
     const bool is_whole =

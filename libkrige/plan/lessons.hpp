@@ -32,8 +32,9 @@ class Lessons {
   [[nodiscard]] double noise(Index sample) const { return noise_[sample]; }
   /// Those in reach of these samples.
   [[nodiscard]] std::vector<Index> blocks_near(std::span<const Index> samples, double stretch = 1) const;
-  /// A posterior for the covariances among these samples and blocks.
-  [[nodiscard]] Posterior around(std::span<const Index> samples, std::span<const Index> blocks) const;
+  /// A posterior for the covariances of these samples with the blocks and with `others`.
+  [[nodiscard]] Posterior around(std::span<const Index> samples, std::span<const Index> blocks,
+                                 std::span<const Index> others = {}) const;
 
  private:
   /// The posterior covariance of a hole's samples with what is in its reach.

@@ -123,6 +123,17 @@ BOOST_AUTO_TEST_CASE(the_joint_covariance_is_valid_and_near_the_exact_one) {
   BOOST_TEST(reference::is_positive_definite(dense));
 }
 
+BOOST_AUTO_TEST_CASE(a_system_that_is_too_wide_stays_true_near_its_focus) {
+  const Model rough{parse_kernel("exponential(sill=1, length=100) + nugget(sill=0.01)")};
+  const Posterior posterior(rough, evenly(15'000, 2, 5000));
+  const Sites focus{uniform_points(20, 2, 200, 3)};
+  const Matrix wide =
+      posterior.around(focus.places, uniform_points(3000, 2, 5000, 4)).covariance(focus, focus);
+  const std::vector<double> variances = posterior.predict(focus).variance;
+  for (std::size_t i = 0; i < focus.size(); ++i)
+    BOOST_TEST(wide(i, i) == variances[i], boost::test_tools::tolerance(0.01));
+}
+
 BOOST_AUTO_TEST_CASE(other_values_are_kriged_with_the_same_weights) {
   for (const std::size_t count : {100, 1000}) {
     const Samples samples = evenly(count, 2, 3000);
