@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,7 +37,7 @@ struct RowSource {
   char delimiter = 0;                ///< 0 unless it is text; a space stands for any run of blanks.
   std::size_t geometry_columns = 0;  ///< The last columns hold x, y and perhaps z of a geometry.
   Crs crs;
-  std::string encoding;
+  std::shared_ptr<const std::string> encoding;  ///< Of text, once it is scanned. Empty for plain ASCII.
 };
 
 /// Refuses a table past the limit.

@@ -116,11 +116,11 @@ Table::Table(const std::filesystem::path& file, const TableOptions& options) : f
               : kind == FileKind::workbook ? open_sheet_rows(file, options)
                                            : open_feature_rows(file, options);
     crs = source_.crs;
-    encoding = source_.encoding;
     const std::size_t bytes = std::filesystem::file_size(file);
     kept_ = bytes < kKeptBytes;
     if (kept_) kept_text_.reserve(bytes);
     survey(options);
+    if (source_.encoding) encoding = *source_.encoding;
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

@@ -56,7 +56,7 @@ class Table {
   [[nodiscard]] std::size_t column(std::string_view name) const;
 
   std::string file_name;
-  std::string encoding;            ///< Of a text file.
+  std::string encoding;            ///< Of a text file that is not plain ASCII.
   std::vector<std::string> names;  ///< Distinct. With no header: x, y, z, column_4, ...
   std::vector<TableColumn> columns;
   std::size_t rows = 0;

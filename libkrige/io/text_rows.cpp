@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <utility>
 
 #include "libkrige/core/error.hpp"
@@ -53,46 +54,60 @@ std::size_t least_rows(const std::filesystem::path& file) {
 }
 
 // Survey tables hold too few letters for a statistical detector, so this goes by what the bytes can be.
-std::string encoding_of(const std::filesystem::path& file) {
+std::string encoding_of(std::string_view bytes) {
   const std::unique_ptr<magic_set, decltype(&magic_close)> detector(
       magic_open(MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_SOFT | MAGIC_NO_CHECK_TEXT | MAGIC_NO_CHECK_CSV |
                  MAGIC_NO_CHECK_JSON),
       magic_close);
   magic_load(detector.get(), nullptr);
   magic_setparam(detector.get(), MAGIC_PARAM_ENCODING_MAX, &kChunkBytes);
-  std::string name = "us-ascii";
-  read_chunks(file, [&](std::string_view bytes) {
-    const bool is_plain = std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; });
-    const char* found = is_plain ? nullptr : magic_buffer(detector.get(), bytes.data(), bytes.size());
-    if (found != nullptr) name = found;
-    return is_plain;
-  });
-  return name == "us-ascii" ? "utf-8" : name.starts_with("utf-") ? name : "windows-1252";
+  const char* found = magic_buffer(detector.get(), bytes.data(), bytes.size());
+  return found != nullptr && std::string_view(found).starts_with("utf-") ? found : "windows-1252";
 }
 
-void read_as_utf8(const std::filesystem::path& file, const std::string& encoding, const ChunkVisitor& visit) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer from(ucnv_open(encoding.c_str(), &status));
-  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
-  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-  std::array<UChar, 4096> pivot{};
-  UChar* pivot_source = pivot.data();
-  UChar* pivot_target = pivot.data();
-  std::string decoded;
-  bool first = true;
-  read_chunks(file, [&](std::string_view bytes) {
-    decoded.resize(4 * (bytes.size() + 4));
+class Utf8Decoder {
+ public:
+  explicit Utf8Decoder(const std::string& encoding)
+      : from_(ucnv_open(encoding.c_str(), &status_)), to_(ucnv_open("UTF-8", &status_)) {
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status_);
+  }
+
+  // Valid until the next call. No bytes mean the end.
+  std::string_view decode(std::string_view bytes) {
+    decoded_.resize(4 * (bytes.size() + 4));
     const char* source = bytes.data();
-    char* end = decoded.data();
-    ucnv_convertEx(to.getAlias(), from.getAlias(), &end, end + decoded.size(), &source, source + bytes.size(),
-                   pivot.data(), &pivot_source, &pivot_target, pivot.data() + pivot.size(), 0,
-                   static_cast<UBool>(bytes.empty()), &status);
-    std::string_view text(decoded.data(), end);
-    if (U_FAILURE(status) != 0 || text.find('\0') != std::string_view::npos) {
+    char* end = decoded_.data();
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &end, end + decoded_.size(), &source,
+                   source + bytes.size(), pivot_.data(), &pivot_source_, &pivot_target_,
+                   pivot_.data() + pivot_.size(), 0, static_cast<UBool>(bytes.empty()), &status_);
+    return {decoded_.data(), end};
+  }
+  [[nodiscard]] bool has_failed() const { return U_FAILURE(status_) != 0; }
+
+ private:
+  UErrorCode status_ = U_ZERO_ERROR;
+  icu::LocalUConverterPointer from_, to_;
+  std::array<UChar, 4096> pivot_{};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+  std::string decoded_;
+};
+
+// An empty `encoding` is settled at the first chunk that is not ASCII, so a fault near the top of a large
+// file is found without reading the rest.
+void read_as_utf8(const std::filesystem::path& file, std::string& encoding, const ChunkVisitor& visit) {
+  std::optional<Utf8Decoder> decoder;
+  bool first = true;
+  read_chunks(file, [&](std::string_view text) {
+    if (encoding.empty() && std::ranges::any_of(text, [](char byte) { return (byte & 0x80) != 0; }))
+      encoding = encoding_of(text);
+    if (!encoding.empty() && !decoder) decoder.emplace(encoding);
+    if (decoder) text = decoder->decode(text);
+    if ((decoder && decoder->has_failed()) || text.find('\0') != std::string_view::npos) {
       throw Error(
           "this is not {} text. Save it as CSV in UTF-8, or give --encoding, such as windows-1252 or "
           "utf-16le",
-          encoding.empty() ? "readable" : encoding);
+          encoding.empty() ? "utf-8" : encoding);
     }
     if (std::exchange(first, false) && text.starts_with("\ufeff")) text.remove_prefix(3);
     return visit(text);
@@ -106,9 +121,9 @@ RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& 
     throw Error("it is past the limit of {}. Split it by area", counted(limits::kTextFileBytes, "byte"));
   }
   check_row_count(least_rows(file));
-  const std::string encoding = options.encoding.empty() ? encoding_of(file) : options.encoding;
+  const auto encoding = std::make_shared<std::string>(options.encoding);
   Dialect dialect;
-  read_as_utf8(file, encoding, [&](std::string_view head) {
+  read_as_utf8(file, *encoding, [&](std::string_view head) {
     dialect = find_dialect(head, options);
     return false;
   });
@@ -118,7 +133,7 @@ RowSource open_text_rows(const std::filesystem::path& file, const TableOptions& 
   source.delimiter = dialect.delimiter;
   source.scan = [=](const RowVisitor& visit) {
     Splitter splitter(dialect, visit);
-    read_as_utf8(file, encoding, [&](std::string_view text) { return splitter.feed(text); });
+    read_as_utf8(file, *encoding, [&](std::string_view text) { return splitter.feed(text); });
     splitter.finish();
   };
   return source;
