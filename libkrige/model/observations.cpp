@@ -63,7 +63,7 @@ bool give_replicates_errors(Observations& observations) {
 
 }  // namespace
 
-OrderedSamples::OrderedSamples(const Samples& given) {
+OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.empty()) {
   given.check();
   if (given.size() == 0) throw Error("There are no samples with a value.");
   ContentOrder order = order_by_content(given);

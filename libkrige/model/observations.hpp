@@ -14,6 +14,7 @@ struct OrderedSamples {
   Samples samples;          ///< With a group for each: its hole, or else its place, numbered from 0.
   std::vector<Index> rows;  ///< Where each was among those given.
   std::vector<int> places;  ///< Numbered from 0, rising.
+  bool has_holes;           ///< Whether the groups were given.
   /// The groups, if any is large enough to crowd out other neighbours. Otherwise empty.
   std::vector<int> crowding_groups;
   /// The median distance from a place to the next, and a small one: the fifth percentile.

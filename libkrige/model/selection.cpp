@@ -45,9 +45,7 @@ class Chooser {
   static constexpr double kFirstSmoothness = 1.5;
 
   [[nodiscard]] bool has_slopes() const { return !trials_.ordered.samples.sites.directions.empty(); }
-  [[nodiscard]] bool is_drilled() const {
-    return dims_ == 3 && !mixed_units_ && !trials_.ordered.crowding_groups.empty();
-  }
+  [[nodiscard]] bool is_drilled() const { return dims_ == 3 && !mixed_units_ && trials_.ordered.has_holes; }
   [[nodiscard]] Kernel structure(double nu) const { return matern({.nu = nu, .anisotropic = mixed_units_}); }
   [[nodiscard]] bool can_afford(std::size_t parameters) const {
     return trials_.ordered.place_count() >= kSamplesPerParameter * parameters;
