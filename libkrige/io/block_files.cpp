@@ -58,6 +58,7 @@ Mesh mesh_of(const BlockTable& blocks) {
     if (std::isnan(centres[row][0])) continue;
     mesh.rows.push_back(row);
     std::ranges::copy(centres[row], about.origin.begin());
+    if (!blocks.sizes.empty()) about.size = blocks.sizes[row];
     const auto [i, j, k] = blocks.layout.indices(shared.empty() ? 0 : blocks.cells[row]);
     for (unsigned corner = 0; corner < mesh.corners_each; ++corner) {
       // Anticlockwise round the base, then round the top.

@@ -19,6 +19,7 @@ struct BlockTable {
   /// azimuth.
   std::vector<Index> cells;
   std::string title;
+  std::vector<BlockLayout::Place> sizes{};  ///< Of each row, where they differ from the layout's.
 };
 
 enum class BlockFormat { points, gslib, vtk, vtu, geotiff };

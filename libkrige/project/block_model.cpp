@@ -55,19 +55,27 @@ BlockLayout checked_layout(const BlockRules& rules, const OpenModel& model) {
           rules.rotate};
 }
 
-// Sub-blocks taken at the parents' size would count their tonnes many times over.
-void check_listed_sizes(const Targets& onto, const BlockRules& rules) {
+// Sub-blocks taken at their parents' size would count their tonnes many times over. Empty if there are none.
+std::vector<Place> listed_sizes(const Targets& onto, const BlockRules& rules) {
+  std::vector<Place> sizes;
   for (std::size_t k = 0; k < rules.size.size(); ++k) {
-    for (const std::string& name :
-         words_of(fmt::format("d{0} {0}inc {0}size {0}siz {0}dim size{0}", "xyz"[k]))) {
-      for (const double side : onto.has_column(name) ? onto.column(name).numbers : std::vector<double>()) {
-        if (!(std::abs(side / rules.size[k] - 1) > 1e-3)) continue;
+    const std::vector names = words_of(fmt::format("d{0} {0}inc {0}size {0}siz {0}dim size{0}", "xyz"[k]));
+    const auto name = std::ranges::find_if(names, [&](const auto& each) { return onto.has_column(each); });
+    if (name == names.end()) continue;
+    const std::vector<double> sides = onto.column(*name).numbers;
+    for (std::size_t row = 0; row < sides.size(); ++row) {
+      if (!is_finite_place(onto.points[row]) || std::abs(sides[row] / rules.size[k] - 1) <= 1e-3) continue;
+      if (!(sides[row] > 0 && sides[row] < rules.size[k])) {
         throw Error(
-            "{}: column '{}' has a block of side {}, but --size gives {}. Give a file for each size of block",
-            rules.onto.string(), name, side, rules.size[k]);
+            "{}: column '{}' has a side of {}, but each must be above 0 and at most that of --size, {}",
+            rules.onto.string(), *name, std::isnan(sides[row]) ? "no length" : number_text(sides[row]),
+            rules.size[k]);
       }
+      sizes.resize(sides.size(), place_from(rules.size));
+      sizes[row][k] = sides[row];
     }
   }
+  return sizes;
 }
 
 }  // namespace
@@ -83,7 +91,7 @@ BlockModel::BlockModel(Job& job, const BlockRules& rules, const OpenModel& model
   } else {
     onto.emplace(job.input(rules.onto), rules.onto_points, model.frame());
     result.warn(onto->warnings);
-    check_listed_sizes(*onto, rules);
+    sizes = listed_sizes(*onto, rules);
     require_near_data(extent_of(onto->points), extent_of(samples), "--onto " + rules.onto.string());
     cells = rows_in_ground(onto->points, topography.heights(onto->points));
     sites = model.sites(*onto).subset(cells);
@@ -106,8 +114,14 @@ BlockModel::BlockModel(Job& job, const BlockRules& rules, const OpenModel& model
   describe(rules, model, result);
 }
 
-double BlockModel::volume() const {
-  return layout.size[0] * layout.size[1] * (sites.dims() == 3 ? layout.size[2] : 1);
+double BlockModel::volume(const Place& size) const {
+  return size[0] * size[1] * (sites.dims() == 3 ? size[2] : 1);
+}
+
+std::vector<double> BlockModel::volumes() const {
+  std::vector<double> all;
+  for (const Index cell : cells) all.push_back(volume(sizes.empty() ? layout.size : sizes[cell]));
+  return all;
 }
 
 void BlockModel::choose_lattice(const BlockRules& rules, const Points& samples) {
@@ -245,6 +259,9 @@ void BlockModel::describe(const BlockRules& rules, const OpenModel& model, Resul
       "Left out: {} over {}{} from any sample ({}--max-distance), and {} with their centres above the "
       "surface.",
       outside_, rounded(footprint.reach()), unit, rules.max_distance ? "" : "three spacings; ", above_);
+  if (!sizes.empty())
+    result.say(
+        "Smaller blocks keep their own volumes, and are estimated as blocks of --size about their centres.");
   if (undrilled_ > 0)
     result.say(
         "Also left out: {} deeper than every hole within that distance. --extent or --max-distance keeps "

@@ -39,11 +39,15 @@ class BlockModel {
   /// For each site, its cell of the layout, or its position among the points of `onto`.
   std::vector<Index> cells;
   std::optional<Targets> onto;
+  /// For each point of `onto`, if any is a sub-block.
+  std::vector<BlockLayout::Place> sizes;
   Footprint footprint;
   Topography topography;
 
-  /// Of one block, in the coordinates' units. In 2D, its area.
-  [[nodiscard]] double volume() const;
+  /// In the coordinates' units. In 2D, an area.
+  [[nodiscard]] double volume(const BlockLayout::Place& size) const;
+  /// Of each site.
+  [[nodiscard]] std::vector<double> volumes() const;
 
  private:
   void choose_lattice(const BlockRules& rules, const Points& samples);

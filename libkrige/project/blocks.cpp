@@ -81,6 +81,7 @@ BlockTable block_table(BlockModel& blocks, const OpenModel& model, Columns colum
       onto.add(model.domain_field(model.sites(onto).domains));
     result.warn(onto.warnings);
     made.table = std::move(onto.table);
+    made.sizes = std::move(blocks.sizes);
     return made;
   }
   for (std::size_t k = 0; k < kColumnNames.size(); ++k)

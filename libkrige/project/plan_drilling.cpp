@@ -169,10 +169,11 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
   const PlanGround ground(job, site, model, {}, extent_of(layout.sites.places).padded(layout.layout.size[0]));
   const std::vector<Index> valued = ground.inside(layout.sites.places);
   if (valued.empty()) throw Error("no ground is left: no block lies inside --within and --extent");
-  const double weight = find_criterion(options.criterion, options.goal).needs_cutoff
-                            ? layout.volume() * options.price.value_or(1)
-                            : 1 / static_cast<double>(valued.size());
-  const Blocks blocks{layout.sites.subset(valued), std::vector(valued.size(), weight)};
+  Blocks blocks{layout.sites.subset(valued), pick(layout.volumes(), valued)};
+  const double worth = find_criterion(options.criterion, options.goal).needs_cutoff
+                           ? options.price.value_or(1)
+                           : 1 / std::accumulate(blocks.weights.begin(), blocks.weights.end(), 0.0);
+  for (double& weight : blocks.weights) weight *= worth;
 
   std::optional<Targets> table;
   if (!options.pending.empty()) {

@@ -136,8 +136,10 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   const BlockModel blocks(job, find_block_rules(job.store(), request.blocks, result), model, result);
   std::vector<double> tonnes = block_densities(job, request.density, blocks, model, result);
   const double density = mean_of(tonnes);
-  const double volume = blocks.volume() * request.thickness.value_or(1) * std::pow(metres, 3);
-  for (double& mass : tonnes) mass *= volume;
+  const double to_cubic_metres = request.thickness.value_or(1) * std::pow(metres, 3);
+  const double volume = blocks.volume(blocks.layout.size) * to_cubic_metres;
+  const std::vector<double> volumes = blocks.volumes();
+  for (std::size_t i = 0; i < tonnes.size(); ++i) tonnes[i] *= volumes[i] * to_cubic_metres;
   TonnageOptions options{.cutoffs = request.cutoffs,
                          .realisations = request.realisations,
                          .seed = job.context().seed,
@@ -146,7 +148,7 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   options.cutoffs.erase(std::unique(options.cutoffs.begin(), options.cutoffs.end()), options.cutoffs.end());
   const Tonnage found = grade_and_tonnage(model.posteriors(), blocks.sites, tonnes, options);
 
-  result.say("A block is {} m³, at a mean density of {} t/m³.\n", rounded(volume, 6), rounded(density));
+  result.say("A whole block is {} m³, at a mean density of {} t/m³.\n", rounded(volume, 6), rounded(density));
   TonnageTable made(grade_unit, model.has_domains(), result);
   made.add("all", found.total);
   for (std::size_t d = 0; model.has_domains() && d < found.domains.size(); ++d)

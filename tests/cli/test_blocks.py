@@ -245,6 +245,24 @@ def test_tonnage_refuses_until_the_user_has_settled_what_changes_it(krige):
     assert krige(*settled, "--density", 2.5)["rows"][0]["tonnes"] == 150 * 150 * 100 * 2.5
 
 
+def test_sub_blocks_count_for_their_own_volume(krige):
+    project = even_ground(krige, "--units", "m")
+    own = (
+        "XC,YC,ZC,XINC,YINC,ZINC\n1070,2070,450,20,20,10\n1085,2065,450,10,10,10\n1085,2075,447.5,10,10,{}\n"
+    )
+    flags = "--size", "20,20,10", "--onto", "own.csv", "--out", "b.vtk", "--overwrite"
+    write("own.csv", own.format(5))
+    krige("blocks", project, *flags)
+    report = krige("tonnage", project, "--density", 2, "--cutoffs", 0, "--out", "t.csv")
+    assert report["rows"][0]["tonnes"] == pytest.approx(2 * (4000 + 1000 + 500))
+    points = Path("b.vtk").read_bytes().partition(b"POINTS 24 double\n")[2]
+    corners = np.frombuffer(points, ">f8", 72).reshape(3, 8, 3)
+    assert np.ptp(corners, axis=1).tolist() == [[20, 20, 10], [10, 10, 10], [10, 10, 5]]
+    for side in (20, 0, ""):
+        write("own.csv", own.format(side))
+        assert "zinc" in krige.fails("blocks", project, *flags).lower()
+
+
 def test_density_from_a_column(krige):
     project = example(krige, "--domain", "rock")
     krige("blocks", project, "--size", "50,50,30", "--out", "b.csv")
