@@ -87,6 +87,24 @@ Points block_stencil(std::span<const double> size, std::span<const std::size_t> 
   return stencil;
 }
 
+std::vector<Index> rows_by_plan_tile(const Points& places) {
+  constexpr unsigned kTiles = 16;  // Along the longer side. They follow a Z-order curve.
+  const Box box = Box::around(places);
+  const double scale = kTiles / std::max({box.side(0), box.side(1), 1e-100});
+  const auto spread = [&](Index row, std::size_t axis) {
+    const unsigned step =
+        std::min(static_cast<unsigned>((places[row][axis] - box.low[axis]) * scale), kTiles - 1);
+    return (step & 1U) | (step & 2U) << 1 | (step & 4U) << 2 | (step & 8U) << 3;
+  };
+  std::vector<std::vector<Index>> tiles(std::size_t{kTiles} * kTiles);
+  for (Index row = 0, count = places.size(); row < count; ++row)
+    tiles[spread(row, 0) | spread(row, 1) << 1].push_back(row);
+  std::vector<Index> rows;
+  rows.reserve(places.size());
+  for (const std::vector<Index>& tile : tiles) rows.insert(rows.end(), tile.begin(), tile.end());
+  return rows;
+}
+
 Sites points_of(const Sites& blocks, std::span<const Index> rows) {
   const std::size_t each = blocks.stencil.size();
   if (each == 0) return blocks.subset(rows);

@@ -14,6 +14,9 @@ Points block_stencil(std::span<const double> size, std::span<const std::size_t> 
 /// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
 Points four_points_like(const Points& stencil);
 
+/// The rows of the places, so ordered that any long run of them lies together in plan.
+std::vector<Index> rows_by_plan_tile(const Points& places);
+
 /// The points of the given blocks, one block after another, each with its block's drifts and batch.
 Sites points_of(const Sites& blocks, std::span<const Index> rows);
 

@@ -45,25 +45,30 @@ Columns estimate_domain(const OpenModel& model, std::size_t domain, const Sites&
 
 Columns estimate(const Job& job, const BlockModel& blocks, const OpenModel& model) {
   model.solve_together();
-  const std::vector<Index> rows = all_rows(blocks.sites.size());
   Team& team = *job.context().team;
-  // Batches that meet solve some systems twice, so they are only as small as sharing them needs.
-  const std::size_t each = std::min(kBlocksAtOnce, rows.size() / (team.size() > 1 ? 4 * team.size() : 1) + 1);
+  // Batches that meet solve some systems twice, so they are compact, and only as small as sharing them needs.
+  const std::size_t count = blocks.sites.size();
+  const std::size_t each = std::min(kBlocksAtOnce, count / (team.size() > 1 ? 4 * team.size() : 1) + 1);
+  const std::vector<Index> rows = each < count ? rows_by_plan_tile(blocks.sites.places) : all_rows(count);
+  const auto rows_of = [&](std::size_t batch) {
+    return std::span(rows).subspan(batch * each, std::min(each, count - batch * each));
+  };
+  const auto estimate_own = [&](std::size_t domain, const Sites& sites) {
+    return estimate_domain(model, domain, sites, blocks.footprint.reach());
+  };
   const auto work = [&](std::size_t batch, const Deliver& deliver) {
-    const auto own = std::span(rows).subspan(batch * each, std::min(each, rows.size() - batch * each));
-    const auto estimate_own = [&](std::size_t domain, const Sites& sites) {
-      return estimate_domain(model, domain, sites, blocks.footprint.reach());
-    };
-    for (const std::vector<double>& column : by_domain(blocks.sites.subset(own), kColumns, estimate_own))
+    for (const auto& column : by_domain(blocks.sites.subset(rows_of(batch)), kColumns, estimate_own))
       deliver(column);
   };
   Columns all(kColumns);
   std::size_t pieces = 0;
   const auto use = [&](std::span<const double> piece) {
+    const std::span<const Index> own = rows_of(pieces / kColumns);
     std::vector<double>& column = all[pieces++ % kColumns];
-    column.insert(column.end(), piece.begin(), piece.end());
+    column.resize(count);
+    for (std::size_t i = 0; i < own.size(); ++i) column[own[i]] = piece[i];
   };
-  share_out(team, (rows.size() + each - 1) / each, work, use, job.context().progress, "Estimating blocks");
+  share_out(team, (count + each - 1) / each, work, use, job.context().progress, "Estimating blocks");
   job.dismiss_followers();
   return all;
 }
