@@ -173,7 +173,11 @@ def modelling_steps(bench: Bench, site: Site) -> Iterator[Step]:
                 ),
                 step("tonnage", "--cutoffs", "0,0.5", *units, "--out", "tonnes.csv"),
                 step("recommend", "--count", 10, "--cutoff", 0.5, "--out", "plan.csv"),
-                *([step("backtest", "--cutoff", 0.5, "--holes", 20, "--starts", 2)] if dims == 2 else []),
+                *(
+                    [step("backtest", "--cutoff", 0.5, "--start-grid", 100, "--holes", 20, "--starts", 2)]
+                    if dims == 2
+                    else []
+                ),
                 step("report", "--out", "report.html"),
             ]
         for each in steps:
@@ -221,11 +225,11 @@ def holes(bench: Bench) -> None:
 
 
 def small(bench: Bench) -> None:
-    """The same three with 300, 500 and 900 samples"""
+    """The same three with 300, 500 and 1,600 samples"""
     for name, steps in (
         ("In clusters", map_steps(bench, surveys.clustered, 300)),
         ("On lines", map_steps(bench, surveys.flight_lines, 500)),
-        ("In holes", hole_steps(bench, 900)),
+        ("In holes", hole_steps(bench, 1600)),
     ):
         print(f" {name}")
         time_steps(bench, steps)

@@ -48,7 +48,7 @@ gstat_validate <- function(folds, ...) {
 gstat_blocks <- function(...) {
   blocks <- located(read.csv("targets.csv"))
   known <- located(samples)
-  seconds <- seconds_for(found <- gstat::krige(v ~ 1, known, blocks, exponential(...), nmax = 32, block = read.csv("stencil.csv"), debug.level = 0))
+  seconds <- seconds_for(found <- gstat::krige(v ~ 1, known, blocks, exponential(...), nmax = 32, block = read.csv("stencil.csv", colClasses = "numeric"), debug.level = 0))
   write.csv(data.frame(mean = found$var1.pred, variance = found$var1.var), "peer.csv", row.names = FALSE)
   c(seconds = seconds)
 }

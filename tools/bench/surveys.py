@@ -45,7 +45,7 @@ def write_points(bench: Bench, survey: Callable[[int], Array], count: int) -> No
 def write_holes(bench: Bench, count: int) -> float:
     """Writes collar.csv, assay.csv and their composites as samples.csv. Gives the side of their square."""
     chance = np.random.default_rng(8)
-    across = max(3, round(np.sqrt(count * COMPOSITE / HOLE_LENGTH)))
+    across = max(4, round(np.sqrt(count * COMPOSITE / HOLE_LENGTH)))
     holes = across**2
     nodes = (np.array(list(np.ndindex(across, across))) + chance.uniform(0.2, 0.8, (holes, 2))) * HOLE_SPACING
     collars = np.c_[nodes, np.full(holes, HOLE_LENGTH)]
