@@ -115,8 +115,18 @@ void FactorEvaluator::add_curve(double weight, Arrays u, Arrays v, std::size_t c
   curve(weight * factor_.sill.number(), s, count, result);
   if (add) simd::sum_products({{1, out.values}, {1, result.value}}, count, out.values);
 
+  // Anisotropy on a map or in a mine has up to six forms of the same lags, which one pass gives.
+  const bool in_one_pass = (dims_ == 2 || dims_ == 3) && info(factor_.shape).argument == Argument::kLag;
+  std::array<simd::QuadraticForm, 6> forms;
+  std::size_t form_count = 0;
   for (std::size_t p = 0; differentiate && p < derivatives_.size(); ++p) {
     const Derivative& derivative = derivatives_[p];
+    if (in_one_pass && !derivative.form.empty()) {
+      simd::QuadraticForm& form = forms.at(form_count++) = {{}, out.derivatives[p]};
+      for (const auto& [entry, row, column] : derivative.form)
+        form.weights[column * (column + 1) / 2 + row] = entry;
+      continue;
+    }
     std::array<simd::Product, 3> terms{};
     std::size_t used = 0;
     if (add) terms[used++] = {1, out.derivatives[p]};
@@ -129,6 +139,8 @@ void FactorEvaluator::add_curve(double weight, Arrays u, Arrays v, std::size_t c
     }
     simd::sum_products(std::span(terms).first(used), count, out.derivatives[p]);
   }
+  if (form_count > 0)
+    simd::scaled_forms(u[0], u.stride, dims_, result.by_s, count, std::span(forms).first(form_count));
 }
 
 void FactorEvaluator::average_over_stencil(const Pairs& pairs, double* out) const {

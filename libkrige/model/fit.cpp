@@ -110,7 +110,8 @@ Fit fit(const Samples& samples, const FitOptions& given) {
   }
   model.trend.mean = options.mean;
   model.jitter = 0;
-  summarise(fitter.finish(model, result.method, result.likelihood), ordered, options, result);
+  const KernelFit found = fitter.finish(model, result.method, result.likelihood);
+  summarise(found, fitter.observe(found.model), options, result);
   report(options.progress, "Fitting", 1);
   return result;
 }

@@ -86,13 +86,13 @@ void add_coefficients(const KernelFit& found, const Observations& observations, 
 }
 
 /// Whether the fitted structure beats independent values by no more than its parameters' penalty.
-bool is_pure_noise(const KernelFit& found, const Observations& observations) {
+bool is_pure_noise(const KernelFit& found, const Observations& observations, double variance) {
   if (found.model.kernel.is_noise()) return true;
   const std::size_t free = found.optimum.point.size();
   if (free < 2 || !observations.noise.empty() || !observations.sites().directions.empty()) return false;
   const std::size_t count = observations.size();
-  const double independent = -static_cast<double>(count) / 2 *
-                             (std::log(2 * std::numbers::pi * DataScales(observations, false).variance) + 1);
+  const double independent =
+      -static_cast<double>(count) / 2 * (std::log(2 * std::numbers::pi * variance) + 1);
   const double gain =
       log_likelihood(found.sums, observations.basis.size(), Likelihood::kMaximum).value - independent;
   return gain < penalty_for(free, count) - penalty_for(1, count);
@@ -151,9 +151,11 @@ void warn_of_gross_values(const Samples& samples, Fit& fit) {
 
 }  // namespace
 
-void summarise(const KernelFit& found, const OrderedSamples& ordered, const FitOptions& options, Fit& fit) {
+void summarise(const KernelFit& found, const KernelFitter::Observed& observed, const FitOptions& options,
+               Fit& fit) {
   const Transform& transform = found.model.transform;
-  const Observations observations(ordered, found.model);
+  const Observations& observations = observed.observations;
+  const OrderedSamples& ordered = *observations.source;
   fit.model = found.model;
   fit.used_priors = options.uses_priors();
   fit.samples = ordered.size();
@@ -163,7 +165,8 @@ void summarise(const KernelFit& found, const OrderedSamples& ordered, const FitO
   for (const double value : ordered.samples.values) fit.log_likelihood += transform.log_slope(value);
   add_estimates(found, ordered.dims(), fit);
   add_coefficients(found, observations, options.names, fit);
-  fit.pure_noise = options.kernel ? is_pure_noise(found, observations) : found.model.kernel.is_noise();
+  fit.pure_noise = options.kernel ? is_pure_noise(found, observations, observed.scales.variance)
+                                  : found.model.kernel.is_noise();
   if (fit.pure_noise) add_outliers(found, observations, fit);
   warn_of_gross_values(ordered.samples, fit);
 

@@ -6,6 +6,7 @@
 namespace krige {
 
 /// Fills in the model, its standard errors, and all that the user should be told of it.
-void summarise(const KernelFit& found, const OrderedSamples& ordered, const FitOptions& options, Fit& fit);
+void summarise(const KernelFit& found, const KernelFitter::Observed& observed, const FitOptions& options,
+               Fit& fit);
 
 }  // namespace krige

@@ -48,11 +48,25 @@ Kernel without_direction(Kernel kernel) {
   return kernel;
 }
 
+/// A known mean's place under a transform depends on the sill.
+bool level_moves(const Model& model) {
+  return model.trend.mean && model.transform.kind != Transform::Kind::kNone;
+}
+
 }  // namespace
 
 KernelFitter::KernelFitter(const OrderedSamples& ordered, const FitOptions& options,
                            std::size_t screening_size)
     : ordered_(ordered), options_(options), screening_size_(screening_size), metric_{ordered.dims()} {}
+
+const KernelFitter::Observed& KernelFitter::observe(const Model& model) {
+  const Model* last = observed_ ? &observed_->model : nullptr;
+  if (last == nullptr || level_moves(model) || model.trend != last->trend ||
+      model.transform != last->transform || model.kernel.has_noise() != last->kernel.has_noise()) {
+    observed_.emplace(ordered_, model, options_.has_mixed_units(ordered_.dims()));
+  }
+  return *observed_;
+}
 
 bool KernelFitter::search_in(const Metric& metric) {
   if (search_ && metric.distortion(metric_) < kMostDistortion) return false;
@@ -158,8 +172,7 @@ KernelFit KernelFitter::climb_best(const Problem& problem, Model model, std::vec
 
 KernelFit KernelFitter::screen(const Model& model) {
   prepare_screening();
-  const Observations observations(ordered_, model);
-  const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
+  const auto& [seen_by, observations, scales] = observe(model);
   const Problem problem{observations,        scales, *screening_solver_, Likelihood::kMaximum,
                         kScreeningTolerance, false};
   const std::vector<const Factor*> wanted = model.kernel.factors();
@@ -185,14 +198,12 @@ KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood
   std::unique_ptr<Solver> solver;
   if (method == Method::kExact) solver = std::make_unique<ExactSolver>();
   std::optional<KernelFit> fit;
-  // A known mean's place under a transform depends on the sill, and the neighbours on the anisotropy.
-  const bool level_moves = model.trend.mean && model.transform.kind != Transform::Kind::kNone;
+  // The neighbours depend on the anisotropy.
   for (int round = 0; round < 3; ++round) {
     const bool new_search = method != Method::kExact &&
                             search_in(neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing));
-    if (fit && !new_search && !level_moves) break;
-    const Observations observations(ordered_, model);
-    const DataScales scales(observations, options_.has_mixed_units(ordered_.dims()));
+    if (fit && !new_search && !level_moves(model)) break;
+    const auto& [seen_by, observations, scales] = observe(model);
     if (new_search || !solver) {
       solver.reset();
       auto vecchia = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours,

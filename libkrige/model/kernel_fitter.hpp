@@ -35,6 +35,17 @@ class KernelFitter {
   /// Climbs from the model's values, with all samples.
   KernelFit finish(Model model, Method method, Likelihood likelihood);
 
+  struct Observed {
+    Observed(const OrderedSamples& ordered, Model given, bool mixed_units)
+        : model(std::move(given)), observations(ordered, model), scales(observations, mixed_units) {}
+
+    Model model;
+    Observations observations;
+    DataScales scales;
+  };
+  /// The samples as the model sees them, until the next call. Most candidates see them as the last did.
+  const Observed& observe(const Model& model);
+
  private:
   struct Problem {
     const Observations& observations;
@@ -55,6 +66,7 @@ class KernelFitter {
   const OrderedSamples& ordered_;
   const FitOptions& options_;
   std::size_t screening_size_;
+  std::optional<Observed> observed_;
   Metric metric_;
   std::optional<OrderedSearch> search_;
   std::vector<Index> screening_rows_;

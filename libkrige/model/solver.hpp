@@ -23,7 +23,7 @@ struct Sums {
 struct Precision {
   std::vector<double> gram{};
   std::vector<double> solved{};               ///< K⁻¹ Z.
-  std::vector<std::vector<double>> blocks{};  ///< Of K⁻¹, one for each group.
+  std::vector<std::vector<double>> blocks{};  ///< Of K⁻¹, one for each group. Only the upper triangle counts.
   std::vector<std::vector<Index>> members{};  ///< Of each group.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/model/conditionals.hpp"
@@ -197,21 +198,29 @@ bool VecchiaSolver::precision(const Observations& observations, const Covariance
   }
   precision.gram.assign(width * width, 0);
 
+  // Within a row, each member is linked to the one before it of the same group.
+  std::vector<Index> latest(precision.members.size(), kNoIndex);
+  std::vector<Index> before(neighbour_count_ + 1);
   const auto add_row = [&](const Index* members, const double* weights, const double* whitened) {
     for (std::size_t k = 0; k < width * width; ++k)
       precision.gram[k] += whitened[k / width] * whitened[k % width];
-    for (std::size_t k = 0; k <= neighbour_count_; ++k) {
+    for (Index k = 0; k <= neighbour_count_; ++k) {
       if (members[k] == kNoIndex) continue;
       for (std::size_t j = 0; j < width; ++j)
         precision.solved[members[k] * width + j] += weights[k] * whitened[j];
       const auto group = static_cast<std::size_t>(groups[members[k]]);
       const std::size_t size = precision.members[group].size();
-      double* block_row = &precision.blocks[group][positions[members[k]] * size];
-      for (std::size_t l = size == 1 ? k : 0; l <= (size == 1 ? k : neighbour_count_); ++l) {
-        if (members[l] != kNoIndex && groups[members[l]] == groups[members[k]]) {
-          block_row[positions[members[l]]] += weights[k] * weights[l];
-        }
+      const std::size_t own = positions[members[k]];
+      double* block = precision.blocks[group].data();
+      block[own * size + own] += weights[k] * weights[k];
+      before[k] = std::exchange(latest[group], k);
+      for (Index l = before[k]; l != kNoIndex; l = before[l]) {
+        const std::size_t other = positions[members[l]];
+        block[std::min(own, other) * size + std::max(own, other)] += weights[k] * weights[l];
       }
+    }
+    for (std::size_t k = 0; k <= neighbour_count_; ++k) {
+      if (members[k] != kNoIndex) latest[static_cast<std::size_t>(groups[members[k]])] = kNoIndex;
     }
   };
   return whiten_in_order(

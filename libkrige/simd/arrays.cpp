@@ -30,6 +30,29 @@ void sum_products_here(std::span<const Product> products, std::size_t count, dou
   for (; at < count; at += kWidth) sum_products_at<1>(products, at, out);
 }
 
+template <std::size_t Dims>
+void scaled_forms_in(const double* points, std::size_t stride, const double* scale, std::size_t count,
+                     std::span<const QuadraticForm> forms) {
+  constexpr std::size_t kTerms = Dims * (Dims + 1) / 2;
+  for (std::size_t at = 0; at < count; at += kWidth) {
+    Vector terms[kTerms];
+    for (std::size_t column = 0, k = 0; column < Dims; ++column) {
+      const Vector scaled = load(scale + at) * load(points + column * stride + at);
+      for (std::size_t row = 0; row <= column; ++row) terms[k++] = scaled * load(points + row * stride + at);
+    }
+    for (const QuadraticForm& form : forms) {
+      Vector sum = all(form.weights[0]) * terms[0];
+      for (std::size_t k = 1; k < kTerms; ++k) sum = hn::MulAdd(all(form.weights[k]), terms[k], sum);
+      store(sum, form.out + at);
+    }
+  }
+}
+
+void scaled_forms_here(const double* points, std::size_t stride, std::size_t dims, const double* scale,
+                       std::size_t count, std::span<const QuadraticForm> forms) {
+  (dims == 2 ? scaled_forms_in<2> : scaled_forms_in<3>)(points, stride, scale, count, forms);
+}
+
 double dot_here(const double* a, const double* b, std::size_t count) {
   Vector sums[4] = {all(0), all(0), all(0), all(0)};
   std::size_t at = 0;
@@ -84,6 +107,7 @@ HWY_AFTER_NAMESPACE();
 namespace krige::simd {
 
 HWY_EXPORT(sum_products_here);
+HWY_EXPORT(scaled_forms_here);
 HWY_EXPORT(dot_here);
 HWY_EXPORT(squared_distances_here);
 HWY_EXPORT(panel_differences_here);
@@ -91,6 +115,11 @@ HWY_EXPORT(triangle_differences_here);
 
 void sum_products(std::span<const Product> products, std::size_t count, double* out) {
   HWY_DYNAMIC_DISPATCH(sum_products_here)(products, count, out);
+}
+
+void scaled_forms(const double* points, std::size_t stride, std::size_t dims, const double* scale,
+                  std::size_t count, std::span<const QuadraticForm> forms) {
+  HWY_DYNAMIC_DISPATCH(scaled_forms_here)(points, stride, dims, scale, count, forms);
 }
 
 double dot(const double* a, const double* b, std::size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "libkrige/simd/buffer.hpp"
@@ -19,6 +20,16 @@ void sum_products(std::span<const Product> products, std::size_t count, double* 
 inline void sum_products(std::initializer_list<Product> products, std::size_t count, double* out) {
   sum_products(std::span(products.begin(), products.size()), count, out);
 }
+
+/// The weights of xx, xy, yy, xz, yz and zz, and where their sum goes.
+struct QuadraticForm {
+  std::array<double, 6> weights;
+  double* out;
+};
+
+/// Writes `scale` times each form of two or three coordinates, of which k is at `points + k * stride`.
+void scaled_forms(const double* points, std::size_t stride, std::size_t dims, const double* scale,
+                  std::size_t count, std::span<const QuadraticForm> forms);
 
 double dot(const double* a, const double* b, std::size_t count);
 
