@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "libkrige/core/parallel.hpp"
 
@@ -14,61 +15,84 @@
 HWY_BEFORE_NAMESPACE();
 namespace krige::simd::HWY_NAMESPACE {
 
+/// A curve's arguments: s, its root, and the parameter.
+struct At {
+  Dual s, r, p;
+};
+
 // Rasmussen and Williams 2006, section 4.2; the spherical and cubic are from Chiles and Delfiner.
-HWY_INLINE Dual squared_exponential(Dual s, Dual /*p*/) { return exp(-0.5 * s); }
+HWY_INLINE Dual squared_exponential(At at) { return exp(-0.5 * at.s); }
 
-HWY_INLINE Dual exponential(Dual s, Dual /*p*/) { return exp(-sqrt(s)); }
+HWY_INLINE Dual exponential(At at) { return exp(-at.r); }
 
-HWY_INLINE Dual matern32(Dual s, Dual /*p*/) {
-  const Dual r = sqrt(3 * s);
-  const Dual decay = exp(-r);
+HWY_INLINE Dual matern32(At at) {
+  const Dual minus_r = -std::numbers::sqrt3 * at.r;
+  const Dual decay = exp(minus_r);
   // The slope is given, as the general rule would divide by r and cancel near zero.
-  return chain(((1 + r) * decay).value, all(-1.5) * decay.value, s);
+  return chain(hn::NegMulAdd(minus_r.value, decay.value, decay.value), all(-1.5) * decay.value, at.s);
 }
 
-HWY_INLINE Dual matern52(Dual s, Dual /*p*/) {
-  const Dual r = sqrt(5 * s);
+HWY_INLINE Dual matern52(At at) {
+  const Dual r = std::sqrt(5.0) * at.r;
   const Dual decay = exp(-r);
-  return chain(((1 + r + 5.0 / 3 * s) * decay).value, (-5.0 / 6 * (1 + r) * decay).value, s);
+  return chain(((1 + r + 5.0 / 3 * at.s) * decay).value, (-5.0 / 6 * (1 + r) * decay).value, at.s);
 }
 
-HWY_INLINE Dual spherical(Dual s, Dual /*p*/) {
-  s = at_most_one(s);
-  return 1 + sqrt(s) * (-1.5 + 0.5 * s);
+HWY_INLINE Dual spherical(At at) { return 1 + at_most_one(at.r) * (-1.5 + 0.5 * at_most_one(at.s)); }
+
+HWY_INLINE Dual cubic(At at) {
+  const Dual s = at_most_one(at.s);
+  return 1 + s * (-7 + at_most_one(at.r) * (8.75 + s * (-3.5 + 0.75 * s)));
 }
 
-HWY_INLINE Dual cubic(Dual s, Dual /*p*/) {
-  s = at_most_one(s);
-  return 1 + s * (-7 + sqrt(s) * (8.75 + s * (-3.5 + 0.75 * s)));
-}
+HWY_INLINE Dual gamma_exponential(At at) { return exp(-exp(0.5 * at.p * log(at.s))); }
 
-HWY_INLINE Dual gamma_exponential(Dual s, Dual gamma) { return exp(-exp(0.5 * gamma * log(s))); }
+HWY_INLINE Dual rational_quadratic(At at) { return exp(-at.p * log(1 + at.s * reciprocal(2 * at.p))); }
 
-HWY_INLINE Dual rational_quadratic(Dual s, Dual alpha) {
-  return exp(-alpha * log(1 + s * reciprocal(2 * alpha)));
-}
+HWY_INLINE Dual root(At at) { return at.r; }
 
-HWY_INLINE Dual root(Dual s, Dual /*p*/) { return sqrt(s); }
+HWY_INLINE Dual identity(At at) { return at.s; }
 
-HWY_INLINE Dual identity(Dual s, Dual /*p*/) { return s; }
-
-HWY_INLINE Dual polynomial(Dual s, Dual degree) {
-  Dual power = 1 + s;
-  for (int k = static_cast<int>(hn::GetLane(degree.value)); k > 1; --k) power = power * (1 + s);
+HWY_INLINE Dual polynomial(At at) {
+  Dual power = 1 + at.s;
+  for (int k = static_cast<int>(hn::GetLane(at.p.value)); k > 1; --k) power = power * (1 + at.s);
   return power;
 }
 
-template <Dual (*Function)(Dual, Dual), int Derivatives>
-void apply_with(double p, double scale, const double* s, std::size_t count, const CurveOutput out) {
-  for (std::size_t i = 0; i < count; i += kWidth) {
-    const Dual result = scale * Function({load(s + i), all(1), all(0)}, {all(p), all(0), all(1)});
-    store(result.value, out.value + i);
-    if (Derivatives >= 1) store(result.by_s, out.by_s + i);
-    if (Derivatives == 2) store(result.by_p, out.by_p + i);
+/// Works through whole steps of `Vectors` vectors from `first`, and gives where it stopped. The steps of one
+/// vector wait on each other, so several run side by side, and their roots are begun a step early.
+template <Dual (*Function)(At), int Derivatives, std::size_t Vectors>
+HWY_INLINE std::size_t apply_from(std::size_t first, double p, double scale, const double* s,
+                                  std::size_t count, const CurveOutput out) {
+  constexpr std::size_t kStep = Vectors * kWidth;
+  if (first + kStep > count) return first;
+  Vector roots[Vectors];
+  for (std::size_t v = 0; v < Vectors; ++v) roots[v] = root_of(load(s + first + v * kWidth));
+  for (; first + kStep <= count; first += kStep) {
+    const double* next = s + std::min(first + kStep, count - kStep);
+    Dual results[Vectors];
+    for (std::size_t v = 0; v < Vectors; ++v) {
+      const Dual squared{load(s + first + v * kWidth), all(1), all(0)};
+      const Vector r = std::exchange(roots[v], root_of(load(next + v * kWidth)));
+      results[v] = scale * Function({squared, chain(r, all(0.5) / r, squared), {all(p), all(0), all(1)}});
+    }
+    for (std::size_t v = 0; v < Vectors; ++v) {
+      store(results[v].value, out.value + first + v * kWidth);
+      if (Derivatives >= 1) store(results[v].by_s, out.by_s + first + v * kWidth);
+      if (Derivatives == 2) store(results[v].by_p, out.by_p + first + v * kWidth);
+    }
   }
+  return first;
 }
 
-template <Dual (*Function)(Dual, Dual)>
+template <Dual (*Function)(At), int Derivatives>
+void apply_with(double p, double scale, const double* s, std::size_t count, const CurveOutput out) {
+  const std::size_t done =
+      Derivatives < 2 ? apply_from<Function, Derivatives, 4>(0, p, scale, s, count, out) : 0;
+  apply_from<Function, Derivatives, 1>(done, p, scale, s, count, out);
+}
+
+template <Dual (*Function)(At)>
 void apply(double p, double scale, const double* s, std::size_t count, const CurveOutput& out) {
   if (out.by_s == nullptr) return apply_with<Function, 0>(p, scale, s, count, out);
   if (out.by_p == nullptr) return apply_with<Function, 1>(p, scale, s, count, out);

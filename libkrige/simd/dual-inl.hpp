@@ -45,10 +45,7 @@ HWY_INLINE Dual exp(Dual a) {
 /// Zero is nudged up, so that the slope there is finite and vanishes when multiplied by a zero lag.
 HWY_INLINE Vector positive(Vector x) { return hn::Max(x, all(1e-280)); }
 
-HWY_INLINE Dual sqrt(Dual a) {
-  const Vector root = hn::Sqrt(positive(a.value));
-  return chain(root, all(0.5) / root, a);
-}
+HWY_INLINE Vector root_of(Vector x) { return hn::Sqrt(positive(x)); }
 
 HWY_INLINE Dual log(Dual a) { return chain(log(positive(a.value)), all(1) / positive(a.value), a); }
 
