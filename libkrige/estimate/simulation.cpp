@@ -30,14 +30,17 @@ struct Lattice {
 
   bool find_lines(const Points& points) {
     std::unordered_map<double, Index> xs, ys;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const auto [x, is_new_x] = xs.try_emplace(points[i][0], xs.size());
-      const auto [y, is_new_y] = ys.try_emplace(points[i][1], ys.size());
-      if (is_new_x) places.push_back(std::array{x->first, 0.0});
-      if (is_new_y) offsets.push_back(std::array{0.0, y->first});
-      columns.push_back(x->second);
-      rows.push_back(y->second);
-      if (xs.size() * ys.size() > 8 * points.size()) return false;
+    // The next point of a grid is nearly always in the same row and the next column, which saves a look-up.
+    const auto line_of = [](double at, std::size_t axis, Index guess, auto& known, Points& lines) {
+      if (guess < known.size() && lines[guess][axis] == at) return guess;
+      const auto [line, is_new] = known.try_emplace(at, known.size());
+      if (is_new) lines.push_back(axis == 0 ? std::array{at, 0.0} : std::array{0.0, at});
+      return line->second;
+    };
+    for (std::size_t i = 0, count = points.size(); i < count; ++i) {
+      columns.push_back(line_of(points[i][0], 0, i > 0 ? columns.back() + 1 : 0, xs, places));
+      rows.push_back(line_of(points[i][1], 1, i > 0 ? rows.back() : 0, ys, offsets));
+      if (xs.size() * ys.size() > 8 * count) return false;
     }
     return true;
   }
@@ -113,13 +116,22 @@ void Simulation::add_prior(const Sites& targets, bool each_point, Matrix& out) c
         places[j][axis] = layout.coordinate(point, axis)[j];
     }
     const Lattice lattice(places);
-    parallel_for(fields_.size(), [&](std::size_t k) {
-      const Matrix values = fields_[k].at(lattice.offsets, lattice.places);
-      for (std::size_t j = 0; j < count; ++j) {
-        const double weight = layout.weights.empty() ? 1 : layout.weights[point * layout.stride + j];
-        out(k, j) += weight * values(lattice.rows[j], lattice.columns[j]);
-      }
-    });
+    // Threads that each added a row would fight over the memory that neighbouring rows share.
+    const std::size_t group = 16 * static_cast<std::size_t>(thread_count());
+    for (std::size_t first = 0; first < fields_.size(); first += group) {
+      std::vector<Matrix> values(std::min(group, fields_.size() - first));
+      parallel_for(values.size(), [&](std::size_t k) {
+        values[k] = fields_[first + k].at(lattice.offsets, lattice.places);
+      });
+      parallel_chunks(count, 8 * Matrix::kPanel, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t k = 0; k < values.size(); ++k) {
+          for (std::size_t j = begin; j < end; ++j) {
+            const double weight = layout.weights.empty() ? 1 : layout.weights[point * layout.stride + j];
+            out(first + k, j) += weight * values[k](lattice.rows[j], lattice.columns[j]);
+          }
+        }
+      });
+    }
   }
 }
 
