@@ -49,7 +49,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
       batch.write(k, values[k]);
     }
   };
-  const auto statistics = grid.stream("Mapping", result, visit, MapGrid::Visits::kFromThreads);
+  const auto statistics = grid.stream("Mapping", result, visit);
 
   Json files = Json::array();
   for (std::size_t k = 0; k < quantities.size(); ++k) {

@@ -50,11 +50,7 @@ class CellBatch {
 /// The cells that a verb's rasters have, which of them get a value, and the loop over them.
 class MapGrid {
  public:
-  enum class Visits {
-    kOneAtATime,  ///< A tile each.
-    kFromThreads  ///< If there are tiles enough, each thread takes whole ones, which leaves no step to a
-                  ///< single thread.
-  };
+  /// Threads may call it at once.
   using Visit = std::function<void(const CellBatch&)>;
 
   /// Refuses flags that give no usable grid, and a model that is neither 2D nor cut.
@@ -71,8 +67,9 @@ class MapGrid {
   /// Calls `visit` on one batch after another, showing progress, so that memory does not grow with the grid.
   /// They are shared among the job's team, whose followers stop here. Then describes the grid in `result`,
   /// under `grid`, completes the rasters, and gives the statistics of each one's bands. Refuses an empty map.
+  /// With several `bands` a visit needs more memory, so batches are smaller, and fewer are visited at once.
   std::vector<std::vector<BandStatistics>> stream(std::string_view stage, Result& result, const Visit& visit,
-                                                  Visits visits = Visits::kOneAtATime);
+                                                  std::size_t bands = 1);
 
  private:
   [[nodiscard]] Extent section_extent() const;
@@ -80,8 +77,7 @@ class MapGrid {
   void lift(Points& places) const;
   void choose_grid(const Extent& data);
   [[nodiscard]] CellBatch batch_of(const Tile& square) const;
-  void visit_squares(std::span<const Tile> squares, const Visit& visit, Visits visits,
-                     const Deliver& deliver) const;
+  void visit_squares(std::span<const Tile> squares, const Visit& visit, const Deliver& deliver) const;
   void describe(std::size_t cells, std::size_t without_drift, Result& result) const;
 
   Job& job_;

@@ -9,7 +9,10 @@
 namespace krige {
 namespace {
 
+/// With this many for each thread, each takes whole tiles, which leaves no step to a single thread.
 constexpr std::size_t kFewestTilesEach = 6;
+/// With more, threads share one tile at a time. A tile of these needs about 60 MB.
+constexpr std::size_t kMostBandsEach = 32;
 
 // A batch's results reach the leader as tiles, each after this many numbers that say where it goes, and then
 // as two counts.
@@ -22,6 +25,13 @@ std::vector<Tile> tiles_of(const Tile& square) {
     tile.row += square.row;
   }
   return tiles;
+}
+
+/// A round is work for all of a process's threads. A team's must not depend on them, as its processes may
+/// differ.
+std::size_t squares_in_round(std::size_t squares, std::size_t bands, std::size_t processes) {
+  if (processes > 1) return bands > 1 ? 1 : std::clamp<std::size_t>(squares / (64 * processes), 1, 32);
+  return bands > kMostBandsEach ? 1 : (bands > 1 ? 8 : 4) * static_cast<std::size_t>(thread_count());
 }
 
 void keep_both(std::vector<char>& wanted, const std::vector<char>& also) {
@@ -84,8 +94,7 @@ CellBatch MapGrid::batch_of(const Tile& square) const {
   return batch;
 }
 
-void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, Visits visits,
-                            const Deliver& deliver) const {
+void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, const Deliver& deliver) const {
   const auto visit_part = [&](const Tile& part, const Deliver& sink) {
     CellBatch batch = batch_of(part);
     batch.deliver_ = &sink;
@@ -96,7 +105,7 @@ void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, V
   std::vector<Tile> tiles;
   for (const Tile& square : squares) std::ranges::copy(tiles_of(square), std::back_inserter(tiles));
   const auto threads = static_cast<std::size_t>(thread_count());
-  if (visits == Visits::kOneAtATime || (threads > 1 && tiles.size() < kFewestTilesEach * threads)) {
+  if (threads > 1 && tiles.size() < kFewestTilesEach * threads) {
     for (const Tile& square : squares) visit_part(square, deliver);
     return;
   }
@@ -107,20 +116,14 @@ void MapGrid::visit_squares(std::span<const Tile> squares, const Visit& visit, V
 }
 
 std::vector<std::vector<BandStatistics>> MapGrid::stream(std::string_view stage, Result& result,
-                                                         const Visit& visit, Visits visits) {
+                                                         const Visit& visit, std::size_t bands) {
   Team& team = *job_.context().team;
-  const bool one_by_one = visits == Visits::kOneAtATime;
-  const std::vector<Tile> squares = grid_.tiles((one_by_one ? 1 : 2) * Grid::kTileSide);
-  // A round is work for all of a process's threads. A team's must not depend on them, as its processes may
-  // differ.
-  const std::size_t round = one_by_one ? 1
-                            : team.size() > 1
-                                ? std::clamp<std::size_t>(squares.size() / (64 * team.size()), 1, 32)
-                                : 4 * static_cast<std::size_t>(thread_count());
+  const std::vector<Tile> squares = grid_.tiles((bands > 1 ? 1 : 2) * Grid::kTileSide);
+  const std::size_t round = squares_in_round(squares.size(), bands, team.size());
   if (uses_footprint_) static_cast<void>(footprint());
   const auto work = [&](std::size_t item, const Deliver& deliver) {
     visit_squares(std::span(squares).subspan(item * round, std::min(round, squares.size() - item * round)),
-                  visit, visits, deliver);
+                  visit, deliver);
   };
   std::size_t cells = 0;
   std::size_t without_drift = 0;

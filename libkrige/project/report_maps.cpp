@@ -134,7 +134,7 @@ void ReportMaps::map_plan(Job& job, GridOptions options, Result& result) {
   const auto visit = [&](const CellBatch& batch) {
     view.add(batch.sites.places, quantities_at(posteriors, batch.sites, quantities, nullptr));
   };
-  grid->stream("Mapping", said, visit, MapGrid::Visits::kFromThreads);
+  grid->stream("Mapping", said, visit);
   result.warn(said.warnings);
 }
 

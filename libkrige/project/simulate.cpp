@@ -100,7 +100,7 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
       batch.write(raster, values, k);
     });
   };
-  grid.stream("Simulating", result, visit);
+  grid.stream("Simulating", result, visit, options.count);
 }
 
 }  // namespace
