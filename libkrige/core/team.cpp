@@ -51,9 +51,9 @@ void share_out(Team& team, std::size_t count, const ItemWork& work, const Delive
     // This bounds the results that wait in memory, however slow one process is.
     const std::size_t end = std::min(count, results.done() + 2 * kItemsInHand * team.size());
     for (std::size_t held = 0; held < kItemsInHand; ++held) {
-      // Towards the end each holds fewer, so that all finish together.
-      for (std::size_t rank = 1; rank < team.size() && next < end && count - next > held * team.size() + 1;
-           ++rank) {
+      // Towards the end the leader keeps as many as a follower has yet to begin, so that all finish together.
+      const std::size_t kept = std::max<std::size_t>(held, 1);
+      for (std::size_t rank = 1; rank < team.size() && next < end && count - next > kept; ++rank) {
         if (in_hand[rank] != held) continue;
         team.send(rank, {static_cast<double>(next++)});
         ++in_hand[rank];
