@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <span>
 #include <vector>
 
 #include "libkrige/core/block_layout.hpp"
@@ -7,8 +9,22 @@
 
 namespace krige {
 
-/// For each cell of one level of a lattice: the lowest level that a sample has reached in the columns within
-/// `reach` of it in plan. Infinite where there is none.
-std::vector<double> lowest_drilled_levels(const BlockLayout& layout, const Points& samples, double reach);
+/// How deep the samples go around each column of a lattice. Holes tend to stop where the ore does, so an
+/// estimate that returns to the mean below them is too rich.
+class DrilledDepth {
+ public:
+  /// `tops` is the surface above each sample, and is not finite where there is none. A sample counts for the
+  /// columns within `reach` of it in plan.
+  DrilledDepth(const BlockLayout& layout, const Points& samples, std::span<const double> tops, double reach);
+
+  /// Whether a sample lies below this height, both in elevation and in depth under the column's `top`.
+  [[nodiscard]] bool reaches(std::size_t column, double height, double top) const {
+    return lowest_[column] < height && (std::isinf(top) || deepest_[column] < height - top);
+  }
+
+ private:
+  std::vector<double> lowest_;
+  std::vector<double> deepest_;  ///< Negative under the surface.
+};
 
 }  // namespace krige

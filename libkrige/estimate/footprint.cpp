@@ -43,8 +43,9 @@ class Cones {
     }
   }
 
-  /// Infinite if one holds none of `others`.
-  [[nodiscard]] double emptiest(const Points& samples, Index from, std::span<const Neighbour> others) const {
+  /// In rising order, and infinite for those that hold none of `others`.
+  [[nodiscard]] std::array<double, kBearings> gaps(const Points& samples, Index from,
+                                                   std::span<const Neighbour> others) const {
     std::array<double, kBearings> nearest{};
     nearest.fill(HUGE_VAL);
     for (const auto [squared, other] : others) {
@@ -55,7 +56,8 @@ class Cones {
         nearest[k] = std::min(nearest[k], along * along >= kSquaredCosine * squared ? squared : HUGE_VAL);
       }
     }
-    return *std::max_element(nearest.begin(), nearest.end());
+    std::ranges::sort(nearest);
+    return nearest;
   }
 
  private:
@@ -82,13 +84,17 @@ double spacing_at(const NeighbourSearch& search, const Cones& cones, Index row, 
   same_place = std::max(same_place, squared_site_radius(search, row));
   const Points& samples = search.points();
   NeighbourQuery query{.count = 4};
+  std::array<double, kBearings> gaps{};
   do {
     query.count *= 4;
     search.find(samples[row], query);
     std::erase_if(query.found, [&](Neighbour other) { return other.squared_distance <= same_place; });
-    const double squared = cones.emptiest(samples, row, query.found);
-    if (squared < HUGE_VAL) return std::sqrt(squared);
+    gaps = cones.gaps(samples, row, query.found);
+    if (gaps.back() < HUGE_VAL) return std::sqrt(gaps.back());
   } while (query.count < std::min(samples.size(), kFarthestRank));
+  // On one section, or in a steep vein, nothing lies across the sheet, and the gap is that along it.
+  if (samples.dims == 3 && gaps.front() < HUGE_VAL)
+    return std::sqrt(*std::prev(std::ranges::find(gaps, HUGE_VAL)));
   // A lone line has only its own step, and there the fourth nearest sample is two steps away.
   if (query.found.empty()) return 0;
   const std::size_t rank = query.found.size() < 4 ? 0 : 3;

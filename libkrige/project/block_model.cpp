@@ -177,12 +177,9 @@ Points BlockModel::fill_lattice(const BlockRules& rules, const Samples& samples,
     plan.push_back(std::span(centre).first(dims));
   }
   const std::vector<double> tops = topography.heights(plan);
-  // Holes are stopped where the ore ends, so a mean carried on below them would be too rich.
-  const bool ends_with_holes =
-      dims == 3 && !samples.groups.empty() && rules.extent.empty() && !rules.max_distance;
-  const std::vector<double> lowest =
-      ends_with_holes ? lowest_drilled_levels(layout, samples.sites.places, footprint.reach())
-                      : std::vector(level, 0.0);
+  std::optional<DrilledDepth> drilled;
+  if (const Points& places = samples.sites.places; dims == 3 && !samples.groups.empty())
+    drilled.emplace(layout, places, topography.heights(places), footprint.reach());
   Points all{dims, {}};
   for (std::size_t k = 0; k < layout.counts[2]; ++k) {
     report(progress, "Laying out blocks", static_cast<double>(k) / static_cast<double>(layout.counts[2]));
@@ -190,7 +187,11 @@ Points BlockModel::fill_lattice(const BlockRules& rules, const Samples& samples,
     if (dims == 3 && !is_within(first, 2)) continue;
     for (std::size_t i = 0; dims == 3 && i < columns.size(); ++i) plan[i][2] = first[2];
     std::vector<Index> rows = rows_in_ground(plan, tops);
-    undrilled_ += std::erase_if(rows, [&](Index i) { return static_cast<double>(k) < lowest[columns[i]]; });
+    const auto is_undrilled = [&](Index i) {
+      return drilled && !drilled->reaches(columns[i], first[2] + layout.size[2] / 2, tops[i]);
+    };
+    undrilled_ += std::ranges::count_if(rows, is_undrilled);
+    if (rules.extent.empty()) std::erase_if(rows, is_undrilled);
     all.push_back(pick(plan, rows).coordinates);
     for (const Index i : rows) cells.push_back(static_cast<Index>(k * level + columns[i]));
     if (cells.size() > kMostBlocks)
@@ -249,7 +250,7 @@ void BlockModel::describe(const BlockRules& rules, const OpenModel& model, Resul
                                           {"below_holes", undrilled_},
                                           {"without_surface", without_surface_},
                                           {"without_model", without_model_}}));
-  const std::string unit = length_unit(model.frame().working);
+  const std::string unit = model.distance_unit();
   result.say(
       "{} of {}{}, {}{}.", counted(sites.size(), "block"), fmt::join(rules.size, " x "), unit,
       onto ? "from " + rules.onto.string()
@@ -262,16 +263,26 @@ void BlockModel::describe(const BlockRules& rules, const OpenModel& model, Resul
   if (!sizes.empty())
     result.say(
         "Smaller blocks keep their own volumes, and are estimated as blocks of --size about their centres.");
-  if (undrilled_ > 0)
+  if (undrilled_ > 0 && rules.extent.empty()) {
+    result.say("Also left out: {} deeper than every hole within that distance. An --extent keeps them.",
+               counted(undrilled_, "block"));
+  } else if (10 * undrilled_ > sites.size()) {
+    result.warn({fmt::format(
+        "{} of the blocks are deeper than every hole around them. Without --extent they are left out.",
+        undrilled_)});
+  }
+  const std::string& column = model.record.columns.domain;
+  if (model.has_domains() && !(onto && (onto->has_column(column) || onto->has_column("domain")))) {
     result.say(
-        "Also left out: {} deeper than every hole within that distance. --extent or --max-distance keeps "
-        "them.",
-        counted(undrilled_, "block"));
+        "Each block takes the domain that was logged nearest to it, which misshapes thin bodies. For those, "
+        "give your own blocks as --onto, with a column '{}'.",
+        column);
+  }
   if (without_surface_ > 0)
     result.warn(
         {fmt::format("{} left out, where {} has no data.", counted(without_surface_, "block"), rules.topo)});
   if (without_model_ > 0)
-    result.say("{} left out, in a domain that has no model or for lack of a drift.",
+    result.say("{} left out, in a domain that is not estimated or for lack of a drift.",
                counted(without_model_, "block"));
 }
 

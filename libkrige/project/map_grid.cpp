@@ -177,7 +177,7 @@ void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& res
     throw Error("the drift raster has no data on this grid. Check its CRS and extent");
   cells -= without_drift;
   const Extent box = grid_.extent();
-  const std::string unit = length_unit(model_.frame().working);
+  const std::string unit = model_.distance_unit();
   result.json.set("grid",
                   Json::object({{"columns", grid_.columns},
                                 {"rows", grid_.rows},

@@ -4,6 +4,8 @@
 
 #include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/describe.hpp"
+#include "libkrige/project/hole_store.hpp"
 
 namespace krige {
 namespace {
@@ -78,6 +80,16 @@ void OpenModel::keep_domains(const std::string& only, Result& result) {
              samples.size() < all
                  ? fmt::format(" {} in none of these left out.", counted(all - samples.size(), "sample"))
                  : "");
+}
+
+double OpenModel::metres() const {
+  const Crs& crs = frame().working;
+  return !crs.empty() ? crs.metres : is_from_holes() ? hole_units(job_.store()).coordinates : 0;
+}
+
+std::string OpenModel::distance_unit() const {
+  const std::string word = frame().working.empty() ? unit_word(metres()) : "";
+  return word.empty() ? length_unit(frame().working) : ' ' + word;
 }
 
 std::vector<std::string> OpenModel::domain_names() const {

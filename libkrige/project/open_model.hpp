@@ -42,6 +42,10 @@ class OpenModel {
   [[nodiscard]] bool is_from_holes() const {
     return loaded.layer.kind == LayerKind::composites || loaded.layer.kind == LayerKind::holes;
   }
+  /// The coordinates' unit, or 0 if it is unknown.
+  [[nodiscard]] double metres() const;
+  /// Its name after a space, or "".
+  [[nodiscard]] std::string distance_unit() const;
   [[nodiscard]] bool has_domains() const { return !record.columns.domain.empty(); }
   [[nodiscard]] std::vector<std::string> domain_names() const;
   /// The names of `Sites::domains`, as a column.

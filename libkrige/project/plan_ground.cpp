@@ -214,7 +214,7 @@ void PlanGround::describe(Result& result) const {
   result.say(
       "The site is the sampled ground and {}{} (one spacing) around it. To step out, name it with --within "
       "or --extent, or give --max-distance.",
-      rounded(footprint_->spacing()), length_unit(model_.frame().working));
+      rounded(footprint_->spacing()), model_.distance_unit());
 }
 
 }  // namespace krige

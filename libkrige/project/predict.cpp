@@ -41,8 +41,7 @@ void describe_outside(const Footprint& footprint, const Points& places, const Op
   result.warn({fmt::format(
       "{} of {} outside the footprint: over {}{} from any sample, where the answer is little more than the "
       "trend.{}",
-      outside, counted(places.size(), "point"), rounded(footprint.reach()),
-      length_unit(model.frame().working),
+      outside, counted(places.size(), "point"), rounded(footprint.reach()), model.distance_unit(),
       outside == places.size() ? " Check the table's --crs, and whether x and y are swapped." : "")});
 }
 

@@ -103,7 +103,7 @@ void write_report(Job& job, const ReportOptions& options, const OpenModel& model
   model.warn_of_jitter(result);
   report(context.progress, "Reporting", 0);
 
-  const ReportWords words(store, model);
+  const ReportWords words(model);
   const Crs& crs = model.frame().working;
   const std::string subtitle =
       fmt::format("Model '{}' of {}, fitted on {}.{}", model.name,

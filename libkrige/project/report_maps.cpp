@@ -63,13 +63,6 @@ Json trace_record(const std::string& name, const Points& line, bool is_planned) 
 
 }  // namespace
 
-std::string distance_unit(const Store& store, const OpenModel& model) {
-  const Crs& crs = model.frame().working;
-  const std::string word =
-      crs.empty() && model.is_from_holes() ? unit_word(hole_units(store).coordinates) : "";
-  return word.empty() ? length_unit(crs) : ' ' + word;
-}
-
 std::vector<std::string> axis_titles(const OpenModel& model) {
   std::vector<std::string> titles = model.frame().axes;
   if (model.has_mixed_units() || titles.size() < 2 || titles.size() > 3) return titles;
@@ -160,7 +153,7 @@ void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
   result.warn(said.warnings);
   const Points& samples = model_.samples.sites.places;
   const Box box = Box::around(samples);
-  const std::string unit = distance_unit(job.store(), model_);
+  const std::string unit = model_.distance_unit();
   const double margin = std::min(footprint.reach(), box.diagonal() / 4);
   const auto view_of = [&](Slice slice) {
     const std::size_t up = slice.up();

@@ -39,9 +39,6 @@ class ReportMaps {
   const OpenModel& model_;
 };
 
-/// What follows a distance. Drillholes may have a unit without a CRS.
-std::string distance_unit(const Store& store, const OpenModel& model);
-
 /// What the report calls each coordinate.
 std::vector<std::string> axis_titles(const OpenModel& model);
 

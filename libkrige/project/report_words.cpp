@@ -45,8 +45,8 @@ std::string tonnage_sentence(const Json& tonnage, const ReportMaps& maps) {
 
 }  // namespace
 
-ReportWords::ReportWords(const Store& store, const OpenModel& model)
-    : label(model.loaded.query.value), distance(distance_unit(store, model)), model_(model) {
+ReportWords::ReportWords(const OpenModel& model)
+    : label(model.loaded.query.value), distance(model.distance_unit()), model_(model) {
   if (const std::string given = value_unit(model.loaded); !given.empty()) {
     unit = ' ' + given;
     label += " (" + given + ')';

@@ -11,7 +11,7 @@ namespace krige {
 /// The report's plain sentences.
 class ReportWords {
  public:
-  ReportWords(const Store& store, const OpenModel& model);
+  explicit ReportWords(const OpenModel& model);
 
   /// What the samples show.
   [[nodiscard]] std::vector<std::string> answer(const ReportMaps& maps, const History& history) const;
