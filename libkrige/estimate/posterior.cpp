@@ -210,7 +210,7 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
         const double lagrange = answers[i * width + responses + 1];
         const double spread = explained + 2 * lagrange;  // The variance of the estimate.
         result.slope[i] = spread > 0 ? (explained + lagrange) / spread : 1;
-        result.efficiency[i] = result.variance[i] > 0 ? explained / result.variance[i] : 1;
+        result.efficiency[i] = result.variance[i] > 0 ? explained / result.variance[i] : 0;
       }
       result.variance[i] = std::max(result.variance[i] - explained, 0.0);
     }

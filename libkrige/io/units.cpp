@@ -11,18 +11,19 @@
 namespace krige {
 namespace {
 
-constexpr std::array<Unit, 12> kUnits{{{"%", "pct wt%", 1e7},
-                                       {"ppm", "mg/kg ug/g \u00b5g/g", 1e3},
-                                       {"g/t", "gpt", 1e3},
-                                       {"ppb", "ug/kg \u00b5g/kg", 1},
-                                       {"m", "metres meters"},
-                                       {"ft", "feet"},
-                                       {"\u00b0", "deg \u00ba"},
-                                       {"kg", ""},
-                                       {"t/m3", "g/cm3 g/cc"},
-                                       {"$", "usd aud cad"},
-                                       {"\u20ac", "eur"},
-                                       {"\u00a3", "gbp"}}};
+constexpr auto kUnits = std::to_array<Unit>({{"%", "pct wt%", 1e7},
+                                             {"ppm", "mg/kg ug/g \u00b5g/g", 1e3},
+                                             {"g/t", "gpt", 1e3},
+                                             {"ppb", "ug/kg \u00b5g/kg", 1},
+                                             {"opt", "oz/ton oz/st", 1e9 * 31.1034768 / 907184.74},
+                                             {"m", "metres meters"},
+                                             {"ft", "feet"},
+                                             {"\u00b0", "deg \u00ba"},
+                                             {"kg", ""},
+                                             {"t/m3", "g/cm3 g/cc"},
+                                             {"$", "usd aud cad"},
+                                             {"\u20ac", "eur"},
+                                             {"\u00a3", "gbp"}});
 
 const Unit* find_unit(std::string_view word) {
   const auto* const found = std::ranges::find_if(
@@ -58,6 +59,8 @@ std::string grade_unit_in(const std::string& name) {
   if (has("ppb") || has("ug/kg") || has("µg/kg")) return "ppb";
   if (has("ppm") || has("mg/kg") || has("ug/g") || has("µg/g")) return "ppm";
   const std::vector<std::string> words = words_of(text);
+  if (has("oz/ton") && !has("oz/tonne")) return "opt";
+  if (!words.empty() && words.back() == "opt") return "opt";
   const bool ends_so =
       words.size() > 1 && (words.back() == "gt" || (words.back() == "t" && words[words.size() - 2] == "g"));
   return has("gpt") || ends_so ? "g/t" : "";

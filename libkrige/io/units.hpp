@@ -29,7 +29,7 @@ NumberWithUnit split_unit(std::string_view cell);
 /// The unit that a column's name states, if any.
 const Unit* unit_in(const std::string& name);
 
-/// The same as --grade-unit spells it: pct, ppm, g/t or ppb; or "".
+/// The same as --grade-unit spells it: pct, ppm, g/t, ppb or opt; or "".
 std::string grade_unit_in(const std::string& name);
 
 /// To 15 digits, so that 0.21% is exactly 2100 ppm.

@@ -31,45 +31,60 @@ std::string check_text(const MeanCheck& check) {
                      100 * check.difference());
 }
 
-}  // namespace
-
-void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
-                       std::span<const double> nearest, std::span<const double> distances, Result& result) {
+/// Compares the estimates with the declustered samples in parts of the blocks, and says what it finds.
+struct MeanChecker {
+  const BlockModel& blocks;
+  const OpenModel& model;
+  std::span<const double> means, nearest;
+  Result& result;
   const Sites& sites = blocks.sites;
-  const auto check_of = [&](std::span<const Index> rows) {
+  std::vector<std::string> doubts{};
+
+  [[nodiscard]] MeanCheck check_of(std::span<const Index> rows) const {
     return check_mean(model.samples, means, nearest, rows);
-  };
-  const MeanCheck overall = check_of(all_rows(sites.size()));
-  result.say("The blocks' mean and that of the declustered samples: {}.", check_text(overall));
-  std::vector<Index> near = all_rows(sites.size());
-  const double spacing = blocks.footprint.spacing();
-  std::erase_if(near, [&](Index i) { return distances[i] > spacing; });
-  const MeanCheck drilled = check_of(near);
-  result.say("  Within one spacing ({}) of a sample: {}, {}", rounded(spacing), counted(near.size(), "block"),
-             check_text(drilled));
-  if (differs(overall)) {
-    const bool is_fringe = std::abs(drilled.difference()) < std::abs(overall.difference()) / 2;
-    result.warn(
-        {fmt::format("The blocks' mean is over 5% from the declustered samples': {}. {}", check_text(overall),
-                     is_fringe ? fmt::format("Most of that is in blocks far from any sample, which tend to "
-                                             "the average. Try --max-distance {}.",
-                                             rounded(spacing, 2))
-                               : "Try a fit with domains, caps or --transform none.")});
   }
-  std::vector<std::string> doubts;
-  Json domains = Json::array();
-  for (std::size_t d = 0; model.has_domains() && d < model.record.parts.size(); ++d) {
-    const std::vector<Index> rows = rows_in_domain(sites, d);
-    if (rows.empty()) continue;
-    const MeanCheck check = check_of(rows);
-    const std::string& name = model.record.parts[d].domain;
-    domains.push(check_record(check).set("domain", name));
-    result.say("  {}: {}, {}", name, counted(rows.size(), "block"), check_text(check));
-    if (differs_clearly(check))
-      doubts.push_back(fmt::format("{} ({:+.0f}%)", name, 100 * check.difference()));
+
+  void check_all(std::span<const double> distances) {
+    const MeanCheck overall = check_of(all_rows(sites.size()));
+    result.say("The blocks' mean and that of the declustered samples: {}.", check_text(overall));
+    std::vector<Index> near = all_rows(sites.size());
+    const double spacing = blocks.footprint.spacing();
+    std::erase_if(near, [&](Index i) { return distances[i] > spacing; });
+    const MeanCheck drilled = check_of(near);
+    result.say("  Within one spacing ({}) of a sample: {}, {}", rounded(spacing),
+               counted(near.size(), "block"), check_text(drilled));
+    if (differs(overall)) {
+      const bool is_fringe = std::abs(drilled.difference()) < std::abs(overall.difference()) / 2;
+      result.warn({fmt::format(
+          "The blocks' mean is over 5% from the declustered samples': {}. {}", check_text(overall),
+          is_fringe
+              ? fmt::format("Most of that is in blocks far from any sample, which tend to "
+                            "the average. Try --max-distance {}.",
+                            rounded(spacing, 2))
+              : fmt::format(
+                    "The latter is itself unsure by {:.0f}%. Try a fit with {}caps or --transform none.",
+                    100 * overall.error / std::abs(overall.declustered),
+                    model.has_domains() ? "" : "domains, "))});
+    }
+    result.json.set("check", check_record(overall)).set("check_near", check_record(drilled));
   }
-  Json swaths = Json::array();
-  for (std::size_t axis = 0; axis < sites.dims(); ++axis) {
+
+  void check_domains() {
+    Json domains = Json::array();
+    for (std::size_t d = 0; model.has_domains() && d < model.record.parts.size(); ++d) {
+      const std::vector<Index> rows = rows_in_domain(sites, d);
+      if (rows.empty()) continue;
+      const MeanCheck check = check_of(rows);
+      const std::string& name = model.record.parts[d].domain;
+      domains.push(check_record(check).set("domain", name));
+      result.say("  {}: {}, {}", name, counted(rows.size(), "block"), check_text(check));
+      if (differs_clearly(check))
+        doubts.push_back(fmt::format("{} ({:+.0f}%)", name, 100 * check.difference()));
+    }
+    result.json.set("domains", domains);
+  }
+
+  void check_swaths(std::size_t axis, Json& swaths) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     for (Index i = 0; i < means.size(); ++i)
@@ -98,16 +113,23 @@ void check_block_means(const BlockModel& blocks, const OpenModel& model, std::sp
     }
     result.say("  Swaths of {} along {}:{}", rounded(width), "xyz"[axis], line);
   }
-  if (!doubts.empty()) {
-    result.warn({fmt::format(
-        "In these parts the blocks' mean is over 5% from the declustered samples', and by more than "
-        "the holes' scatter explains: {}.",
-        listed(doubts, 8))});
-  }
-  result.json.set("check", check_record(overall))
-      .set("check_near", check_record(drilled))
-      .set("domains", domains)
-      .set("swaths", swaths);
+};
+
+}  // namespace
+
+void check_block_means(const BlockModel& blocks, const OpenModel& model, std::span<const double> means,
+                       std::span<const double> nearest, std::span<const double> distances, Result& result) {
+  MeanChecker checker{blocks, model, means, nearest, result};
+  checker.check_all(distances);
+  checker.check_domains();
+  Json swaths = Json::array();
+  for (std::size_t axis = 0; axis < blocks.sites.dims(); ++axis) checker.check_swaths(axis, swaths);
+  result.json.set("swaths", swaths);
+  if (checker.doubts.empty()) return;
+  result.warn({fmt::format(
+      "In these parts the blocks' mean is over 5% from the declustered samples', and by more than "
+      "the holes' scatter explains: {}.",
+      listed(checker.doubts, 8))});
 }
 
 }  // namespace krige

@@ -9,12 +9,15 @@
 namespace krige {
 namespace {
 
-/// In t/m³. No rock comes near it, but a density in kg/m³ or lb/ft³ is past it.
-constexpr double kDensest = 23;
+/// In t/m³. Solid galena is 7.6, but a density in kg/m³ or lb/ft³ is past it, and so is a tonnage factor.
+constexpr double kDensest = 8;
 
 double checked_density(double density) {
   if (density > 0 && density < kDensest) return density;
-  throw UsageError("--density is in t/m³, such as 2.7, so it cannot be {}", density);
+  throw UsageError(
+      "--density is in t/m³, such as 2.7, so it cannot be {}. For a tonnage factor in ft³/ton, give 32.04 "
+      "divided by it",
+      density);
 }
 
 std::vector<double> listed_densities(const std::vector<std::string>& words, const BlockModel& blocks,
@@ -68,6 +71,12 @@ std::vector<double> kriged_densities(Job& job, const std::string& column, const 
   if (loaded.ids.empty()) throw Error("no sample has a number for '{}'. Give --density a number", column);
   Samples samples = to_samples(job, loaded, columns, result);
   assign_domains(samples, loaded, columns, model.domain_names());
+  std::vector<Index> measured = all_rows(samples.size());
+  if (const std::size_t zeros = std::erase_if(measured, [&](Index i) { return samples.values[i] <= 0; });
+      zeros > 0)
+    result.warn({fmt::format("{}: {} of zero or less taken as not measured.", loaded.query.value,
+                             counted(zeros, "value"))});
+  samples = samples.subset(measured);
   const double overall = checked_density(mean_of(samples.values));
   result.say("Density is kriged from {} of '{}', whose mean is {}.", counted(samples.size(), "sample"),
              loaded.query.value, rounded(overall));

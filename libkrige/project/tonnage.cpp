@@ -16,10 +16,9 @@ constexpr std::size_t kMostCutoffs = 1000;
 constexpr double kTroyOuncesInATonne = 1e6 / 31.1034768;
 
 // 0 if it is unknown.
-double coordinate_metres(const Store& store, const OpenModel& model, const std::string& given,
-                         Result& result) {
+double coordinate_metres(const OpenModel& model, const std::string& given, Result& result) {
   const Crs& crs = model.frame().working;
-  const double known = !crs.empty() ? crs.metres : model.is_from_holes() ? hole_units(store).coordinates : 0;
+  const double known = model.metres();
   if (known == 0 || given.empty() || given == unit_word(known)) return known > 0 ? known : metres_in(given);
   if (crs.empty())
     throw Error("the holes were imported in {}, but --units says {}. Leave it out, or import them anew",
@@ -29,14 +28,25 @@ double coordinate_metres(const Store& store, const OpenModel& model, const std::
   return known;
 }
 
+// Empty if it is unknown.
+std::string settled_grade_unit(const OpenModel& model, const std::string& given, Result& result) {
+  const std::string& value = model.loaded.query.value;
+  std::string stated = grade_unit_in(value + ' ' + value_unit(model.loaded));
+  if (given.empty()) return stated;
+  if (!stated.empty() && unit_in(stated)->parts_per_billion != unit_in(given)->parts_per_billion)
+    result.warn({fmt::format("Column '{}' says that it is in {}, but it is taken as {} (--grade-unit).",
+                             value, stated, given)});
+  return given;
+}
+
 void check_tonnage_flags(const TonnageRequest& request) {
   if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
   if (request.cutoffs.empty() || request.cutoffs.size() > kMostCutoffs)
     throw UsageError("--cutoffs takes from 1 to {} grades", kMostCutoffs);
   if (request.realisations > kMostRealisations)
     throw UsageError("--realisations is at most {}", kMostRealisations);
-  if (!request.grade_unit.empty() && !is_among(request.grade_unit, "pct ppm g/t ppb"))
-    throw UsageError("--grade-unit takes pct, ppm, g/t or ppb");
+  if (!request.grade_unit.empty() && !is_among(request.grade_unit, "pct ppm g/t ppb opt"))
+    throw UsageError("--grade-unit takes pct, ppm, g/t, ppb or opt");
   if (!(request.thickness.value_or(1) > 0)) throw UsageError("--thickness must be above zero");
 }
 
@@ -52,14 +62,12 @@ std::string mass_text(double tonnes) {
 class TonnageTable {
  public:
   TonnageTable(const std::string& grade_unit, bool has_domains, Result& result)
-      : metal_(grade_unit == "pct"   ? 1e-2
-               : grade_unit == "ppb" ? 1e-9
-                                     : 1e-6),
-        in_ounces_(grade_unit == "g/t"),
+      : metal_(unit_in(grade_unit)->parts_per_billion / 1e9),
+        in_ounces_(is_among(grade_unit, "g/t opt")),
         has_domains_(has_domains),
         result_(result) {
     result.say("{:>8} {:>15} {:>9} {:>13}   {:>13} {:>13} {:>13}", "cut-off", "tonnes", grade_unit,
-               "metal (t)", "metal P10", "P50", "P90");
+               in_ounces_ ? "metal (oz)" : "metal (t)", "metal P10", "P50", "P90");
   }
 
   void add(const std::string& domain, const std::vector<TonnageRow>& rows) {
@@ -77,7 +85,11 @@ class TonnageTable {
       add_spread("tonnes", row.tonnes, 1);
       add_spread("grade", row.grade, 1);
       add_spread("metal", row.content, metal_);
-      if (in_ounces_) cells.emplace_back("metal_oz", metal * kTroyOuncesInATonne);
+      const double shown = metal_ * (in_ounces_ ? kTroyOuncesInATonne : 1);
+      if (in_ounces_) {
+        cells.emplace_back("metal_oz", row.estimate.content * shown);
+        add_spread("metal_oz", row.content, shown);
+      }
       table.fields.resize(cells.size() + (has_domains_ ? 1 : 0));
       table.points.coordinates.push_back(0);
       Json entry = Json::object({{"domain", domain}});
@@ -93,9 +105,9 @@ class TonnageTable {
       json.push(entry);
       result_.say("{:>8} {:>15} {:>9} {:>13}   {:>13} {:>13} {:>13}", number_text(row.cutoff),
                   mass_text(row.estimate.tonnes),
-                  row.estimate.tonnes > 0 ? rounded(row.estimate.grade(), 3) : "-", mass_text(metal),
-                  mass_text(row.content[0] * metal_), mass_text(row.content[1] * metal_),
-                  mass_text(row.content[2] * metal_));
+                  row.estimate.tonnes > 0 ? rounded(row.estimate.grade(), 3) : "-",
+                  mass_text(row.estimate.content * shown), mass_text(row.content[0] * shown),
+                  mass_text(row.content[1] * shown), mass_text(row.content[2] * shown));
     }
   }
 
@@ -116,9 +128,8 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   Result result;
   const OpenModel model(job, request.model, result);
   const std::string& value = model.loaded.query.value;
-  const double metres = coordinate_metres(job.store(), model, request.units, result);
-  const std::string grade_unit =
-      request.grade_unit.empty() ? grade_unit_in(value + ' ' + value_unit(model.loaded)) : request.grade_unit;
+  const double metres = coordinate_metres(model, request.units, result);
+  const std::string grade_unit = settled_grade_unit(model, request.grade_unit, result);
   const bool is_flat = model.frame().dims() == 2;
   if (request.thickness && !is_flat) throw UsageError("--thickness is for a 2D model");
   std::string open = open_unassayed_question(job.store(), model.loaded.layer.name, value);
@@ -126,7 +137,9 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   if (metres == 0)
     ask("The coordinates have no CRS, so their unit is unknown. Give --units m or --units ft.");
   if (grade_unit.empty())
-    ask(fmt::format("The name '{}' does not give the grade's unit. Give --grade-unit pct, ppm, g/t or ppb.",
+    ask(
+        fmt::format("The name '{}' does not give the grade's unit. Give --grade-unit pct, ppm, g/t, ppb or "
+                    "opt (troy ounces in a short ton).",
                     value));
   if (is_flat && !request.thickness) ask("The model is 2D. Give --thickness, in the coordinates' unit.");
   if (!open.empty()) throw Error("{}", open);

@@ -151,6 +151,35 @@ def test_blocks_end_with_the_holes_around_them(krige):
     assert max(lowest_by_x("--extent", "0,0,300,550,150,500")) <= 325
 
 
+def test_short_holes_on_a_slope_give_a_skin_of_blocks(krige):
+    nodes = list(np.ndindex(8, 4))
+    collar = " ".join(f"H{i}_{j},{50 * i + 25},{50 * j + 25},{500 + 10 * i}" for i, j in nodes)
+    assay = " ".join(
+        f"H{i}_{j},{k},{k + 2},{2 + np.sin(i + 3 * j + k)}" for i, j in nodes for k in (0, 2, 4, 6)
+    )
+    krige("import-holes", "p.gpkg", *tables(collar=collar, assay=assay), "--crs", "none", "--units", "m")
+    krige("composite", "p.gpkg", "--length", 2)
+    krige("fit", "p.gpkg", "--value", "Cu_pct", "--kernel", KERNEL)
+    flags = "--size", "50,50,2", "--out", "b.csv", "--overwrite"
+    krige("blocks", "p.gpkg", *flags)
+    blocks = read("b.csv")
+    assert blocks["z"][(blocks["x"] == 175) & (blocks["y"] == 75)].tolist() == [523, 525, 527, 529]
+    assert "deeper" in krige("blocks", "p.gpkg", *flags, "--extent", "0,0,450,400,200,600")["warnings"][0]
+
+
+def test_spacing_in_a_steep_vein_is_between_holes(krige):
+    """Only the vein was assayed, on three sections 100 apart."""
+    nodes = list(np.ndindex(3, 3))
+    collar = " ".join(f"H{i}_{j},0,{100 * i},{500 - 40 * j},90,-30" for i, j in nodes)
+    assay = " ".join(f"H{i}_{j},{k},{k + 1},{2 + np.sin(i + j + k)}" for i, j in nodes for k in range(80, 92))
+    given = tables(collar="hole,x,y,z,azimuth,dip " + collar, assay=assay)
+    krige("import-holes", "p.gpkg", *given, "--crs", "none", "--units", "m")
+    krige("composite", "p.gpkg", "--length", 1, "--unassayed", "omit")
+    krige("fit", "p.gpkg", "--value", "Cu_pct", "--kernel", KERNEL)
+    report = krige("blocks", "p.gpkg", "--size", "4,20,20", "--out", "b.csv")
+    assert report["layout"]["max_distance"] == pytest.approx(300, rel=0.01)
+
+
 def test_domains_have_hard_boundaries_in_every_verb(krige):
     nodes, chance = list(enumerate(np.ndindex(3, 3))), np.random.default_rng(1)
     given = tables(
@@ -243,6 +272,27 @@ def test_tonnage_refuses_until_the_user_has_settled_what_changes_it(krige):
     settled = *flags, "--units", "m", "--grade-unit", "pct"
     assert "t/m³" in krige.fails(*settled, "--density", 2500, status=2)
     assert krige(*settled, "--density", 2.5)["rows"][0]["tonnes"] == 150 * 150 * 100 * 2.5
+
+
+def test_gold_in_ounces_a_short_ton(krige):
+    project = even_ground(krige, "--units", "m", column="Au_opt")
+    krige("blocks", project, *EVEN_BLOCKS)
+    flags = "--cutoffs", 0, "--out", "t.csv", "--overwrite"
+    row = krige("tonnage", project, "--density", 2.5, *flags)["rows"][0]
+    assert [row["metal_oz"], row["metal_oz_p50"]] == pytest.approx(
+        [2 * row["tonnes"] / 0.90718474] * 2, rel=1e-4
+    )
+    assert "opt" in krige("tonnage", project, "--density", 2.5, "--grade-unit", "ppm", *flags)["warnings"][-1]
+    assert "tonnage factor" in krige.fails("tonnage", project, "--density", 12.5, *flags, status=2)
+
+
+def test_a_density_of_zero_was_not_measured(krige):
+    rows = "".join(f"{k % 5 * 10},{k // 5 * 10},{np.sin(k) + 2},{0 if k % 4 else 2.5}\n" for k in range(25))
+    krige("import", "p.gpkg", write("s.csv", "x,y,Cu_pct,SG\n" + rows), "--crs", "EPSG:32750")
+    krige("fit", "p.gpkg", "--value", "Cu_pct", "--kernel", KERNEL)
+    krige("blocks", "p.gpkg", "--size", "10,10", "--out", "b.csv")
+    report = krige("tonnage", "p.gpkg", "--density", "SG", "--thickness", 1, "--cutoffs", 0, "--out", "t.csv")
+    assert report["density"] == pytest.approx(2.5)
 
 
 def test_sub_blocks_count_for_their_own_volume(krige):
