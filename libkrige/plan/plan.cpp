@@ -83,13 +83,17 @@ std::vector<Index> off_drilled_sites(Posteriors posteriors, const Candidates& ca
   return rows;
 }
 
-void check_budget(const Candidates& candidates, const PlanOptions& options) {
+/// The most holes that the batch can have.
+std::size_t affordable_count(const Candidates& candidates, const PlanOptions& options) {
+  if (!options.budget) return options.count;
   double cheapest = HUGE_VAL;
-  for (Index c = 0; c < candidates.size(); ++c)
-    cheapest = std::min(cheapest, candidates.cost(c) + (candidates.pads.empty() ? 0 : options.pad_cost));
-  if (options.budget && !(*options.budget >= cheapest))
+  const double pad = candidates.pads.empty() ? 0 : options.pad_cost;
+  for (Index c = 0; c < candidates.size(); ++c) cheapest = std::min(cheapest, candidates.cost(c));
+  if (!(*options.budget >= cheapest + pad))
     throw Error("The budget of {} is below one hole: the cheapest costs {:.9g}. Raise --budget.",
-                *options.budget, cheapest);
+                *options.budget, cheapest + pad);
+  const double most = cheapest > 0 ? (*options.budget * (1 + 1e-12) - pad) / cheapest : HUGE_VAL;
+  return static_cast<std::size_t>(std::clamp(most, 1.0, static_cast<double>(options.count)));
 }
 
 /// A share of the range, but never so wide that the batch would not fit. Under pure noise all holes
@@ -147,11 +151,12 @@ std::vector<Index> Plan::chosen() const {
 }
 
 Plan plan_holes(Posteriors posteriors, const Candidates& candidates, const Blocks& blocks,
-                const PlanOptions& options) {
+                const PlanOptions& given) {
+  PlanOptions options = given;
   Plan plan = start_plan(posteriors, candidates, blocks, options);
   const std::vector<Index> rows = off_drilled_sites(posteriors, candidates, options);
   Candidates open = candidates.subset(rows);
-  check_budget(open, options);
+  options.count = affordable_count(open, options);
   const double spacing = spacing_for(plan, posteriors.front(), open, options);
   open.append_free(options.pending);
   if (plan.criterion->curve != nullptr) {

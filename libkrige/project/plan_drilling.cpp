@@ -1,12 +1,12 @@
 #include "libkrige/project/plan_drilling.hpp"
 
 #include <map>
-#include <numeric>
 
-#include "libkrige/estimate/blocks.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/hole_store.hpp"
+#include "libkrige/project/listed_aims.hpp"
+#include "libkrige/project/plan_inputs.hpp"
 #include "libkrige/project/plan_table.hpp"
 
 namespace krige {
@@ -85,6 +85,36 @@ void add_costs(Job& job, const RecommendOptions& options, const Frame& frame, co
     candidates.costs.push_back(rate * aims[h].length + (fixed.empty() ? 0 : fixed[table ? aims[h].row : h]));
 }
 
+/// The holes that may be drilled, that reach the blocks and that have a cost.
+struct OpenHoles {
+  OpenHoles(Job& job, const RecommendOptions& options, const OpenModel& model, const BlockModel& layout,
+            const PlanGround& ground, const Rig& rig, Result& result) {
+    const std::vector<Aim> pads = options.candidates.empty()
+                                      ? surface_pads(layout, ground, rig, options.ground.step, result)
+                                      : listed_pads(job, options, model, layout.topography, table, result);
+    rig.describe(pads, result);
+    aims = rig.aims_from(pads);
+    aims = pick(aims, ground.drillable(places_along(rig, aims, false)));
+    if (!options.ground.within.empty()) aims = pick(aims, ground.inside(places_along(rig, aims, true)));
+    candidates = rig.samples_of(aims, true);
+    add_costs(job, options, model.frame(), rig, aims, table, candidates);
+    std::vector<Index> rows = all_rows(aims.size());
+    const std::size_t lost = std::erase_if(rows, [&](Index c) { return std::isnan(candidates.cost(c)); });
+    if (lost > 0) result.warn({fmt::format("{} left out, for lack of a cost.", counted(lost, "candidate"))});
+    if (rows.empty())
+      throw Error(
+          "no ground is left: no candidate hole reaches the blocks. Check --length, --dip, --candidates and "
+          "--within");
+    aims = pick(aims, rows);
+    candidates = candidates.subset(rows);
+    result.say("{} are valued, each by all its samples together.", counted(rows.size(), "candidate hole"));
+  }
+
+  std::optional<Targets> table;  ///< Of --candidates.
+  std::vector<Aim> aims;
+  Candidates candidates;
+};
+
 std::vector<std::string> hole_names(const Store& store, const std::string& plan, std::size_t count) {
   std::vector<std::string> taken;
   if (has_holes(store))
@@ -161,7 +191,7 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
     if (!options.out.empty()) job.output(beside(options.out, table), "recommend");
   }
   const BlockModel layout(job, rules_for_plan(job, options, model, result), model, result);
-  const Rig rig(job.store(), options.rig, model, layout, result);
+  const Rig rig(job.store(), options.rig, model, layout);
   // The blocks already keep to the footprint, and a collar may lie far above them.
   GroundOptions site = options.ground;
   site.max_distance.reset();
@@ -169,64 +199,33 @@ void plan_drilling(Job& job, const RecommendOptions& options, const OpenModel& m
   const PlanGround ground(job, site, model, {}, extent_of(layout.sites.places).padded(layout.layout.size[0]));
   const std::vector<Index> valued = ground.inside(layout.sites.places);
   if (valued.empty()) throw Error("no ground is left: no block lies inside --within and --extent");
-  Blocks blocks{layout.sites.subset(valued), pick(layout.volumes(), valued)};
-  const double worth = find_criterion(options.criterion, options.goal).needs_cutoff
-                           ? options.price.value_or(1)
-                           : 1 / std::accumulate(blocks.weights.begin(), blocks.weights.end(), 0.0);
-  for (double& weight : blocks.weights) weight *= worth;
-
-  std::optional<Targets> table;
+  const Blocks blocks{layout.sites.subset(valued), block_worths(pick(layout.volumes(), valued), options)};
   if (!options.pending.empty()) {
-    std::vector<Aim> pending =
-        read_aims(job, options.pending, options.pending_points(), model, layout.topography, table, result);
-    if (std::ranges::any_of(pending,
-                            [](const Aim& aim) { return std::isnan(aim.azimuth + aim.plunge + aim.length); }))
-      throw Error("--pending {} needs an azimuth, a dip and a length for each hole", options.pending);
-    result.say("{} of {} taken as pending.", counted(pending.size(), "hole"), options.pending);
+    std::vector<Aim> pending = pending_aims(job, options, model, layout.topography, result);
     planning.pending = rig.samples_of(pending, false);
-    table.reset();
   }
-  std::vector<Aim> aims = rig.aims_from(options.candidates.empty()
-                                            ? surface_pads(layout, ground, rig, options.ground.step, result)
-                                            : read_aims(job, options.candidates.string(), options.points,
-                                                        model, layout.topography, table, result));
-  aims = pick(aims, ground.drillable(places_along(rig, aims, false)));
-  if (!site.within.empty()) aims = pick(aims, ground.inside(places_along(rig, aims, true)));
-  Candidates candidates = rig.samples_of(aims, true);
-  add_costs(job, options, model.frame(), rig, aims, table, candidates);
-  std::vector<Index> rows = all_rows(aims.size());
-  if (const std::size_t lost = std::erase_if(rows, [&](Index c) { return std::isnan(candidates.cost(c)); });
-      lost > 0)
-    result.warn({fmt::format("{} left out, for lack of a cost.", counted(lost, "candidate"))});
-  if (rows.empty())
-    throw Error(
-        "no ground is left: no candidate hole reaches the blocks. Check --length, --dip, --candidates and "
-        "--within");
   planning.pad_cost = options.rig.pad_cost.value_or(0);
-  result.say("{} are valued, each by all its samples together.", counted(rows.size(), "candidate hole"));
-  const Plan plan = plan_holes(model.posteriors(), candidates.subset(rows), blocks, planning);
+  const OpenHoles open(job, options, model, layout, ground, rig, result);
+  const Plan plan = plan_holes(model.posteriors(), open.candidates, blocks, planning);
 
-  aims = pick(aims, pick(rows, plan.chosen()));
+  const std::vector<Aim> aims = pick(open.aims, plan.chosen());
   PointTable chosen =
-      plan_table(plan, model.frame(), places_along(rig, aims, false), !candidates.costs.empty());
+      plan_table(plan, model.frame(), places_along(rig, aims, false), !open.candidates.costs.empty());
   add_aims(aims, hole_names(job.store(), name, aims.size()), chosen);
   describe_plan(plan, chosen, options, result);
   std::vector<Points> lines;
   std::vector<Index> pad_rows;
-  std::vector<std::vector<double>> toes;
   double length = 0;
   for (const Aim& aim : aims) {
     lines.emplace_back(Points{3, {aim.collar.begin(), aim.collar.end()}}).push_back(rig.at(aim, aim.length));
-    toes.emplace_back(lines.back()[1].begin(), lines.back()[1].end());
     pad_rows.push_back(aim.row);
     length += aim.length;
   }
-  if (table) add_pad_columns(*table, pad_rows, chosen);
-  result.json.set("candidates", rows.size())
+  if (open.table) add_pad_columns(*open.table, pad_rows, chosen);
+  result.json.set("candidates", open.aims.size())
       .set("blocks", valued.size())
       .set("size", result.json["layout"]["size"])
-      .set("total_length", length)
-      .set("toes", toes);
+      .set("total_length", length);
   const bool counts_length =
       options.budget && options.cost.empty() && !options.rig.metre_cost && !options.rig.pad_cost;
   result.say("They are {:.9g}{} long in all{}.", length, rig.unit,

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/raster_writer.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/plan_drilling.hpp"
+#include "libkrige/project/plan_inputs.hpp"
 #include "libkrige/project/plan_settings.hpp"
 #include "libkrige/project/plan_table.hpp"
 
@@ -18,22 +18,12 @@ constexpr std::size_t kDefaultHoles = 10;
 Sites pending_sites(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result) {
   const std::string& pending = options.pending;
   Sites sites;
-  const std::vector<Layer> layers = list_layers(job.store());
-  const auto layer =
-      std::ranges::find(layers, lower(pending), [](const Layer& each) { return lower(each.name); });
-  if (layer != layers.end()) {
-    if (layer->frame.dims() != model.frame().dims())
-      throw Error("--pending {} has other coordinates than the samples", pending);
-    Points places = load_samples(job.store(), {.layer = layer->name, .value = ""}).points;
-    Reprojection(layer->frame.working, model.frame().working).apply(places);
-    sites = model.sites(std::move(places));
-  } else if (std::filesystem::exists(pending)) {
+  if (const auto plan = stored_plan(job.store(), pending, model.frame())) {
+    sites = model.sites(plan->points);
+  } else {
     const Targets targets(job.input(pending), options.pending_points(), model.frame());
     result.warn(targets.warnings);
     sites = model.sites(targets);
-  } else {
-    throw Error("--pending {} is neither a file nor a plan in the project. `krige info` lists the plans",
-                pending);
   }
   sites = sites.subset(rows_with_a_model(sites));
   result.say("{} of {} taken as pending.", counted(sites.size(), "hole"), pending);
@@ -53,16 +43,13 @@ std::vector<Index> usable(const Candidates& candidates, std::vector<Index> rows,
   return rows;
 }
 
-/// Ore counts by its area or volume, and variance as a mean.
 Blocks weighted_blocks(const PlanGround& ground, const RecommendOptions& options, Result& result) {
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   if (criterion.curve == nullptr) return {};
   Blocks blocks = ground.blocks();
   const double size =
       std::accumulate(ground.block_size.begin(), ground.block_size.end(), 1.0, std::multiplies());
-  blocks.weights.assign(blocks.sites.size(), criterion.needs_cutoff
-                                                 ? size * options.price.value_or(1)
-                                                 : 1 / static_cast<double>(blocks.sites.size()));
+  blocks.weights = block_worths(std::vector(blocks.sites.size(), size), options);
   result.say("Holes are valued on {} of {:.6g} by {:.6g}{}.", counted(blocks.sites.size(), "block"),
              ground.block_size[0], ground.block_size[1],
              options.ground.size.empty() ? ". Change that with --size" : "");
@@ -92,6 +79,70 @@ void write_scores(const std::filesystem::path& file, const PlanGround& ground, c
   writer.finish();
 }
 
+/// Where a sample may be taken: at the user's pads, or on a lattice. Settings have no `ground`.
+struct OpenPlaces {
+  OpenPlaces(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result) {
+    const Frame& frame = model.frame();
+    if (!options.candidates.empty()) {
+      pads.emplace(job.input(options.candidates), options.points, frame);
+      result.warn(pads->warnings);
+      if (pads->points.empty())
+        throw Error("no ground is left: --candidates {} has no row with coordinates",
+                    options.candidates.string());
+      candidates.samples = model.sites(*pads);
+    }
+    if (!plans_settings(options, model)) {
+      if (pads)
+        require_near_data(extent_of(pads->points), extent_of(model.samples.sites.places),
+                          "--candidates " + options.candidates.string());
+      ground.emplace(job, options.ground, model, candidates.samples.places);
+      if (!pads) candidates.samples = model.sites(ground->candidates());
+    }
+    candidates.costs = costs_of(job, options.cost, candidates.samples.places, pads, frame);
+    rows = pads && ground ? ground->drillable(pads->points) : all_rows(candidates.size());
+    if (!rows.empty()) {
+      rows = usable(candidates, std::move(rows), result);
+      candidates = candidates.subset(rows);
+    }
+  }
+
+  std::optional<Targets> pads;
+  std::optional<PlanGround> ground;
+  Candidates candidates;
+  std::vector<Index> rows;  ///< Of each candidate, among the pads.
+};
+
+void plan_points(Job& job, const RecommendOptions& options, const OpenModel& model, PlanOptions planning,
+                 const std::string& name, Result& result) {
+  if (!options.pending.empty()) planning.pending = {pending_sites(job, options, model, result)};
+  const auto [pads, ground, candidates, rows] = OpenPlaces(job, options, model, result);
+  Plan plan;
+  Points places;
+  if (ground) {
+    if (!pads) ground->describe(result);
+    const Blocks blocks = weighted_blocks(*ground, options, result);
+    plan = plan_holes(model.posteriors(), candidates, blocks, planning);
+    places = pick(candidates.samples.places, plan.chosen());
+    if (!options.raster.empty())
+      write_scores(job.output(options.raster, "recommend"), *ground, model, blocks, planning);
+    result.json.set("candidates", candidates.size()).set("blocks", blocks.sites.size());
+  } else {
+    std::tie(plan, places) = plan_settings(options, model, candidates, planning, result);
+  }
+  PointTable table = plan_table(plan, model.frame(), std::move(places), !options.cost.empty());
+  describe_plan(plan, table, options, result);
+  if (pads) add_pad_columns(*pads, pick(rows, plan.chosen()), table);
+
+  const Layer layer = job.output_layer(name, LayerKind::plan, table, "recommend");
+  if (!options.out.empty()) write_points(job.output(options.out, "recommend"), table);
+  std::vector<std::string> files;
+  for (const auto& file : {options.out, options.raster}) {
+    if (!file.empty()) files.push_back(file.string());
+  }
+  result.json.set("plan", layer.name).set("files", files);
+  result.say("Wrote {}layer '{}'.", files.empty() ? "" : listed(files) + " and ", layer.name);
+}
+
 /// Never that of samples, or of the pending plan.
 std::string layer_name(const Store& store, const RecommendOptions& options) {
   if (!options.name.empty()) return options.name;
@@ -104,31 +155,6 @@ std::string layer_name(const Store& store, const RecommendOptions& options) {
 }
 
 }  // namespace
-
-std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
-                             const std::optional<Targets>& pads, const Frame& frame) {
-  if (cost.empty()) return {};
-  if (const double number = plain_number(cost); !std::isnan(number)) {
-    if (number <= 0) throw UsageError("--cost must be above zero, not {}", cost);
-    return std::vector(std::max<std::size_t>(places.size(), 1), number);
-  }
-  if (pads && (pads->has_column(cost) || !std::filesystem::exists(cost))) return pads->numbers(cost);
-  if (!std::filesystem::exists(cost) || places.empty())
-    throw UsageError("--cost {} is not a number, a column of --candidates, or a raster for a map", cost);
-  return Raster(job.input(cost), frame.working).sample(places, Sampling::nearest);
-}
-
-void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointTable& table) {
-  std::vector<std::string> taken = kLayerOwnColumns;
-  taken.insert(taken.end(), {"x", "y", "z", "lon", "lat", "place"});
-  taken.insert(taken.end(), table.frame.axes.begin(), table.frame.axes.end());
-  for (const Field& field : table.fields) taken.push_back(field.name);
-  for (const Field& field : pads.table.fields) {
-    if (find_name(taken, field.name)) continue;
-    const Field column = pads.column(field.name);
-    table.fields.push_back({field.name, pick(column.numbers, rows), pick(column.texts, rows)});
-  }
-}
 
 PlanOptions plan_options(const RecommendOptions& options, const Context& context, bool is_drilling) {
   PlanOptions planning{.criterion = options.criterion,
@@ -157,71 +183,14 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   if (!options.raster.empty() &&
       (frame.dims() != 2 || !is_among(lower(options.raster.extension().string()), ".tif .tiff")))
     throw UsageError("--raster writes a .tif, for samples with two coordinates");
-  const auto claim = [&](const std::filesystem::path& file) {
-    return file.empty() ? file : job.output(file, "recommend");
-  };
-  const std::filesystem::path out = claim(options.out);
-  const std::filesystem::path raster = claim(options.raster);
-
-  if (is_drilling) {
-    plan_drilling(job, options, model, planning, layer_name(job.store(), options), result);
-    model.warn_of_jitter(result);
-    return job.keep_finding("recommend", result);
-  }
-  if (!options.pending.empty()) planning.pending = {pending_sites(job, options, model, result)};
-  std::optional<Targets> pads;
-  Candidates candidates;
-  if (!options.candidates.empty()) {
-    pads.emplace(job.input(options.candidates), options.points, frame);
-    result.warn(pads->warnings);
-    if (pads->points.empty())
-      throw Error("no ground is left: --candidates {} has no row with coordinates",
-                  options.candidates.string());
-    candidates.samples = model.sites(*pads);
-  }
-  std::optional<PlanGround> ground;
-  if (!plans_settings(options, model)) {
-    if (pads)
-      require_near_data(extent_of(pads->points), extent_of(model.samples.sites.places),
-                        "--candidates " + options.candidates.string());
-    ground.emplace(job, options.ground, model, candidates.samples.places);
-    if (!pads) candidates.samples = model.sites(ground->candidates());
-  }
-  candidates.costs = costs_of(job, options.cost, candidates.samples.places, pads, frame);
-  std::vector<Index> rows = pads && ground ? ground->drillable(pads->points) : all_rows(candidates.size());
-  if (!rows.empty()) {
-    rows = usable(candidates, std::move(rows), result);
-    candidates = candidates.subset(rows);
-  }
-
-  Plan plan;
-  Points places;
-  if (ground) {
-    if (!pads) ground->describe(result);
-    const Blocks blocks = weighted_blocks(*ground, options, result);
-    plan = plan_holes(model.posteriors(), candidates, blocks, planning);
-    places = pick(candidates.samples.places, plan.chosen());
-    if (!raster.empty()) write_scores(raster, *ground, model, blocks, planning);
-    result.json.set("candidates", candidates.size()).set("blocks", blocks.sites.size());
-  } else {
-    std::tie(plan, places) = plan_settings(options, model, candidates, planning, result);
-  }
-  PointTable table = plan_table(plan, frame, std::move(places), !options.cost.empty());
-  describe_plan(plan, table, options, result);
-  if (pads) add_pad_columns(*pads, pick(rows, plan.chosen()), table);
-
-  const Layer layer = job.output_layer(layer_name(job.store(), options), LayerKind::plan, table, "recommend");
-  if (!out.empty()) write_points(out, table);
-  std::vector<std::string> files;
   for (const auto& file : {options.out, options.raster}) {
-    if (!file.empty()) files.push_back(file.string());
+    if (!file.empty()) job.output(file, "recommend");
   }
-  result.json.set("plan", layer.name).set("files", files);
-  result.say("Wrote {}layer '{}'.", files.empty() ? "" : listed(files) + " and ", layer.name);
+  (is_drilling ? plan_drilling : plan_points)(job, options, model, planning, layer_name(job.store(), options),
+                                              result);
   model.warn_of_jitter(result);
   job.keep_finding("recommend", result);
 }
-
 Result recommend(Job& job, const RecommendOptions& options) {
   Result result;
   recommend(job, options, OpenModel(job, options.model, result), result);

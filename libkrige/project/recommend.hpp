@@ -44,11 +44,4 @@ Result recommend(Job& job, const RecommendOptions& options);
 /// The same with a model that is open already. Adds to `result`.
 void recommend(Job& job, const RecommendOptions& options, const OpenModel& model, Result& result);
 
-/// What --cost gives for each place, or for each of `pads`: NaN where the column or raster has none.
-std::vector<double> costs_of(Job& job, const std::string& cost, const Points& places,
-                             const std::optional<Targets>& pads, const Frame& frame);
-
-/// The pads' own columns, such as their names, stay with them.
-void add_pad_columns(const Targets& pads, const std::vector<Index>& rows, PointTable& table);
-
 }  // namespace krige

@@ -8,9 +8,7 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/io/column_names.hpp"
 #include "libkrige/io/text.hpp"
-#include "libkrige/project/hole_file.hpp"
 #include "libkrige/project/hole_store.hpp"
 
 namespace krige {
@@ -19,15 +17,17 @@ namespace {
 /// A planned hole has at most this many samples, each of which stands for the composites around it.
 constexpr double kMostSamplesInAHole = 24;
 
-std::vector<double> settings_from(const char* flag, const std::vector<std::string>& words,
-                                  double usual_step) {
+std::vector<double> settings_from(const char* flag, const std::vector<std::string>& words, double usual_step,
+                                  double turn = 0) {
   std::vector<double> all;
   for (const std::string& word : words) {
     std::vector<double> parts;
     std::istringstream stream(word);
     for (std::string part; std::getline(stream, part, ':');) parts.push_back(plain_number(part));
     const bool is_valid = !parts.empty() && parts.size() <= 3 && !std::isnan(mean_of(parts));
-    const double span = is_valid && parts.size() > 1 ? parts[1] - parts[0] : 0;
+    // A sector runs clockwise, so 330:30 is through north.
+    const double span =
+        is_valid && parts.size() > 1 ? parts[1] - parts[0] + (parts[1] < parts[0] ? turn : 0) : 0;
     const double steps = parts.size() == 3 ? std::abs(span / parts[2])
                          : span == 0       ? 0
                          : usual_step > 0  ? std::ceil(std::abs(span) / usual_step)
@@ -38,6 +38,19 @@ std::vector<double> settings_from(const char* flag, const std::vector<std::strin
       all.push_back(k == 0 ? parts[0] : std::round(100 * (parts[0] + span * k / steps)) / 100);
   }
   return all;
+}
+
+std::vector<double> plunges_from(const RigOptions& options) {
+  if (options.dips.empty()) return {60, 90};
+  std::vector<double> plunges = settings_from("--dip", options.dips, 15);
+  const auto [least, most] = std::ranges::minmax(plunges);
+  if (options.dip_down.empty() && least < 0 && most > 0)
+    throw UsageError("--dip has both signs. Give --dip-down positive or --dip-down negative");
+  if (least < -90 || most > 90) throw UsageError("--dip is in degrees from horizontal, so at most 90");
+  if (options.dip_down.empty() ? least < 0 : options.dip_down == "negative") {
+    for (double& plunge : plunges) plunge = 0 - plunge;
+  }
+  return plunges;
 }
 
 void keep_distinct(std::vector<double>& numbers) {
@@ -76,18 +89,17 @@ double to_two_digits(double length) {
 
 }  // namespace
 
-Rig::Rig(const Store& store, const RigOptions& options, const OpenModel& model, const BlockModel& blocks,
-         Result& result)
+Rig::Rig(const Store& store, const RigOptions& options, const OpenModel& model, const BlockModel& blocks)
     : model_(model),
       blocks_(blocks),
-      azimuths_(settings_from(
-          "--azimuth", options.azimuths.empty() ? std::vector<std::string>{"0:315"} : options.azimuths, 45)),
-      plunges_(settings_from("--dip",
-                             options.dips.empty() ? std::vector<std::string>{"60", "90"} : options.dips, 15)),
+      azimuths_(settings_from("--azimuth",
+                              options.azimuths.empty() ? std::vector<std::string>{"0:315"} : options.azimuths,
+                              45, 360)),
+      plunges_(plunges_from(options)),
       lengths_(settings_from("--length", options.lengths, 0)) {
   const HoleUnits units = model.is_from_holes() ? hole_units(store) : HoleUnits();
-  if (units.depths > 0 && units.coordinates > 0) scale_ = units.depths / units.coordinates;
-  const std::string word = unit_word(units.depths > 0 ? units.depths : model.frame().working.metres);
+  if (units.depths > 0 && model.metres() > 0) scale_ = units.depths / model.metres();
+  const std::string word = unit_word(units.depths > 0 ? units.depths : model.metres());
   unit = word.empty() ? "" : ' ' + word;
   const auto [step, longest] = drilling_so_far(model, blocks.topography);
   composite_ = (step > 0 ? step : blocks.layout.size[2]) / scale_;
@@ -95,13 +107,22 @@ Rig::Rig(const Store& store, const RigOptions& options, const OpenModel& model, 
     lengths_.push_back(to_two_digits(share * std::max(longest / scale_, composite_)));
   }
   for (double& azimuth : azimuths_) azimuth -= 360 * std::floor(azimuth / 360);
-  for (double& plunge : plunges_) plunge = std::abs(plunge);
   for (std::vector<double>* list : {&azimuths_, &plunges_, &lengths_}) keep_distinct(*list);
-  if (plunges_.back() > 90) throw UsageError("--dip is in degrees from horizontal, so at most 90");
   if (!(lengths_.front() > 0)) throw UsageError("--length must be above zero");
-  result.say(
-      "The rig drills at azimuths {} (--azimuth), dips of {} down (--dip), and lengths of {}{} (--length).",
-      fmt::join(azimuths_, ", "), fmt::join(plunges_, ", "), fmt::join(lengths_, ", "), unit);
+}
+
+void Rig::describe(std::span<const Aim> pads, Result& result) const {
+  const auto is_open = [&](double Aim::*setting) {
+    return std::ranges::any_of(pads, [&](const Aim& pad) { return std::isnan(pad.*setting); });
+  };
+  std::vector<std::string> parts;
+  if (is_open(&Aim::azimuth))
+    parts.push_back(fmt::format("azimuths {} (--azimuth)", fmt::join(azimuths_, ", ")));
+  if (is_open(&Aim::plunge))
+    parts.push_back(fmt::format("dips of {} down (--dip)", fmt::join(plunges_, ", ")));
+  if (is_open(&Aim::length))
+    parts.push_back(fmt::format("lengths of {}{} (--length)", fmt::join(lengths_, ", "), unit));
+  if (!parts.empty()) result.say("The rig drills at {}.", fmt::join(parts, "; "));
 }
 
 std::vector<Aim> Rig::aims_from(std::span<const Aim> pads) const {
@@ -176,49 +197,6 @@ Candidates Rig::samples_of(std::vector<Aim>& aims, bool trims) const {
   made.samples = sites.subset(rows);
   aims = std::move(kept);
   return made;
-}
-
-std::vector<Aim> read_aims(Job& job, const std::string& source, const PointOptions& reading,
-                           const OpenModel& model, const Topography& surface, std::optional<Targets>& table,
-                           Result& result) {
-  Points collars;
-  std::vector<std::vector<double>> columns;
-  if (std::filesystem::exists(source)) {
-    const std::filesystem::path file = job.input(source);
-    const std::vector<std::string> names = Table(file, reading.table).names;
-    Frame frame = model.frame();
-    const auto is_height = [](const std::string& name) { return height_name(name) != HeightName::no; };
-    if (reading.z.empty() ? reading.coords.size() < 3 && std::ranges::none_of(names, is_height)
-                          : lower(reading.z) == "none")
-      frame.axes.resize(2);
-    if (frame.dims() == 2 && !surface.exists())
-      throw Error("{} has no elevations, and there is no surface. Add a column z, or give --topo", source);
-    collars = table.emplace(file, reading, frame).points;
-    result.warn(table->warnings);
-    for (const auto& found : find_aim_columns(names))
-      columns.push_back(found ? table->numbers(names[*found]) : std::vector(collars.size(), kNoNumber));
-  } else {
-    LoadedSamples plan =
-        load_samples(job.store(), {.layer = source, .value = "", .numbers = {"azimuth", "dip", "length"}});
-    collars = std::move(plan.points);
-    columns = std::move(plan.numbers);
-  }
-  const double down = std::ranges::any_of(columns[1], [](double dip) { return dip < 0; }) ? -1 : 1;
-  const std::vector<double> tops = collars.dims == 2 ? surface.heights(collars) : std::vector<double>();
-  std::vector<Aim> aims;
-  for (Index i = 0; i < collars.size(); ++i) {
-    const Vector3 collar{collars[i][0], collars[i][1],
-                         tops.empty() ? collars[i][2] : std::round(100 * tops[i]) / 100};
-    if (std::abs(columns[1][i]) > 90 || columns[2][i] <= 0)
-      throw Error("{}: the hole at {}, {} needs a dip within 90 degrees and a length above zero", source,
-                  collar[0], collar[1]);
-    if (!std::isnan(collar[2]))
-      aims.push_back({collar, columns[0][i], down * columns[1][i], columns[2][i], i});
-  }
-  if (aims.size() < collars.size())
-    result.warn({fmt::format("{} of {} left out, off the surface's raster.",
-                             counted(collars.size() - aims.size(), "row"), source)});
-  return aims;
 }
 
 }  // namespace krige

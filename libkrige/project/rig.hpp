@@ -14,7 +14,9 @@ namespace krige {
 /// The flags for holes through a 3D model. A list holds numbers, or limits as LOW:HIGH or LOW:HIGH:STEP.
 struct RigOptions {
   std::vector<std::string> azimuths = {};  ///< By default every 45 degrees.
-  std::vector<std::string> dips = {};      ///< Down, whatever their sign. By default 60 and 90.
+  /// By default 60 and 90 down. Without `dip_down`, all are down and have one sign.
+  std::vector<std::string> dips = {};
+  std::string dip_down = {};  ///< "positive" or "negative": the sign of a downward dip, here and in tables.
   std::vector<std::string> lengths =
       {};  ///< In the depths' unit. By default up to that of the longer holes so far.
   std::optional<double> metre_cost = {};  ///< For each unit of length.
@@ -41,8 +43,10 @@ class Rig {
   static constexpr std::size_t kMostCandidates = 200'000;
 
   /// The model and the blocks must outlive this.
-  Rig(const Store& store, const RigOptions& options, const OpenModel& model, const BlockModel& blocks,
-      Result& result);
+  Rig(const Store& store, const RigOptions& options, const OpenModel& model, const BlockModel& blocks);
+
+  /// Says what is tried for each setting that some pad leaves open.
+  void describe(std::span<const Aim> pads, Result& result) const;
 
   /// Every way to drill from these pads.
   [[nodiscard]] std::vector<Aim> aims_from(std::span<const Aim> pads) const;
@@ -61,10 +65,5 @@ class Rig {
   double composite_ = 0;  ///< The length of core behind one sample.
   std::vector<double> azimuths_, plunges_, lengths_;
 };
-
-/// The rows of a table, or a stored plan, as holes. Collars with no elevation are put on the surface.
-std::vector<Aim> read_aims(Job& job, const std::string& source, const PointOptions& reading,
-                           const OpenModel& model, const Topography& surface, std::optional<Targets>& table,
-                           Result& result);
 
 }  // namespace krige

@@ -2,6 +2,7 @@
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/plan_drilling.hpp"
 #include "libkrige/project/report.hpp"
 #include "libkrige/project/validate.hpp"
 
@@ -76,6 +77,7 @@ Result run_steps(Job& job, RunOptions options, const std::filesystem::path& proj
   ReportMaps maps(model, plan.goal.cutoff);
   make_map(job, options.map, model, mapped, &maps);
   add_step("map", mapped, result);
+  if (plans_drilling(plan, model)) plan.rig.topo = options.map.grid.topo;
   Result planned = fresh;
   recommend(job, plan, model, planned);
   add_step("recommend", planned, result);

@@ -72,6 +72,27 @@ def test_a_hole_is_valued_by_all_its_samples_together(krige):
     assert report["gain"] == pytest.approx(explained(np.r_[known, hole]) - explained(known), rel=0.01)
 
 
+def test_sectors_through_north_and_holes_that_go_up(krige):
+    project = example(krige)
+
+    def planned(pads, *flags):
+        write("pads.csv", pads)
+        krige(
+            "recommend", project, *QUICK, "--candidates", "pads.csv", *flags, "--out", "p.csv", "--overwrite"
+        )
+        return read("p.csv")
+
+    drive = "512250,7420250,330"
+    sector = planned(f"x,y,z\n{drive}\n", "--azimuth", "330:30:30", "--dip", 20, "--length", 80)
+    assert (sorted(sector["azimuth"]), set(sector["dip"])) == ([0, 30, 330], {-20})
+    fan = f"x,y,z,azimuth,dip,length\n{drive},90,20,80\n{drive},270,40,80\n"
+    assert sorted(planned(fan)["dip"]) == [-40, -20]
+    assert sorted(planned(fan, "--dip-down", "negative")["dip"]) == [20, 40]
+    write("pads.csv", fan + f"{drive},0,-30,80\n")
+    assert "--dip-down" in krige.fails("recommend", project, *QUICK, "--candidates", "pads.csv")
+    assert "--dip-down" in krige.fails("recommend", project, *QUICK, "--dip=-30:40", status=2)
+
+
 def test_listed_pads_a_lease_and_pending_holes(krige):
     project = example(krige)
     write("pads.csv", "pad,easting,northing\nwest,512160,7420250\neast,512330,7420250\n")

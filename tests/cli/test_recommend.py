@@ -66,6 +66,11 @@ def test_the_default_site_is_the_sampled_ground(krige):
     assert distances(holes, places).min() > 0
 
 
+def test_a_budget_spreads_holes_as_a_count_does(krige, drilled):
+    by_count, by_budget = (plan(krige, "--criterion", "mean", flag, 4) for flag in ("--count", "--budget"))
+    assert places_of(by_budget).tolist() == places_of(by_count).tolist()
+
+
 def test_the_site_is_respected(krige, drilled):
     lease, lake = box("lease.csv", 0, 0, 600, 1000), box("lake.csv", 0, 400, 1000, 1000)
     holes = places_of(plan(krige, "--within", lease, "--avoid", lake, "--spacing", 70, "--count", 4))

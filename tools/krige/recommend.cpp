@@ -62,6 +62,8 @@ Verb recommend_verb() {
   verb.group("Holes through a 3D model (a list takes numbers, or limits as LOW:HIGH[:STEP])");
   verb.option("--azimuth LIST", rig.azimuths, "Degrees clockwise from north. Default: every 45");
   verb.option("--dip LIST", rig.dips, "Degrees down from horizontal, of either sign. Default: 60,90");
+  verb.choice("--dip-down positive|negative", rig.dip_down,
+              "For holes that go up: the sign of a downward dip, in --dip and in tables");
   verb.option("--length LIST", rig.lengths,
               "In the unit of the depths. Default: up to that of the longer holes so far");
   verb.option("--metre-cost C", rig.metre_cost,
