@@ -163,13 +163,14 @@ def metal(bench: Bench) -> None:
 
 
 def infill_profits(bench: Bench, name: str, structure: Structure, seed: int) -> list[float]:
-    """The share of attainable profit with no infill, with the grid, and with the plan."""
+    """The share of attainable profit with no infill, with the sparse and the full grid, and with the plan."""
     model = "--kernel", structure.kernel, "--transform", "log"
-    grid, planned = (Campaign(bench, f"{name} {kind}", seed, structure) for kind in ("grid", "plan"))
+    sparse, grid, planned = (Campaign(bench, f"{name} {k}", seed, structure) for k in range(3))
     margins = grid.truth() - CUTOFF
-    for campaign in (grid, planned):
+    for campaign in (sparse, grid, planned):
         campaign.drill(vertical_grid(4))
     start, before = planned.metres, planned.estimate(*model)
+    sparse.drill(vertical_grid(6))
     grid.drill(vertical_grid(8))
     rounds = bench.count(4, least=1)
     for left in range(rounds, 0, -1):
@@ -177,7 +178,7 @@ def infill_profits(bench: Bench, name: str, structure: Structure, seed: int) -> 
         flags = "--cutoff", CUTOFF, "--budget", budget, "--topo", "collars", "--out", "plan.csv"
         bench.krige("recommend", planned.project, *flags)
         planned.drill(bench.read("plan.csv", "x", "y", "z", "azimuth", "dip", "length"))
-    estimates = before, grid.estimate(*model), planned.estimate(*model)
+    estimates = before, *(campaign.estimate(*model) for campaign in (sparse, grid, planned))
     return [margins[each >= CUTOFF].sum() / margins[margins > 0].sum() for each in estimates]
 
 
@@ -185,9 +186,11 @@ def infill(bench: Bench) -> None:
     """After 16 holes: a vertical grid of 64 more, against half its metres in four plans; 3 x 4 deposits"""
     seeds = range(100, 100 + bench.count(4, least=1))
     for name, structure in SHAPES_OF_ORE.items():
-        none, of_grid, of_plan = np.mean([infill_profits(bench, name, structure, k) for k in seeds], axis=0)
+        profits = [infill_profits(bench, name, structure, seed) for seed in seeds]
+        none, of_sparse, of_grid, of_plan = np.mean(profits, axis=0)
         bench.figure(f"{name}: share of attainable profit, with no infill", none)
-        bench.figure("with the grid", of_grid)
+        bench.figure("with a grid of 36, at 56% of the metres", of_sparse)
+        bench.figure("with the grid of 64", of_grid)
         bench.figure("with the plan, at half the metres", of_plan, least=of_grid)
 
 
