@@ -19,6 +19,12 @@ inline double variance_of(std::span<const double> values) {
   return sum / static_cast<double>(values.size());
 }
 
+/// The unbiased estimate, dividing by one less than the count. NaN for under two values.
+inline double sample_variance_of(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  return variance_of(values) * count / (count - 1);
+}
+
 /// The power of ten at or below a positive number, times ten to the `shift`.
 inline double power_of_ten_below(double number, int shift = 0) {
   return std::pow(10.0, std::floor(std::log10(number)) + shift);

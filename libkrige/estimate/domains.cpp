@@ -6,19 +6,9 @@
 #include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/kernel/covariance.hpp"
+#include "libkrige/model/search_space.hpp"
 
 namespace krige {
-namespace {
-
-void scale_all_sills(Kernel& kernel, double factor) {
-  if (kernel.kind == Kernel::Kind::kFactor) kernel.factor.sill = kernel.factor.sill.number() * factor;
-  for (Kernel& part : kernel.parts) {
-    scale_all_sills(part, factor);
-    if (kernel.kind == Kernel::Kind::kProduct) return;
-  }
-}
-
-}  // namespace
 
 std::vector<Index> rows_in_domain(const Sites& sites, std::size_t domain) {
   std::vector<Index> rows;
@@ -65,17 +55,15 @@ Matrix values_by_domain(std::span<const Simulation> simulations, const Sites& si
 Outcomes outcomes_by_domain(
     const Samples& samples,
     const std::function<Outcomes(std::size_t domain, std::span<const Index> rows)>& test) {
-  constexpr std::array kLists{&Outcomes::mean,  &Outcomes::variance, &Outcomes::lower,
-                              &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised};
-  Columns columns = by_domain(samples.sites, kLists.size(), [&](std::size_t domain, const Sites& own) {
+  Columns columns = by_domain(samples.sites, kOutcomeLists.size(), [&](std::size_t domain, const Sites& own) {
     Outcomes some = test(domain, rows_in_domain(samples.sites, domain));
     Columns lists;
-    for (const auto list : kLists) lists.emplace_back(std::move(some.*list)).resize(own.size(), NAN);
+    for (const auto list : kOutcomeLists) lists.emplace_back(std::move(some.*list)).resize(own.size(), NAN);
     return lists;
   });
   Outcomes all;
   all.observed = samples.values;
-  for (std::size_t k = 0; k < kLists.size(); ++k) all.*kLists[k] = std::move(columns[k]);
+  for (std::size_t k = 0; k < kOutcomeLists.size(); ++k) all.*kOutcomeLists[k] = std::move(columns[k]);
   return all;
 }
 
@@ -93,11 +81,10 @@ Model borrowed_model(const Fit& donor, const Samples& samples, double usual_vari
     return model;
   }
   model.transform = {.floor = model.transform.floor};
-  const auto count = static_cast<double>(samples.size());
-  const double wanted = count < 5 ? usual_variance : variance_of(samples.values) * count / (count - 1);
+  const double wanted = samples.size() < 5 ? usual_variance : sample_variance_of(samples.values);
   const double given =
       mean_of(Covariance(model.kernel, samples.sites.dims()).variances({samples.sites.places}, true));
-  scale_all_sills(model.kernel, std::max(wanted, 1e-20 * usual_variance) / given);
+  scale_sills(model.kernel, std::max(wanted, 1e-20 * usual_variance) / given, true);
   return model;
 }
 

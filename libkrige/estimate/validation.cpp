@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "libkrige/core/box.hpp"
-#include "libkrige/core/random.hpp"
 #include "libkrige/model/leave_out.hpp"
 
 namespace krige {
@@ -121,11 +120,9 @@ Outcomes test_against(const Posterior& posterior, const Samples& unseen) {
 
 Outcomes cross_validate(const std::function<Model(const Samples&)>& model_for, const Samples& samples,
                         const Folds& folds, const PosteriorOptions& options) {
-  constexpr std::array kLists{&Outcomes::mean,  &Outcomes::variance, &Outcomes::lower,
-                              &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised};
   Outcomes all;
   all.observed = samples.values;
-  for (const auto list : kLists) (all.*list).assign(samples.size(), NAN);
+  for (const auto list : kOutcomeLists) (all.*list).assign(samples.size(), NAN);
   const std::vector<std::vector<Index>> members = members_of(folds);
   for (std::size_t fold = 0; fold < members.size(); ++fold) {
     report(options.progress, "Validating", static_cast<double>(fold) / static_cast<double>(members.size()));
@@ -135,7 +132,7 @@ Outcomes cross_validate(const std::function<Model(const Samples&)>& model_for, c
     const Samples known = samples.subset(others);
     const Outcomes found =
         test_against(Posterior(model_for(known), known, {options.exact}), samples.subset(tested));
-    for (const auto list : kLists) {
+    for (const auto list : kOutcomeLists) {
       for (std::size_t i = 0; i < tested.size(); ++i) (all.*list)[tested[i]] = (found.*list)[i];
     }
   }

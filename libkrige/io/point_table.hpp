@@ -41,6 +41,9 @@ struct PointTable {
 /// Refuses, before any work is done, a file name that `write_points` could not write.
 void check_points_format(const std::filesystem::path& file, const Frame& frame);
 
+/// The same, for a table with no places, which only CSV can hold.
+void check_csv_format(const std::filesystem::path& file);
+
 /// Writes CSV, GeoPackage, GeoJSON or KML, by extension.
 void write_points(const std::filesystem::path& file, const PointTable& table);
 

@@ -214,6 +214,10 @@ void check_points_format(const std::filesystem::path& file, const Frame& frame) 
   }
 }
 
+void check_csv_format(const std::filesystem::path& file) {
+  if (lower(file.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
+}
+
 void write_points(const std::filesystem::path& file, const PointTable& table) {
   check_points_format(file, table.frame);
   const std::string extension = lower(file.extension().string());

@@ -5,7 +5,6 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
-#include "libkrige/kernel/axes.hpp"
 #include "libkrige/simd/arrays.hpp"
 #include "libkrige/simd/lanes.hpp"
 

@@ -14,7 +14,7 @@ constexpr std::size_t kMostKernelFactors = 64;
 /// character.
 Kernel parse_kernel(std::string_view expression);
 
-/// With every digit, so that parsing it gives the same kernel; or with so many significant `digits`.
-std::string to_string(const Kernel& kernel, int digits = 0);
+/// With every digit, so that parsing it gives the same kernel.
+std::string to_string(const Kernel& kernel);
 
 }  // namespace krige

@@ -183,16 +183,18 @@ void summarise(const KernelFit& found, const KernelFitter::Observed& observed, c
         "Replicates disagree but the kernel has no nugget, so their own scatter is taken as their error. "
         "Consider adding nugget().");
   }
-  if (fit.model.jitter > 0) {
-    fit.warnings.push_back(
-        fmt::format("The kriging equations were singular, so a jitter of {:g} of the sill was added. "
-                    "Consider adding nugget().",
-                    fit.model.jitter));
-  }
+  if (fit.model.jitter > 0) fit.warnings.push_back(jitter_warning(fit.model.jitter));
   if (!fit.converged) {
     fit.warnings.emplace_back(
         "The fit stopped before it converged. Try a simpler kernel, or give starts such as range=?500.");
   }
+}
+
+std::string jitter_warning(double jitter) {
+  return fmt::format(
+      "The kriging equations were singular, so a jitter of {:g} of the sill was added. Consider adding "
+      "nugget() to the kernel.",
+      jitter);
 }
 
 }  // namespace krige

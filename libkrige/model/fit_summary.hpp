@@ -9,4 +9,7 @@ namespace krige {
 void summarise(const KernelFit& found, const KernelFitter::Observed& observed, const FitOptions& options,
                Fit& fit);
 
+/// What to tell the user when equations could be solved only with this jitter.
+std::string jitter_warning(double jitter);
+
 }  // namespace krige

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "libkrige/core/error.hpp"
 #include "libkrige/core/random.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/kernel/unknowns.hpp"

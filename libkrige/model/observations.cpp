@@ -55,8 +55,8 @@ bool give_replicates_errors(Observations& observations) {
     if (members.size() < 2 || variance_of(values) == 0) continue;
     any = true;
     observations.noise.resize(ordered.size());
-    const auto count = static_cast<double>(values.size());
-    for (const std::size_t i : members) observations.noise[i] = variance_of(values) * count / (count - 1);
+    const double scatter = sample_variance_of(values);
+    for (const std::size_t i : members) observations.noise[i] = scatter;
   }
   return any;
 }

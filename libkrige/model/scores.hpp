@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,10 @@ struct Outcomes {
   std::vector<double> crps;          ///< The continuous ranked probability score.
   std::vector<double> standardised;  ///< The error in standard deviations, in the transform's units.
 };
+
+/// The lists that a prediction fills in: all but `observed`.
+inline constexpr std::array kOutcomeLists{&Outcomes::mean,  &Outcomes::variance, &Outcomes::lower,
+                                          &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised};
 
 /// Averages over the outcomes that have a prediction. The scores are from Gneiting and Raftery 2007.
 struct Scores {

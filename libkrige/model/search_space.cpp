@@ -232,11 +232,11 @@ std::vector<Kernel> stretched_starts(const Kernel& kernel, std::size_t factor, s
   return starts;
 }
 
-bool scale_sills(Kernel& kernel, double ratio) {
-  if (!can_scale(kernel)) return false;
+bool scale_sills(Kernel& kernel, double ratio, bool fixed_too) {
+  if (!fixed_too && !can_scale(kernel)) return false;
   if (kernel.kind == Kernel::Kind::kFactor) kernel.factor.sill.value = kernel.factor.sill.number() * ratio;
   for (Kernel& part : kernel.parts) {
-    if (scale_sills(part, ratio) && kernel.kind == Kernel::Kind::kProduct) break;
+    if (scale_sills(part, ratio, fixed_too) && kernel.kind == Kernel::Kind::kProduct) break;
   }
   return true;
 }

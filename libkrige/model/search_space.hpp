@@ -28,8 +28,8 @@ std::vector<Kernel> spread_of_starts(const Kernel& kernel, const DataScales& sca
 /// Copies in which one factor, so far the same in all directions, is stretched along each of several.
 std::vector<Kernel> stretched_starts(const Kernel& kernel, std::size_t factor, std::size_t dims);
 
-/// Multiplies the whole kernel through its unknown sills. False, with no change, if a fixed one prevents
-/// that.
-bool scale_sills(Kernel& kernel, double ratio);
+/// Multiplies the whole kernel through its unknown sills, or with `fixed_too` through any. False, with no
+/// change, if a fixed one prevents that.
+bool scale_sills(Kernel& kernel, double ratio, bool fixed_too = false);
 
 }  // namespace krige

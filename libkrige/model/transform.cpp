@@ -1,7 +1,6 @@
 #include "libkrige/model/transform.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -160,9 +159,7 @@ void Transform::check(const Samples& samples) const {
   }
 }
 
-std::string_view name_of(Transform::Kind kind) {
-  return std::array{"none", "log", "boxcox", "nscore"}[static_cast<std::size_t>(kind)];
-}
+std::string_view name_of(Transform::Kind kind) { return kTransformNames[static_cast<std::size_t>(kind)]; }
 
 double shift_for(std::span<const double> values) {
   std::vector<double> positive;

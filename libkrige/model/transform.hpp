@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -46,7 +47,8 @@ struct Transform {
   void check(const Samples& samples) const;
 };
 
-/// "none", "log", "boxcox" or "nscore".
+/// The words that flags and records use, in the order of `Transform::Kind`.
+inline const std::vector<std::string> kTransformNames{"none", "log", "boxcox", "nscore"};
 std::string_view name_of(Transform::Kind kind);
 
 /// 0 for positive values. With zeros, Q1² / Q3 of the positive ones, which leaves well-measured values alone

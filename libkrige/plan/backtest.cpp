@@ -219,9 +219,8 @@ LossCurve curve_of(std::size_t strategy, const std::vector<Run>& runs, const std
         by_start[run.start] += losses[c - run.first_cutoff] / scales[c] / static_cast<double>(scales.size());
       }
     }
-    const auto starts = static_cast<double>(options.starts);
     loss.mean = mean_of(by_start);
-    loss.deviation = std::sqrt(variance_of(by_start) * starts / std::max(starts - 1, 1.0));
+    loss.deviation = options.starts < 2 ? 0 : std::sqrt(sample_variance_of(by_start));
     curve.losses.push_back(loss);
   }
   return curve;

@@ -5,8 +5,6 @@
 #include <array>
 #include <cmath>
 
-#include "libkrige/core/normal.hpp"
-
 namespace krige {
 
 // To add a criterion: a file in criteria/, and its name in both lists here.
@@ -54,27 +52,6 @@ double Outlook::deviation(std::size_t i) const { return std::sqrt(std::max(groun
 
 double Outlook::bar() const {
   return goal.margin == 0 ? best : transform.forward(transform.backward(best) + goal.sign() * goal.margin);
-}
-
-namespace {
-
-/// Past this, the asymptotic series are good to 1e-8, and the plain formulas start to cancel.
-constexpr double kFarTail = -25;
-
-double log_normal_density(double z) { return -z * z / 2 + std::log(normal_density(0)); }
-
-}  // namespace
-
-double log_normal_cdf(double z) {
-  if (z > kFarTail) return std::log(normal_cdf(z));
-  const double u = 1 / (z * z);
-  return log_normal_density(z) - std::log(-z) + std::log1p(u * (-1 + u * (3 - 15 * u)));
-}
-
-double log_normal_excess(double z) {
-  if (z > kFarTail) return std::log(normal_density(z) + z * normal_cdf(z));
-  const double u = 1 / (z * z);
-  return log_normal_density(z) - 2 * std::log(-z) + std::log1p(u * (-3 + u * (15 - 105 * u)));
 }
 
 }  // namespace krige

@@ -69,8 +69,4 @@ std::span<const Criterion> all_criteria();
 /// By name or alias. With no name: value of information if there is a cut-off, else variance reduction.
 const Criterion& find_criterion(std::string_view name, const Goal& goal);
 
-/// log Φ(z), and log(φ(z) + zΦ(z)), the mean excess of a standard normal over -z: accurate in the far tail.
-double log_normal_cdf(double z);
-double log_normal_excess(double z);
-
 }  // namespace krige

@@ -177,8 +177,7 @@ Result backtest(Job& job, const BacktestRequest& request) {
   const OpenModel model(job, request.model, result);
   if (model.frame().dims() != 2 || model.has_mixed_units())
     throw Error("backtest replays campaigns on a map, so it needs samples with x and y alone");
-  if (!request.out.empty() && lower(request.out.extension().string()) != ".csv")
-    throw UsageError("--out must end in .csv");
+  if (!request.out.empty()) check_csv_format(request.out);
   const std::filesystem::path out = request.out.empty() ? request.out : job.output(request.out, "backtest");
   const BacktestOptions options = replay_options(request, model, job.context());
   check_backtest(options);

@@ -140,8 +140,8 @@ void describe_choice(const Fit& fit, Result& result) {
     result.say("No spatial structure was found: the values are pure noise at this spacing.");
   if (fit.runners_up.empty()) return;
   const Candidate& second = fit.runners_up.front();
-  result.say("Second best: {}; {} in penalised log-likelihood, so {}.", model_in_words(second.model),
-             fmt::format("{:.1f} {}", std::abs(second.shortfall), second.shortfall < 0 ? "higher" : "lower"),
+  result.say("Second best: {}; {:.1f} lower in penalised log-likelihood, so {}.",
+             model_in_words(second.model), second.shortfall,
              second.shortfall < 2 ? "about as good" : "clearly worse");
 }
 

@@ -8,6 +8,10 @@
 
 namespace krige {
 
+/// What pure noise means for a map.
+inline const std::string kPureNoiseSentence =
+    "Near samples are no more alike than far ones, so the map shows little more than their average.";
+
 /// Puts a fit in plain words, and in the JSON.
 void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame, Result& result);
 

@@ -25,10 +25,7 @@ constexpr std::array<Measure, 6> kMeasures{{{"rmse", "RMSE", &Scores::rmse},
                                             {"coverage", "95% coverage", &Scores::coverage},
                                             {"bias", "bias", &Scores::bias}}};
 
-double deviation_of(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  return count < 2 ? kNoNumber : std::sqrt(variance_of(values) * count / (count - 1));
-}
+double deviation_of(const std::vector<double>& values) { return std::sqrt(sample_variance_of(values)); }
 
 double spread_of(const std::vector<Scores>& folds, double Scores::*measure) {
   std::vector<double> values;

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "libkrige/core/box.hpp"
-#include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/project/hole_store.hpp"
 

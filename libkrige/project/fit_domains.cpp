@@ -12,7 +12,7 @@ namespace {
 
 // Those with samples, the largest first.
 std::vector<std::string> domains_by_size(const LoadedSamples& loaded, const std::string& column) {
-  const Labels& labels = loaded.labels[require_column(loaded.query.labels, column, loaded.layer.name)];
+  const Labels& labels = labels_of(loaded, column);
   if (labels.names.size() > kMostDomains) {
     throw Error("column '{}' has {}, and the limit for --domain is {}. Choose a column of classes", column,
                 counted(labels.names.size(), "distinct value"), kMostDomains);

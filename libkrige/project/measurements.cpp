@@ -19,10 +19,6 @@ const std::vector<double>& numbers_of(const LoadedSamples& loaded, const std::st
   return loaded.numbers[require_column(loaded.query.numbers, name, loaded.layer.name)];
 }
 
-const Labels& labels_of(const LoadedSamples& loaded, const std::string& name) {
-  return loaded.labels[require_column(loaded.query.labels, name, loaded.layer.name)];
-}
-
 // Samples with no hole's name form one with those that share their x and y.
 std::vector<int> holes_of(const LoadedSamples& loaded, const std::string& column) {
   if (column.empty() && loaded.points.dims != 3) return {};
@@ -141,6 +137,10 @@ void drop_rows_without_drift(Samples& samples, const std::vector<Drift>& drifts,
 }
 
 }  // namespace
+
+const Labels& labels_of(const LoadedSamples& loaded, const std::string& name) {
+  return loaded.labels[require_column(loaded.query.labels, name, loaded.layer.name)];
+}
 
 void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
   const auto add = [](std::vector<std::string>& list, const std::string& name) {

@@ -40,6 +40,9 @@ struct ModelColumns {
   void add_to(SampleQuery& query, std::size_t dims) const;
 };
 
+/// One of the columns of labels that were loaded.
+const Labels& labels_of(const LoadedSamples& loaded, const std::string& name);
+
 /// From COL or COL=RASTER.
 Drift parse_drift(const Store& store, const std::string& text);
 

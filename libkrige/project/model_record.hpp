@@ -30,7 +30,6 @@ ModelRecord record_from(const Json& json);
 
 /// The words that flags and records use, in the order of each enumeration or degree.
 inline const std::vector<std::string> kTrendNames{"constant", "linear", "quadratic"};
-inline const std::vector<std::string> kTransformNames{"none", "log", "boxcox", "nscore"};
 inline const std::vector<std::string> kMethodNames{"exact", "vecchia"};
 inline const std::vector<std::string> kLikelihoodNames{"ml", "reml"};
 

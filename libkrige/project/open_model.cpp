@@ -4,6 +4,7 @@
 
 #include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/model/fit_summary.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/hole_store.hpp"
 
@@ -62,8 +63,7 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
 void OpenModel::keep_domains(const std::string& only, Result& result) {
   if (!has_domains() && only.empty()) return;
   const std::vector<std::string>& present =
-      has_domains() ? loaded.labels[require_column(loaded.query.labels, record.columns.domain, name)].names
-                    : std::vector<std::string>();
+      has_domains() ? labels_of(loaded, record.columns.domain).names : std::vector<std::string>();
   std::erase_if(record.parts,
                 [&](const ModelPart& part) { return std::ranges::count(present, part.domain) == 0; });
   if (!only.empty()) {
@@ -191,11 +191,7 @@ void OpenModel::warn_of_jitter(Result& result) const {
   double jitter = 0;
   for (const Posterior& each : posteriors_)
     jitter = std::max(jitter, each.jitter() > each.model().jitter ? each.jitter() : 0);
-  if (jitter == 0) return;
-  result.warn(
-      {fmt::format("The kriging equations were singular, so a jitter of {:g} of the sill was added. "
-                   "Consider adding nugget() to the kernel.",
-                   jitter)});
+  if (jitter > 0) result.warn({jitter_warning(jitter)});
 }
 
 void OpenModel::warn_of_runaway(double largest_mean, Result& result) const {

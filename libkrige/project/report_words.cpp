@@ -8,6 +8,7 @@
 #include "libkrige/plan/criterion.hpp"
 #include "libkrige/project/blocks.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/describe_fit.hpp"
 #include "libkrige/project/describe_scores.hpp"
 
 namespace krige {
@@ -114,8 +115,7 @@ std::vector<std::string> ReportWords::answer(const ReportMaps& maps, const Histo
   }
   const Result* fitted = history.find("fit");
   if (fitted != nullptr && !fitted->json["pure_noise"].is_null() && fitted->json["pure_noise"].boolean()) {
-    sentences.emplace_back(
-        "Near samples are no more alike than far ones, so the map shows little more than their average.");
+    sentences.push_back(kPureNoiseSentence);
   } else if (maps.groups.size() == 1) {
     describe_plan_view(maps, sentences);
   }

@@ -2,6 +2,7 @@
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/describe_fit.hpp"
 #include "libkrige/project/plan_drilling.hpp"
 #include "libkrige/project/report.hpp"
 #include "libkrige/project/validate.hpp"
@@ -21,10 +22,7 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
       fmt::format("Mapped {} from {}. Estimates run from {} to {}.\n", model.loaded.query.value,
                   counted(model.loaded.ids.size(), "sample"), rounded(files[0]["minimum"].number(), 3),
                   rounded(files[0]["maximum"].number(), 3));
-  if (json["fit"]["pure_noise"].boolean()) {
-    summary +=
-        "Near samples are no more alike than far ones, so the map shows little more than their average.\n";
-  }
+  if (json["fit"]["pure_noise"].boolean()) summary += kPureNoiseSentence + '\n';
   summary += json["validate"]["verdict"].text() + '\n';
   const std::vector<Json> holes = json["recommend"]["holes"].items();
   std::vector<std::string> first;

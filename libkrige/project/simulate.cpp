@@ -92,8 +92,8 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
   for (std::size_t k = 1; k <= options.count; ++k)
     bands.push_back(fmt::format("{} realisation {} of {}", options.prior ? "prior" : "conditional", k,
                                 model.loaded.query.value));
-  const std::size_t raster = grid.add_raster(job.output(options.out, "simulate"), bands,
-                                             model.loaded.layer.column(model.loaded.query.value).unit);
+  const std::size_t raster =
+      grid.add_raster(job.output(options.out, "simulate"), bands, value_unit(model.loaded));
   const Simulations all = simulations(job, options, model);
   const auto visit = [&](const CellBatch& batch) {
     for_each_realisation(all, batch.sites, [&](std::size_t k, std::span<const double> values) {

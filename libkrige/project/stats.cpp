@@ -27,9 +27,8 @@ class Summariser {
 
   Json summary(const Points& places, std::vector<double> values) {
     if (places.coordinates != places_.coordinates) weigh(places);
-    const auto count = static_cast<double>(values.size());
     const double mean = mean_of(values);
-    const double deviation = std::sqrt(variance_of(values) * count / (count - 1));
+    const double deviation = std::sqrt(sample_variance_of(values));
     const double declustered = weights_.empty()
                                    ? kNoNumber
                                    : std::inner_product(values.begin(), values.end(), weights_.begin(), 0.0);

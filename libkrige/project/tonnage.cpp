@@ -40,7 +40,7 @@ std::string settled_grade_unit(const OpenModel& model, const std::string& given,
 }
 
 void check_tonnage_flags(const TonnageRequest& request) {
-  if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
+  check_csv_format(request.out);
   if (request.cutoffs.empty() || request.cutoffs.size() > kMostCutoffs)
     throw UsageError("--cutoffs takes from 1 to {} grades", kMostCutoffs);
   if (request.realisations > kMostRealisations)

@@ -111,7 +111,7 @@ Json to_json(const DirectionalVariogram& direction, const std::string& domain) {
 }
 
 Result write_variogram(Job& job, const VariogramRequest& request) {
-  if (lower(request.out.extension().string()) != ".csv") throw UsageError("--out must end in .csv");
+  check_csv_format(request.out);
   const std::filesystem::path draft = job.output(request.out, "variogram");
   Result result;
   const Variograms variograms = variograms_of(job, request, result);

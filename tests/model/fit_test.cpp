@@ -32,7 +32,7 @@ void check_recovers(const Fit& found, const std::vector<double>& truth) {
   for (std::size_t k = 0; k < truth.size(); ++k) {
     const Estimate& estimate = found.estimates[k];
     BOOST_TEST(std::abs(estimate.value - truth[k]) < 3.5 * estimate.standard_error,
-               to_string(found.model.kernel, 3) << ", unknown " << k);
+               to_string(found.model.kernel) << ", unknown " << k);
     BOOST_TEST(estimate.standard_error < 0.6 * truth[k]);
   }
 }

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(anisotropy_a_second_structure_and_a_trend_are_found) {
 
   const Fit nested =
       fit(ground("exponential(sill=0.3, length=15) + sqexp(sill=4, length=150) + nugget(sill=0.01)", 1200));
-  BOOST_TEST(nested.model.kernel.factors().size() == 3U, to_string(nested.model.kernel, 3));
+  BOOST_TEST(nested.model.kernel.factors().size() == 3U, to_string(nested.model.kernel));
 
   Samples tilted = ground(kPlain, 300);
   for (std::size_t i = 0; i < tilted.size(); ++i) tilted.values[i] += (tilted.sites.places[i][0] - 500) / 50;
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(pure_noise_is_called_so_with_its_outliers) {
   noise.values[17] = 9;
   for (const FitOptions& options : {FitOptions{}, FitOptions{.kernel = matern() + nugget()}}) {
     const Fit found = fit(noise, options);
-    BOOST_TEST(found.pure_noise, to_string(found.model.kernel, 3));
+    BOOST_TEST(found.pure_noise, to_string(found.model.kernel));
     BOOST_TEST(found.outliers.at(0).id == 18);
   }
 }
@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(a_few_rough_holes_do_not_pass_for_anisotropy) {
   std::vector<double> errors = means;
   for (std::size_t i = 0; i < errors.size(); ++i) errors[i] -= truth.values[i];
   BOOST_TEST(variance_of(between(errors)) < 0.6 * variance_of(between(truth.values)),
-             to_string(found.model.kernel, 3));
+             to_string(found.model.kernel));
 }
 
 BOOST_AUTO_TEST_CASE(samples_along_a_road_get_no_slope_across_it) {

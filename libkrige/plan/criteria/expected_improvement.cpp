@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "libkrige/core/normal.hpp"
 #include "libkrige/plan/criterion.hpp"
 
 namespace krige::criteria {

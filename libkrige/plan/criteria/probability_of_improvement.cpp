@@ -1,3 +1,4 @@
+#include "libkrige/core/normal.hpp"
 #include "libkrige/plan/criterion.hpp"
 
 namespace krige::criteria {

@@ -2,6 +2,7 @@
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/estimate/simulation.hpp"
 #include "libkrige/io/repeats.hpp"
+#include "libkrige/model/fit_summary.hpp"
 #include "libkrige/project/describe_fit.hpp"
 #include "libkrige/project/model_record.hpp"
 #include "libkrige/project/validate.hpp"
@@ -114,6 +115,7 @@ void bind_models(py::module_& module) {
   module.def("fit", fit_samples, Work());
   module.def("validate", validate_record, Work());
   module.def("condition", condition_record, Work());
+  module.def("jitter_warning", jitter_warning);
   module.def("block_stencil", [](const Numbers1& size, const std::vector<std::size_t>& counts) {
     return block_stencil(size, counts);
   });

@@ -244,7 +244,4 @@ class Model:
 
     def _warn_of_jitter(self) -> None:
         if (jitter := self._posterior.jitter()) > self.summary["jitter"]:
-            warn(
-                [f"The equations were singular, so a jitter of {jitter:g} was added. Consider a nugget()."],
-                4,
-            )
+            warn([_core.jitter_warning(jitter)], 4)
