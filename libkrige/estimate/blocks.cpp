@@ -71,6 +71,12 @@ Points four_points_like(const Points& stencil) {
   return four;
 }
 
+std::vector<std::size_t> default_block_points(std::size_t dims) {
+  std::vector<std::size_t> counts(dims, 4);
+  if (dims == 3) counts[2] = 2;
+  return counts;
+}
+
 Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth) {
   const std::size_t dims = size.size();
   const std::size_t points = std::accumulate(counts.begin(), counts.end(), 1UL, std::multiplies());

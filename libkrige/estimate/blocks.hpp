@@ -11,6 +11,9 @@ namespace krige {
 /// its centre. `azimuth` turns the block clockwise in plan, in degrees.
 Points block_stencil(std::span<const double> size, std::span<const std::size_t> counts, double azimuth = 0);
 
+/// The usual `counts`: 4 along each side, but 2 up a 3D block.
+std::vector<std::size_t> default_block_points(std::size_t dims);
+
 /// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
 Points four_points_like(const Points& stencil);
 

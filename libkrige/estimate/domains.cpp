@@ -73,14 +73,16 @@ bool supports_own_model(const Samples& samples) {
          std::ranges::min(samples.values) < std::ranges::max(samples.values);
 }
 
-Model borrowed_model(const Fit& donor, const Samples& samples, double usual_variance) {
+Model borrowed_model(const Fit& donor, const FitOptions& request, const Samples& samples,
+                     double usual_variance) {
   Model model = donor.model;
   model.trend.degree = 0;
+  lift_passed_limits(model.transform, request, samples.values);
   if (donor.estimates.empty() && model.transform.kind != Transform::Kind::kNormalScore) {
     model.transform.check(samples);
     return model;
   }
-  model.transform = {.floor = model.transform.floor};
+  model.transform = {.floor = model.transform.floor, .ceiling = model.transform.ceiling};
   const double wanted = samples.size() < 5 ? usual_variance : sample_variance_of(samples.values);
   const double given =
       mean_of(Covariance(model.kernel, samples.sites.dims()).variances({samples.sites.places}, true));

@@ -40,7 +40,8 @@ bool supports_own_model(const Samples& samples);
 
 /// For a domain that has too few: the donor's ranges and share of nugget, at the variance of its own values,
 /// with a constant mean and no transform. Under five samples take `usual_variance`. A kernel that the user
-/// fixed is kept as it is.
-Model borrowed_model(const Fit& donor, const Samples& samples, double usual_variance);
+/// fixed is kept as it is. `request` is that of the donor's fit.
+Model borrowed_model(const Fit& donor, const FitOptions& request, const Samples& samples,
+                     double usual_variance);
 
 }  // namespace krige

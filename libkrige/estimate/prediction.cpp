@@ -30,7 +30,7 @@ Prediction::Prediction(const Posterior& posterior, const Sites& targets)
         "A block's grade is not the back-transform of its Gaussian mean: use block estimates, not a "
         "Prediction.");
   }
-  if (!targets.directions.empty()) transform_.floor.reset();
+  if (!targets.directions.empty()) transform_ = transform_.unclipped();
   gaussians_ = posterior.predict(targets);
   mean = gaussians_.mean;
   variance = for_each_target([](double /*centre*/, double total) { return total; });

@@ -50,7 +50,7 @@ Points outline_in(const std::filesystem::path& file, Frame plan) {
 Area Area::read(const std::filesystem::path& file, const Frame& frame) {
   Area area;
   const FileKind kind = kind_of_file(file);
-  if (is_among(lower(file.extension().string()), ".tif .tiff .asc .grd .img .nc .bil .sdat")) {
+  if (is_raster(file)) {
     area.raster_.emplace(file, frame.working);
     area.extent_ = area.raster_->extent();
     return area;

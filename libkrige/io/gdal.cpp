@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/raster_reader.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige::gdal {
@@ -120,3 +121,28 @@ OGRLayer& choose_layer(GDALDataset& dataset, const TableOptions& options, bool (
 }
 
 }  // namespace krige::gdal
+
+namespace krige {
+
+bool is_raster(const std::filesystem::path& file) {
+  const FileKind kind = kind_of_file(file);
+  const std::string extension = lower(file.extension().string());
+  if (is_among(extension, ".tif .tiff .asc .grd .img .nc .bil .sdat")) return true;
+  if (extension == ".csv" || (kind != FileKind::text && extension != ".gpkg")) return false;
+  // ENVI files and ASCII grids go by many names, and a GeoPackage may hold tiles or features.
+  gdal::register_all_drivers();
+  const gdal::Scope scope;
+  const std::string path = std::filesystem::absolute(file).string();
+  const auto content = kind == FileKind::text ? gdal::Content::raster : gdal::Content::vector;
+  CPLStringList drivers(CSLTokenizeString2(gdal::drivers_for(content), ",", 0));
+  if (kind == FileKind::gis) {
+    const gdal::Dataset features(GDALDataset::Open(path.c_str(), GDAL_OF_VECTOR, drivers.List()));
+    return !features || features->GetLayerCount() == 0;
+  }
+  // The XYZ driver would claim any table.
+  const int xyz = drivers.FindString("XYZ");
+  drivers.Assign(CSLRemoveStrings(drivers.StealList(), xyz, 1, nullptr));
+  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, drivers.List(), nullptr) != nullptr;
+}
+
+}  // namespace krige

@@ -35,4 +35,7 @@ class Raster {
   std::shared_ptr<State> state_;
 };
 
+/// Whether a file that may hold a raster, a table or shapes holds a raster.
+bool is_raster(const std::filesystem::path& file);
+
 }  // namespace krige

@@ -32,9 +32,9 @@ void check_options(const FitOptions& options) {
       options.transform != Transform::Kind::kLog) {
     throw UsageError("--shift goes with --transform log or boxcox.");
   }
-  for (const auto& number : {options.mean, options.shift, options.floor}) {
+  for (const auto& number : {options.mean, options.shift, options.floor, options.ceiling}) {
     if (!std::isfinite(number.value_or(0)))
-      throw UsageError("--mean, --shift and --floor must be finite numbers.");
+      throw UsageError("--mean, --shift, --floor and --ceiling must be finite numbers.");
   }
 }
 
@@ -61,6 +61,19 @@ void check_count(const OrderedSamples& ordered, std::size_t needed, const std::s
         "numbers in --kernel, as in \"matern(sill=1, range=500) + nugget(sill=0.1)\".",
         ordered.size(), name, needed);
   }
+}
+
+FitOptions with_default_limits(FitOptions options, const Samples& samples) {
+  if (!options.kernel && samples.sites.directions.empty()) {
+    const auto ends = std::ranges::minmax(samples.values);
+    const auto is_end = [&](double value) { return value == ends.min || value == ends.max; };
+    if (!options.floor && ends.min >= 0) options.floor = 0;
+    if (!options.ceiling && options.floor < ends.max && std::ranges::all_of(samples.values, is_end))
+      options.ceiling = ends.max;
+  }
+  if (options.floor && options.ceiling && *options.ceiling <= *options.floor)
+    throw UsageError("--ceiling must be above the floor, which is {}.", *options.floor);
+  return options;
 }
 
 Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::string>& notes) {
@@ -93,10 +106,7 @@ Fit fit(const Samples& samples, const FitOptions& given) {
   const OrderedSamples ordered(samples);
   check_variation(ordered, given.names.value);
 
-  FitOptions options = given;
-  const bool is_never_negative = *std::min_element(samples.values.begin(), samples.values.end()) >= 0;
-  if (!options.kernel && !options.floor && is_never_negative && samples.sites.directions.empty())
-    options.floor = 0;
+  const FitOptions options = with_default_limits(given, samples);
   KernelFitter fitter(ordered, options, options.kernel ? kRowsToStart : kRowsToChoose);
   Trials trials(ordered, options, fitter);
   Model model;
@@ -114,6 +124,13 @@ Fit fit(const Samples& samples, const FitOptions& given) {
   summarise(found, fitter.observe(found.model), options, result);
   report(options.progress, "Fitting", 1);
   return result;
+}
+
+void lift_passed_limits(Transform& transform, const FitOptions& request, std::span<const double> values) {
+  for (const double value : values) {
+    if (!request.floor && transform.floor && value < *transform.floor) transform.floor.reset();
+    if (!request.ceiling && transform.ceiling && value > *transform.ceiling) transform.ceiling.reset();
+  }
 }
 
 }  // namespace krige

@@ -58,4 +58,8 @@ struct Fit {
 /// Throws if the samples cannot support a model, naming the reason.
 Fit fit(const Samples& samples, const FitOptions& options = {});
 
+/// For a model that serves other values than it was fitted to: drops a floor or ceiling that they pass,
+/// unless the fit's `request` asked for it.
+void lift_passed_limits(Transform& transform, const FitOptions& request, std::span<const double> values);
+
 }  // namespace krige

@@ -24,6 +24,7 @@ struct FitOptions {
   std::optional<double> lambda{};              ///< Of Box-Cox. Fitted within 0 to 1.
   std::optional<double> shift{};               ///< Of log and Box-Cox. See `shift_for`.
   std::optional<double> floor{};               ///< None; or 0 for data that are never negative.
+  std::optional<double> ceiling{};             ///< None; or the upper value of data that have only two.
   std::optional<Likelihood> likelihood{};      ///< ML; or REML, whose intervals are truer with few samples.
   std::optional<bool> priors{};                ///< No; or yes. Weak ones, on parameters that state none.
   std::optional<Method> method{};              ///< By the number of samples.

@@ -14,13 +14,19 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kNeighbours = 40;
+/// Entries in the groups' blocks: this many in all (400 MB), or else this many for each sample.
+constexpr std::size_t kMostBlockEntries = 50'000'000;
+constexpr std::size_t kMostEntriesPerSample = 100;
 
 Precision precision_of(const Model& model, const Observations& observations, Method method) {
   const OrderedSamples& ordered = *observations.source;
   std::unique_ptr<Solver> solver;
   if (method == Method::kExact) {
+    require_exact_is_feasible(ordered.size());
     solver = std::make_unique<ExactSolver>();
   } else {
+    if (!suits_closed_form(ordered))
+      throw Error("The holes have too many samples to leave out one hole at a time. Give --folds 10.");
     const Metric metric = neighbour_metric(model.kernel, ordered.dims(), ordered.spacing);
     const OrderedSearch search(metric.apply(observations.sites().places), ordered.crowding_groups);
     solver = std::make_unique<VecchiaSolver>(search, all_rows(ordered.size()), kNeighbours);
@@ -35,10 +41,8 @@ Precision precision_of(const Model& model, const Observations& observations, Met
   for (const double jitter : jitters_from(model.jitter)) {
     precision.solved.assign(observations.table.size(), 0);
     precision.blocks.clear();
-    for (const auto& members : precision.members) {
-      require_exact_is_feasible(members.size());
+    for (const auto& members : precision.members)
       precision.blocks.emplace_back(members.size() * members.size());
-    }
     if (solver->precision(observations, covariance, jitter, precision)) return precision;
   }
   fail_as_singular();
@@ -91,6 +95,13 @@ LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method meth
     }
   });
   return result;
+}
+
+bool suits_closed_form(const OrderedSamples& ordered) {
+  std::vector<std::size_t> sizes(ordered.size());
+  for (const int group : ordered.samples.groups) ++sizes[static_cast<std::size_t>(group)];
+  return std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), std::size_t{0}) <=
+         std::max(kMostBlockEntries, kMostEntriesPerSample * ordered.size());
 }
 
 }  // namespace krige

@@ -21,4 +21,8 @@ LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method meth
 /// Exact where that is quick.
 Method default_method(std::size_t samples);
 
+/// Each group takes memory as the square of its size, and time as the cube. False where that is out of
+/// proportion to Vecchia's solve, as for long flight lines: `leave_out` then refuses, and folds serve better.
+bool suits_closed_form(const OrderedSamples& ordered);
+
 }  // namespace krige

@@ -1,6 +1,7 @@
 #include "libkrige/model/observations.hpp"
 
 #include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "libkrige/core/error.hpp"
@@ -62,6 +63,21 @@ bool give_replicates_errors(Observations& observations) {
 }
 
 }  // namespace
+
+std::vector<int> group_into_holes(const Points& places, std::vector<int> named) {
+  const bool has_names = !named.empty();
+  if (!has_names && places.dims != 3) return {};
+  const int first = has_names ? std::ranges::max(named) + 1 : 0;
+  named.resize(places.size(), -1);
+  std::map<std::pair<double, double>, int> collars;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    if (named[i] >= 0) continue;
+    const int next = first + static_cast<int>(collars.size());
+    named[i] = collars.try_emplace({places[i][0], places[i][places.dims > 1 ? 1 : 0]}, next).first->second;
+  }
+  if (!has_names && collars.size() == named.size()) return {};
+  return named;
+}
 
 OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.empty()) {
   given.check();

@@ -7,6 +7,10 @@
 
 namespace krige {
 
+/// A hole for each sample: its own in `named`, or if that is negative, one with the others at its x and y.
+/// With no `named` at all, there are holes only in 3D, and only if some samples are above one another.
+std::vector<int> group_into_holes(const Points& places, std::vector<int> named = {});
+
 /// Checked samples in an order that depends only on their content, so that the order of rows cannot matter.
 struct OrderedSamples {
   explicit OrderedSamples(const Samples& given);

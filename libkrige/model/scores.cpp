@@ -13,7 +13,7 @@ namespace {
 double crps_of(const Transform& transform, double observed, double mean, double deviation) {
   if (!(deviation > 0)) return std::abs(transform.backward(mean) - observed);
   const double z = (transform.forward(observed) - mean) / deviation;
-  if (transform.kind == Transform::Kind::kNone && !transform.floor) {
+  if (transform.kind == Transform::Kind::kNone && !transform.floor && !transform.ceiling) {
     return deviation * (z * (2 * normal_cdf(z) - 1) + 2 * normal_density(z) - std::numbers::inv_sqrtpi);
   }
   constexpr double kLast = 5;

@@ -45,6 +45,11 @@ double data_mean(const Transform& transform, double mean, double variance) {
   return mean;
 }
 
+double clipped(const Transform& transform, double value) {
+  return std::min(std::max(value, transform.floor.value_or(-kInfinity)),
+                  transform.ceiling.value_or(kInfinity));
+}
+
 void place_lowest_ties(Transform& transform, const std::vector<double>& sorted) {
   constexpr std::size_t kMostUsed = 10'000;
   if (sorted[sorted.size() / 20] != sorted.front() || sorted.size() < 20) return;
@@ -64,6 +69,12 @@ void place_lowest_ties(Transform& transform, const std::vector<double>& sorted) 
 }
 
 }  // namespace
+
+Transform Transform::unclipped() const {
+  Transform plain = *this;
+  plain.floor = plain.ceiling = std::nullopt;
+  return plain;
+}
 
 double Transform::forward(double value) const {
   if (kind == Kind::kNone) return value;
@@ -89,7 +100,7 @@ double Transform::backward(double gaussian) const {
   } else if (kind == Kind::kNormalScore && !std::isnan(gaussian)) {
     value = quantile_of_sorted(quantiles, (gaussian + kLastScore) / (2 * kLastScore));
   }
-  return floor ? std::max(value, *floor) : value;
+  return clipped(*this, value);
 }
 
 double Transform::log_slope(double value) const {
@@ -103,7 +114,7 @@ double Transform::error_variance(double value, double error) const {
 }
 
 void Transform::to_data_moments(std::span<double> mean, std::span<double> variance) const {
-  if (kind == Kind::kNone && !floor) return;
+  if (kind == Kind::kNone && !floor && !ceiling) return;
   parallel_chunks(mean.size(), 4096, [&](std::size_t begin, std::size_t end) {
     const auto means = mean.subspan(begin, end - begin);
     const auto variances = variance.subspan(begin, end - begin);
@@ -117,12 +128,13 @@ void Transform::to_data_moments(std::span<double> mean, std::span<double> varian
     } else if (kind == Kind::kNormalScore) {
       simd::table_moments(-kLastScore, score_step(quantiles), quantiles, means, variances);
     }
-    for (double& value : means) value = std::max(value - shift, floor.value_or(-kInfinity));
+    for (double& value : means) value = clipped(*this, value - shift);
   });
 }
 
 double Transform::chance_above(double cutoff, double mean, double variance) const {
   if (floor && cutoff < *floor) return 1;
+  if (ceiling && cutoff >= *ceiling) return 0;
   const double threshold = kind == Kind::kNormalScore ? last_score_of(quantiles, cutoff) : forward(cutoff);
   if (variance == 0) return mean > threshold ? 1 : 0;
   return normal_cdf((mean - threshold) / std::sqrt(variance));

@@ -21,10 +21,14 @@ struct Transform {
   std::vector<double> quantiles{};
   /// Of normal scores: where in their run of probability the values tied at the minimum take their one score.
   double tie_position = 0.5;
-  /// No mean, quantile or realisation is reported below this.
+  /// No mean, quantile or realisation is reported below the floor or above the ceiling.
   std::optional<double> floor{};
+  std::optional<double> ceiling{};
 
   bool operator==(const Transform&) const = default;
+
+  /// The same, with no floor or ceiling.
+  [[nodiscard]] Transform unclipped() const;
 
   /// Minus infinity below the transform's domain.
   [[nodiscard]] double forward(double value) const;

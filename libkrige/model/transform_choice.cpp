@@ -38,7 +38,8 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
     model.transform = box_cox;
     model.transform.lambda = lambda;
     if (name_ends && lambda == 0) model.transform.kind = Kind::kLog;
-    if (name_ends && lambda == 1) model.transform = {.lambda = 1, .floor = box_cox.floor};
+    if (name_ends && lambda == 1)
+      model.transform = {.lambda = 1, .floor = box_cox.floor, .ceiling = box_cox.ceiling};
     tried.push_back(&trials.add(model));
     std::stable_sort(tried.begin(), tried.end(),
                      [&](const Trial* a, const Trial* b) { return is_better(*a, *b); });
@@ -62,6 +63,7 @@ Transform make_transform(Kind kind, const std::vector<double>& values, const Fit
     transform.shift = options.shift ? *options.shift : shift_for(values);
   if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
   transform.floor = options.floor;
+  transform.ceiling = options.ceiling;
   return transform;
 }
 

@@ -7,7 +7,8 @@
 
 namespace krige {
 
-/// The transform of this kind for the values, with the options' lambda, shift and floor where they give them.
+/// The transform of this kind for the values, with the options' lambda, shift and limits where they give
+/// them.
 Transform make_transform(Transform::Kind kind, const std::vector<double>& values, const FitOptions& options);
 
 /// Fits Box-Cox's lambda within 0 to 1, to the nearest 1/32, under the model's kernel and trend.

@@ -58,7 +58,7 @@ class Campaign {
                         std::back_inserter(found));
       if (is_baseline(strategy) || k + 1 == stages.size()) continue;
       PlanOptions planning{.criterion = strategy,
-                           .goal = {options_.minimise},
+                           .goal = {options_.minimise || seeks_lowest(strategy)},
                            .count = stages[k + 1] - stages[k],
                            .seed = Random(options_.seed, {start_, k}).bits()};
       if (!cutoffs.empty()) planning.goal.cutoff = cutoffs[0];

@@ -80,6 +80,24 @@ Points from_unit(const std::vector<Bound>& bounds, Points points) {
   return points;
 }
 
+Samples samples_to_unit(const std::vector<Bound>& bounds, Samples samples) {
+  Sites& sites = samples.sites;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (!sites.is_gradient(i)) continue;
+    const auto direction = std::span(sites.directions).subspan(i * bounds.size(), bounds.size());
+    double length = 0;
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      direction[k] /= bounds[k].stretch(sites.places[i][k]);
+      length = std::hypot(length, direction[k]);
+    }
+    for (double& part : direction) part /= length;
+    samples.values[i] /= length;
+    if (!samples.errors.empty()) samples.errors[i] /= length;
+  }
+  sites.places = to_unit(bounds, sites.places);
+  return samples;
+}
+
 Points latin_hypercube(std::size_t count, std::size_t dims, Random& random) {
   Points points{dims, std::vector<double>(count * dims)};
   for (std::size_t k = 0; k < dims; ++k) {

@@ -29,6 +29,8 @@ void check_bounds(const std::vector<Bound>& bounds);
 
 Points to_unit(const std::vector<Bound>& bounds, Points points);
 Points from_unit(const std::vector<Bound>& bounds, Points points);
+/// Slopes, with their directions and errors, become those for each unit of the box.
+Samples samples_to_unit(const std::vector<Bound>& bounds, Samples samples);
 
 /// Points of the unit box, one in each of `count` slices of every coordinate.
 Points latin_hypercube(std::size_t count, std::size_t dims, Random& random);

@@ -44,6 +44,8 @@ const Criterion& find_criterion(std::string_view name, const Goal& goal) {
   throw UsageError("There is no criterion '{}'. Choose from {}.", name, fmt::join(names, ", "));
 }
 
+bool seeks_lowest(std::string_view name) { return name == "pmin" || name == "lcb"; }
+
 double Criterion::shown(double raw, const Goal& goal) const {
   return in_logs ? std::exp(raw) : is_grade ? raw * goal.sign() : raw;
 }

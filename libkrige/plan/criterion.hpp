@@ -68,5 +68,7 @@ struct Criterion {
 std::span<const Criterion> all_criteria();
 /// By name or alias. With no name: value of information if there is a cut-off, else variance reduction.
 const Criterion& find_criterion(std::string_view name, const Goal& goal);
+/// Whether the name is one of the aliases that mean minimising, whatever the goal says.
+bool seeks_lowest(std::string_view name);
 
 }  // namespace krige

@@ -28,9 +28,9 @@ void check_cutoff(double cutoff, Posteriors posteriors, std::vector<std::string>
   if (cutoff >= *low && cutoff <= *high) return;
   const double width = *high - *low;
   const Transform& transform = posteriors.front().model().transform;
-  const bool is_impossible = !std::isfinite(transform.forward(cutoff)) ||
-                             (transform.floor && cutoff <= *transform.floor) ||
-                             transform.kind == Transform::Kind::kNormalScore;
+  const bool is_impossible =
+      !std::isfinite(transform.forward(cutoff)) || (transform.floor && cutoff <= *transform.floor) ||
+      (transform.ceiling && cutoff >= *transform.ceiling) || transform.kind == Transform::Kind::kNormalScore;
   if (is_impossible || cutoff > *high + 2 * width || cutoff < *low - 2 * width) {
     throw NothingToGain(
         "The cut-off {} is far outside the data, which run from {:.6g} to {:.6g}, so no hole could change a "

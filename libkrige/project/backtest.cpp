@@ -25,8 +25,7 @@ struct Survey {
 
 Survey read_survey(const std::filesystem::path& file, const PointOptions& reading, const OpenModel& model,
                    Result& result) {
-  if (!is_among(lower(file.extension().string()),
-                ".csv .tsv .txt .dat .gslib .xlsx .xlsm .xls .ods .shp .geojson")) {
+  if (is_raster(file)) {
     const Raster raster(file, model.frame().working);
     return {raster.extent(), raster.extent().width() / static_cast<double>(raster.grid().columns),
             [raster](const Points& places) { return raster.sample(places, Sampling::nearest); }};
@@ -92,6 +91,8 @@ BacktestOptions replay_options(const BacktestRequest& request, const OpenModel& 
   if (request.refit) options.refit = model.record.request;
   std::erase_if(options.strategies, is_baseline);
   if (request.replay.strategies.empty()) options.strategies = {options.cutoffs.empty() ? "ivr" : "voi"};
+  if (!options.strategies.empty() && std::ranges::all_of(options.strategies, seeks_lowest))
+    options.minimise = true;
   options.strategies.insert(options.strategies.end(), {"random", "gap", "grid"});
   return options;
 }
@@ -177,6 +178,7 @@ Result backtest(Job& job, const BacktestRequest& request) {
   const OpenModel model(job, request.model, result);
   if (model.frame().dims() != 2 || model.has_mixed_units())
     throw Error("backtest replays campaigns on a map, so it needs samples with x and y alone");
+  model.require_one_domain();
   if (!request.out.empty()) check_csv_format(request.out);
   const std::filesystem::path out = request.out.empty() ? request.out : job.output(request.out, "backtest");
   const BacktestOptions options = replay_options(request, model, job.context());

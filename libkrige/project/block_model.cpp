@@ -20,9 +20,7 @@ Place place_from(std::span<const double> numbers) {
 }
 
 std::vector<std::size_t> points_along(const BlockRules& rules, std::size_t dims) {
-  return !rules.discretise.empty() ? rules.discretise
-         : dims == 2               ? std::vector{4UL, 4UL}
-                                   : std::vector{4UL, 4UL, 2UL};
+  return rules.discretise.empty() ? default_block_points(dims) : rules.discretise;
 }
 
 BlockLayout checked_layout(const BlockRules& rules, const OpenModel& model) {

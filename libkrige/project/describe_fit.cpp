@@ -171,6 +171,7 @@ void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame,
       .set("lambda", transform.kind == Transform::Kind::kBoxCox ? Json(transform.lambda) : Json())
       .set("shift", transform.shift)
       .set("floor", transform.floor)
+      .set("ceiling", transform.ceiling)
       .set("jitter", model.jitter)
       .set("log_likelihood", fit.log_likelihood)
       .set("converged", fit.converged);
@@ -190,6 +191,8 @@ void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame,
       fit.method == Method::kExact ? "exact" : fmt::format("Vecchia with {} neighbours", options.neighbours),
       fit.used_priors ? ", weak priors" : "");
   if (transform.floor) result.say("No estimate is given below {} (--floor).", rounded(*transform.floor));
+  if (transform.ceiling)
+    result.say("No estimate is given above {} (--ceiling).", rounded(*transform.ceiling));
   describe_choice(fit, result);
   result.say_each(fit.notes);
   result.json.set("notes", fit.notes);

@@ -63,6 +63,7 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   if (transform.kind == Transform::Kind::kBoxCox) flags.add("--lambda", transform.lambda);
   if (transform.shift != 0 || record.request.shift) flags.add("--shift", transform.shift);
   flags.add("--floor", transform.floor);
+  flags.add("--ceiling", transform.ceiling);
   flags.add("--where",
             part.domain.empty() ? query.where : domain_condition(query.where, columns.domain, part.domain));
   flags.add("--below-detection", query.rules.below_detection);

@@ -60,7 +60,8 @@ void fit_domains(const LoadedSamples& loaded, Samples samples, ModelRecord& reco
   bool converged = donor.converged;
   for (std::size_t d = 0; d < names.size(); ++d) {
     if (own[d].size() == 0) continue;
-    const Model model = fits[d] ? fits[d]->model : borrowed_model(donor, own[d], variance_of(samples.values));
+    const Model model =
+        fits[d] ? fits[d]->model : borrowed_model(donor, record.request, own[d], variance_of(samples.values));
     record.parts.push_back({names[d], model});
     Result part;
     part.json.set("domain", names[d])

@@ -10,6 +10,7 @@
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/raster_reader.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/model/observations.hpp"
 #include "libkrige/project/domain_map.hpp"
 
 namespace krige {
@@ -19,22 +20,14 @@ const std::vector<double>& numbers_of(const LoadedSamples& loaded, const std::st
   return loaded.numbers[require_column(loaded.query.numbers, name, loaded.layer.name)];
 }
 
-// Samples with no hole's name form one with those that share their x and y.
 std::vector<int> holes_of(const LoadedSamples& loaded, const std::string& column) {
-  if (column.empty() && loaded.points.dims != 3) return {};
-  const Labels none;
-  const Labels& labels = column.empty() ? none : labels_of(loaded, column);
-  std::map<std::pair<double, double>, int> collars;
-  std::vector<int> holes(loaded.ids.size());
-  for (std::size_t i = 0; i < holes.size(); ++i) {
-    const auto place = loaded.points[i];
-    const auto next = static_cast<int>(labels.names.size() + collars.size());
-    const bool is_named = !column.empty() && !labels.names[labels.codes[i]].empty();
-    holes[i] = is_named
-                   ? static_cast<int>(labels.codes[i])
-                   : collars.try_emplace({place[0], place[place.size() > 1 ? 1 : 0]}, next).first->second;
+  std::vector<int> named;
+  if (!column.empty()) {
+    const Labels& labels = labels_of(loaded, column);
+    for (const std::uint32_t code : labels.codes)
+      named.push_back(labels.names[code].empty() ? -1 : static_cast<int>(code));
   }
-  return column.empty() && collars.size() == holes.size() ? std::vector<int>() : holes;
+  return group_into_holes(loaded.points, std::move(named));
 }
 
 class SlopeReader {

@@ -62,6 +62,7 @@ Json request_record(const FitOptions& request) {
                        {"lambda", request.lambda},
                        {"shift", request.shift},
                        {"floor", request.floor},
+                       {"ceiling", request.ceiling},
                        {"likelihood", word_if_any(request.likelihood, kLikelihoodNames)},
                        {"priors", request.priors},
                        {"method", word_if_any(request.method, kMethodNames)},
@@ -80,6 +81,7 @@ FitOptions request_from(const Json& json) {
   request.lambda = number_if_any(json["lambda"]);
   request.shift = number_if_any(json["shift"]);
   request.floor = number_if_any(json["floor"]);
+  request.ceiling = number_if_any(json["ceiling"]);
   if (!json["priors"].is_null()) request.priors = json["priors"].boolean();
   request.neighbours = static_cast<std::size_t>(std::clamp(json["neighbours"].number(), 0.0, 1e9));
   request.mixed_units = json["mixed_units"].boolean();
@@ -108,6 +110,7 @@ Json to_json(const Model& model) {
                        {"quantiles", transform.quantiles},
                        {"tie_position", transform.tie_position},
                        {"floor", transform.floor},
+                       {"ceiling", transform.ceiling},
                        {"jitter", model.jitter}});
 }
 
@@ -123,6 +126,7 @@ Model model_from(const Json& json) {
   transform.quantiles = json["quantiles"].numbers();
   transform.tie_position = json["tie_position"].number();
   transform.floor = number_if_any(json["floor"]);
+  transform.ceiling = number_if_any(json["ceiling"]);
   model.jitter = json["jitter"].number();
   expect_sound(transform.kind != Transform::Kind::kNormalScore || transform.quantiles.size() > 1);
   return model;

@@ -58,6 +58,9 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
     throw Error("layer '{}' now has no sample with a number for '{}'. Import some, or choose another --model",
                 loaded.layer.name, loaded.query.value);
   }
+  for (std::size_t d = 0; d < record.parts.size(); ++d)
+    lift_passed_limits(record.parts[d].model.transform, record.request,
+                       pick(samples.values, rows_in_domain(samples.sites, d)));
 }
 
 void OpenModel::keep_domains(const std::string& only, Result& result) {
@@ -125,9 +128,13 @@ const std::vector<Posterior>& OpenModel::posteriors() const {
   return posteriors_;
 }
 
-const Posterior& OpenModel::posterior() const {
+void OpenModel::require_one_domain() const {
   if (record.parts.size() > 1)
     throw Error("this needs one domain at a time. Give --domain with one of: {}", listed(domain_names()));
+}
+
+const Posterior& OpenModel::posterior() const {
+  require_one_domain();
   return posteriors().front();
 }
 

@@ -59,6 +59,8 @@ class OpenModel {
   [[nodiscard]] bool is_exact() const { return std::ranges::all_of(posteriors(), &Posterior::is_exact); }
   /// The only one. Refuses a model of several domains.
   [[nodiscard]] const Posterior& posterior() const;
+  /// Throws, naming `--domain`, if several are open.
+  void require_one_domain() const;
   /// `max_distance` defaults to three spacings or, with mixed units, to no limit.
   [[nodiscard]] Footprint footprint(std::optional<double> max_distance = {}) const;
 

@@ -67,8 +67,7 @@ std::vector<Bound> read_bounds(const std::vector<std::string>& texts, const Open
 
 /// A model that was fitted on the plain coordinates says nothing of their logs.
 Posterior refitted_in_unit_box(const OpenModel& model, const std::vector<Bound>& bounds, Result& result) {
-  Samples samples = model.samples;
-  samples.sites.places = to_unit(bounds, samples.sites.places);
+  const Samples samples = samples_to_unit(bounds, model.samples);
   FitOptions request = model.record.request;
   request.kernel.reset();
   request.mixed_units = true;

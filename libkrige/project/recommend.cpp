@@ -165,7 +165,7 @@ PlanOptions plan_options(const RecommendOptions& options, const Context& context
                        .spacing = options.spacing,
                        .seed = context.seed,
                        .progress = context.progress};
-  planning.goal.minimise = options.goal.minimise || is_among(options.criterion, "pmin lcb");
+  planning.goal.minimise = options.goal.minimise || seeks_lowest(options.criterion);
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   const bool has_costs = !options.cost.empty() || options.rig.metre_cost || options.rig.pad_cost;
   if (options.price && !(criterion.name == "voi" && *options.price > 0 && has_costs))

@@ -175,6 +175,8 @@ std::vector<std::string> ReportWords::rules() const {
     all.emplace_back("No value was missing, below detection or repeated, so none was changed or left out.");
   if (const auto floor = model_.model().transform.floor)
     all.push_back(fmt::format("No estimate is given below {}.", amount(*floor)));
+  if (const auto ceiling = model_.model().transform.ceiling)
+    all.push_back(fmt::format("No estimate is given above {}.", amount(*ceiling)));
   return all;
 }
 

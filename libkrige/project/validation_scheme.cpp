@@ -5,6 +5,7 @@
 #include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/fit.hpp"
+#include "libkrige/model/leave_out.hpp"
 
 namespace krige {
 namespace {
@@ -57,8 +58,17 @@ Scheme scheme_for(const ValidateOptions& options, const Samples& samples, std::u
     if (options.refit && groups > kMostFolds) {
       throw Error("--refit would take {} fits. Give a number of --folds, such as 10", groups);
     }
+    const bool is_affordable = options.model.exact || suits_closed_form(ordered);
+    if (!is_affordable && !options.refit && groups > Scheme::kDefaultFolds) {
+      return {"folds",
+              fmt::format("Left out each of {0} folds, made of whole {1}s at random: the {1}s have too many "
+                          "samples to leave out one by one.",
+                          Scheme::kDefaultFolds, unit),
+              false, random_folds(ordered, Scheme::kDefaultFolds, seed)};
+    }
     return {samples.groups.empty() ? "loo" : "hole",
-            fmt::format("Left out each of {} in turn.", counted(groups, unit)), !options.refit,
+            fmt::format("Left out each of {} in turn.", counted(groups, unit)),
+            is_affordable && !options.refit,
             random_folds(ordered, options.refit ? groups : Scheme::kDefaultFolds, seed)};
   }
   const std::size_t count = word.empty() ? std::min(Scheme::kDefaultFolds, groups) : fold_count(word);

@@ -100,3 +100,40 @@ def test_on_walker_lake_half_the_holes_lose_less(krige, real_data):
     campaign = "--cutoff", "300,500,700", "--start-grid", 56, "--holes", 120, "--starts", 2
     lost = losses(krige("backtest", "p.gpkg", *truth, *campaign))
     assert lost["voi"][120] < min(lost["gap"][240], lost["grid"][240])
+
+
+def test_known_ground_comes_in_any_format_and_for_one_domain(krige):
+    cells = lattice(np.arange(10, 1000, 20), np.arange(10, 1000, 20))
+    truth = ground(cells, noise=0)
+    rock = np.where(cells[::37, 0] < 500, "A", "B")
+    fit(krige, cells[::37], truth[::37], crs="EPSG:3857", rock=rock)
+    save_raster("truth.tif", truth.reshape(50, 50).T[::-1], 0, 1000, 20, 3857)
+    save("truth.csv", cells, v=truth)
+    flags = "--size", 100, "--step", 50, "--extent", "0,0,1000,1000", "--holes", 2, "--starts", 1
+    expected = losses(krige("backtest", "p.gpkg", "--truth", "truth.tif", *flags))["ivr"][0]
+    for name, driver in ("tiles.gpkg", "GPKG"), ("grid.txt", "AAIGrid"), ("grid.bin", "ENVI"):
+        gdal.Translate(name, "truth.tif", format=driver, outputType=gdal.GDT_Float32)
+    points = gdal.OpenEx(
+        "truth.csv", gdal.OF_VECTOR, open_options=["X_POSSIBLE_NAMES=x", "Y_POSSIBLE_NAMES=y"]
+    )
+    for name, driver in ("points.gpkg", "GPKG"), ("points.fgb", "FlatGeobuf"), ("points.kml", "KML"):
+        gdal.VectorTranslate(
+            name, points, format=driver, dstSRS="EPSG:3857", reproject=False, selectFields=["v"]
+        )
+    for name in "tiles.gpkg", "grid.txt", "grid.bin", "points.gpkg", "points.fgb", "points.kml":
+        found = losses(krige("backtest", "p.gpkg", "--truth", name, *flags))["ivr"][0]
+        assert found == pytest.approx(expected, rel=1e-3), name
+
+    krige("fit", "p.gpkg", "--value", "v", "--domain", "rock")
+    words = "backtest", "p.gpkg", "--truth", "truth.tif", "--criterion", "variance", *flags
+    assert "--domain" in krige.fails(*words)
+    assert "variance" in losses(krige(*words, "--domain", "A"))
+
+
+@pytest.mark.parametrize(("lowest", "highest"), [("pmin", "pmax"), ("lcb", "ucb")])
+def test_a_backtest_minimises_for_the_criteria_that_mean_it(krige, lowest, highest):
+    places = scatter(30)
+    fit(krige, places, ground(places))
+    words = "backtest", "p.gpkg", "--size", 100, "--step", 100, "--holes", 3, "--starts", 1, "--cutoff", 0
+    found = losses(krige(*words, "--criterion", lowest))[lowest]
+    assert found == losses(krige(*words, "--criterion", highest, "--minimise"))[highest]

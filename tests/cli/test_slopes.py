@@ -50,3 +50,25 @@ def test_each_way_of_giving_slopes_means_the_same(krige):
     assert "Row 31" in krige.fails(
         "fit", "p.gpkg", "--value", "v", "--slope", "fall", "--direction", "towards"
     )
+
+
+def test_slopes_keep_their_meaning_under_log_bounds(krige):
+    def result(x, y):
+        return -(np.log10(x) ** 2) - (y / 300 - 2) ** 2
+
+    x, y = 10 ** (scatter(12)[:, 0] / 250 - 2), scatter(12)[:, 1]
+    slopes = {"dx": -2 * np.log10(x) / (x * np.log(10)), "dy": -(y / 300 - 2) / 150}
+    krige(
+        "import",
+        "p.gpkg",
+        save("runs.csv", np.c_[x, y], v=result(x, y), **slopes),
+        "--coords",
+        "x,y",
+        "--crs",
+        "none",
+    )
+    krige("fit", "p.gpkg", "--value", "v", "--gradient", "dx,dy")
+    plan = krige(
+        "recommend", "p.gpkg", "--bounds", "0.01:100:log,0:1000", "--criterion", "mean", "--count", 1
+    )
+    assert result(*plan["holes"][0]["place"]) > -0.002

@@ -150,3 +150,11 @@ def test_residuals_are_a_layer_that_is_never_the_default(krige, project):
 def test_bad_requests(krige, flags, status, words):
     fit(krige, PLACES, ground(PLACES))
     assert words in krige.fails("validate", "p.gpkg", *flags, status=status)
+
+
+def test_long_lines_are_left_out_in_folds(krige):
+    places = np.c_[np.tile(np.arange(2100.0), 12), np.repeat(50.0 * np.arange(12), 2100)]
+    fit(krige, places, ground(places), "--hole", "line", line=places[:, 1])
+    report, left = residuals(krige)
+    assert (report["method"], len(left), len(set(left["fold"]))) == ("folds", len(places), 10)
+    assert len(set(zip(left["y"], left["fold"], strict=True))) == 12

@@ -191,3 +191,26 @@ def test_no_targets_give_empty_arrays():
 def test_the_example_runs():
     shown = subprocess.check_output([sys.executable, "tools/python/examples/meuse.py"], cwd=ROOT, text=True)
     assert shown.count("Drill at") == 5
+
+
+def test_holes_and_blocks_in_3d_are_those_of_the_command(meuse, command):
+    collars = np.repeat(ground(12)[0], 8, axis=0)
+    points = np.c_[collars, np.tile(-10.0 * np.arange(8), 12)]
+    values = np.sin(points / 150).sum(axis=1) + np.random.default_rng(1).normal(0, 0.2, 96)
+    np.savetxt("holes.csv", np.c_[points, values], delimiter=",", header="x,y,z,v", comments="")
+    command("import", "p.gpkg", "holes.csv", "--crs", "none")
+    fitted = command("fit", "p.gpkg", "--value", "v")
+    model = lk.fit(points, values)
+    assert model.kernel == lk.Kernel(fitted["kernel"])
+    assert_allclose(model.validate().scores["rmse"], command("validate", "p.gpkg")["rmse"])
+    command("blocks", "p.gpkg", "--size", "200,200,40", "--out", "blocks.csv")
+    blocks = read("blocks.csv")
+    found = model.predict_blocks(np.c_[blocks["x"], blocks["y"], blocks["z"]], [200, 200, 40])
+    assert_allclose(found.variance, blocks["variance"], rtol=1e-5)
+
+
+def test_a_default_floor_does_not_clip_other_samples():
+    points, values = ground(60)
+    model = lk.fit(points, values + 10, transform="none")
+    assert model.summary["floor"] == 0
+    assert model.condition(points, values - 10).predict(points + 5).mean.max() < -5

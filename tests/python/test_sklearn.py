@@ -1,5 +1,7 @@
 """The estimator, in scikit-learn's own tools and against its own Gaussian process."""
 
+import inspect
+
 import numpy as np
 import pytest
 from conftest import ground
@@ -59,3 +61,13 @@ def test_misuse_raises_scikit_learns_errors():
     assert estimator.sample_y(points, 3).shape == (30, 3)
     with pytest.raises(ValueError, match="features"):
         estimator.predict(np.c_[points, points])
+
+
+def test_it_takes_every_option_of_fit():
+    arrays = {"points", "values", "errors", "drifts", "directions", "holes", "batches"}
+    options = set(inspect.signature(lk.fit).parameters) - arrays - {"transform"}
+    assert set(KrigingRegressor().get_params()) == options | {"value_transform"}
+    points, values = ground(40)
+    estimator = KrigingRegressor(value_transform="boxcox", lambda_=0.5, shift=5, floor=0, ceiling=1)
+    found = estimator.fit(points, values).predict(points + 5)
+    assert (found.min(), found.max(), estimator.model_.summary["lambda"]) == (0, 1, 0.5)

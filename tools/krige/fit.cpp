@@ -60,6 +60,8 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
               "Added before log or boxcox. Default: 0 unless some values are zero");
   verb.option("--floor F", options.floor,
               "The least estimate. Default without --kernel: 0 if no value is negative");
+  verb.option("--ceiling C", options.ceiling,
+              "The greatest estimate. Default without --kernel: the upper value, if there are only two");
   add_word_flag(verb, "--likelihood", kLikelihoodNames, options.likelihood,
                 "Default: ml with --kernel, else reml");
   verb.toggle("--priors", verb.make<bool>(),

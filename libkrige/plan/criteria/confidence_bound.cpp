@@ -5,8 +5,7 @@ namespace krige::criteria {
 Criterion confidence_bound() {
   const auto score = [](const Outlook& outlook) {
     const double sign = outlook.goal.sign();
-    Transform unclipped = outlook.transform;  // A floor would tie all the lowest bounds.
-    unclipped.floor.reset();
+    const Transform unclipped = outlook.transform.unclipped();  // A limit would tie all bounds past it.
     std::vector<double> bounds = outlook.ground.mean;
     for (std::size_t i = 0; i < bounds.size(); ++i)
       bounds[i] =

@@ -8,7 +8,8 @@ namespace krige::criteria {
 Criterion thompson() {
   const auto score = [](const Outlook& outlook) {
     std::vector<double> values = outlook.draw();
-    for (double& value : values) value = outlook.goal.sign() * outlook.transform.backward(value);
+    const Transform unclipped = outlook.transform.unclipped();  // A limit would tie all draws past it.
+    for (double& value : values) value = outlook.goal.sign() * unclipped.backward(value);
     return values;
   };
   return {.name = "thompson",

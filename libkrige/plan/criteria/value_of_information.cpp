@@ -13,7 +13,7 @@ struct BreakEven {
   static constexpr std::size_t kSteps = 128;
 
   BreakEven(Transform transform, double cutoff, double most_variance) : most(std::sqrt(most_variance)) {
-    transform.floor.reset();
+    transform = transform.unclipped();
     const double half = most * 1e-3;
     for (std::size_t k = 0; k <= kSteps; ++k) {
       const double variance = std::pow(most * static_cast<double>(k) / kSteps, 2);

@@ -15,7 +15,11 @@ namespace {
 
 using Numbers1 = std::vector<double>;
 
-ModelRecord read_record(const std::string& text) { return record_from(Json::parse(text)); }
+ModelRecord read_record(const std::string& text, const Samples& samples) {
+  ModelRecord record = record_from(Json::parse(text));
+  lift_passed_limits(record.parts.front().model.transform, record.request, samples.values);
+  return record;
+}
 
 /// The samples that the command's rule on repeats keeps. Slopes at one place may well be equal.
 std::pair<Samples, Result> distinct_samples(Samples samples, const std::string& duplicates) {
@@ -37,6 +41,17 @@ std::pair<Samples, Result> distinct_samples(Samples samples, const std::string& 
   std::vector<Index> rows = all_rows(samples.size());
   std::erase_if(rows, [&](Index row) { return !keep[row]; });
   return {samples.subset(rows), result};
+}
+
+/// With repeats left out and holes found, as the command does. Slopes at a sample's place make no hole of it.
+std::pair<Samples, Result> prepare_samples(Samples given, const std::string& duplicates) {
+  std::pair<Samples, Result> prepared = distinct_samples(std::move(given), duplicates);
+  Samples& samples = prepared.first;
+  std::vector<Index> values = all_rows(samples.size());
+  std::erase_if(values, [&](Index row) { return samples.sites.is_gradient(row); });
+  if (!samples.groups.empty() || !group_into_holes(pick(samples.sites.places, values)).empty())
+    samples.groups = group_into_holes(samples.sites.places, samples.groups);
+  return prepared;
 }
 
 Samples make_samples(Sites sites, Numbers1 values, std::optional<Numbers1> errors, std::vector<int> groups) {
@@ -78,7 +93,7 @@ std::pair<std::string, Result> fit_samples(const Samples& samples, const Flags& 
 
 auto validate_record(const std::string& text, const Samples& samples, const std::string& folds, bool spatial,
                      std::optional<double> holdout, bool refit, bool exact, std::uint64_t seed) {
-  const ModelRecord record = read_record(text);
+  const ModelRecord record = read_record(text, samples);
   ValidateOptions options;
   options.folds = folds;
   options.spatial = spatial;
@@ -92,7 +107,7 @@ auto validate_record(const std::string& text, const Samples& samples, const std:
 }
 
 Posterior condition_record(const std::string& text, const Samples& samples, bool exact) {
-  return {read_record(text).parts.front().model, samples, {exact, heed_signals}};
+  return {read_record(text, samples).parts.front().model, samples, {exact, heed_signals}};
 }
 
 std::pair<Numbers1, Numbers1> estimate_blocks(const Posterior& posterior, const Sites& blocks) {
@@ -111,11 +126,12 @@ Matrix simulate_at(const Posterior& posterior, const Sites& targets, std::size_t
 void bind_models(py::module_& module) {
   py::class_<Sites>(module, "Sites").def(py::init(&make_sites));
   py::class_<Samples>(module, "Samples").def(py::init(&make_samples)).def_readonly("rows", &Samples::ids);
-  module.def("distinct", distinct_samples, Work());
+  module.def("prepare", prepare_samples, Work());
   module.def("fit", fit_samples, Work());
   module.def("validate", validate_record, Work());
   module.def("condition", condition_record, Work());
   module.def("jitter_warning", jitter_warning);
+  module.def("default_block_points", default_block_points);
   module.def("block_stencil", [](const Numbers1& size, const std::vector<std::size_t>& counts) {
     return block_stencil(size, counts);
   });

@@ -38,7 +38,8 @@ class Data:
         self.directions = (
             None if directions is None else _arrays.table("directions", directions, rows, self.dims).copy()
         )
-        self.holes = _arrays.labels("holes", holes, rows)[0]
+        codes, names = _arrays.labels("holes", holes, rows)
+        self.holes = [code if names[code] else -1 for code in codes]
         self.batches, self.batch_names = _arrays.labels("batches", batches, rows)
         if duplicates not in ("once", "keep"):
             raise ValueError(f"duplicates must be 'once' or 'keep', not {duplicates!r}")
@@ -49,6 +50,6 @@ class Data:
         return 0 if self.drifts is None else self.drifts.shape[1]
 
     def samples(self) -> tuple[_core.Samples, tuple[str, str]]:
-        """Without repeats, and what there is to say of them."""
+        """Grouped into holes and without repeats, and what there is to say of those."""
         sites = _arrays.sites(self.points, self.drifts, self.directions, self.batches)
-        return _core.distinct(_core.Samples(sites, self.values, self.errors, self.holes), self.duplicates)
+        return _core.prepare(_core.Samples(sites, self.values, self.errors, self.holes), self.duplicates)

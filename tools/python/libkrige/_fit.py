@@ -33,6 +33,7 @@ def fit(
     lambda_: float | None = None,
     shift: float | None = None,
     floor: float | None = None,
+    ceiling: float | None = None,
     likelihood: Likelihood | None = None,
     priors: bool | None = None,
     method: Method | None = None,
@@ -51,7 +52,8 @@ def fit(
     directions
         (n, d). A row that is not all zeros makes its value the slope along that vector.
     holes
-        A label for each sample. Samples of one hole are left out together.
+        A label for each sample. Samples of one hole are left out together. By default, in three
+        coordinates, those that share the first two form a hole.
     batches
         A label for each sample. Each survey or batch gets a level, and estimates are at their average.
     exact
@@ -68,6 +70,7 @@ def fit(
         _flags.text("--lambda", lambda_),
         _flags.text("--shift", shift),
         _flags.text("--floor", floor),
+        _flags.text("--ceiling", ceiling),
         _flags.text("--likelihood", likelihood),
         _flags.switch("--priors", priors, "--no-priors"),
         _flags.text("--method", method),

@@ -43,10 +43,15 @@ class Model:
         centres: ArrayLike,
         size: ArrayLike,
         *,
-        discretise: ArrayLike = 4,
+        discretise: ArrayLike | None = None,
         drifts: ArrayLike | None = None,
     ) -> Estimate:
-        """Estimates the average over blocks of `size`, each from `discretise` points along each side."""
+        """Estimates the average over blocks of `size`, each from `discretise` points along each side.
+
+        The default is that of `krige blocks`: 4, but 2 up a 3D block.
+        """
+        if discretise is None:
+            discretise = _core.default_block_points(self._data.dims)
         blocks = self._sites(
             self._places("centres", centres), drifts, stencil=self._stencil("size", size, discretise)
         )

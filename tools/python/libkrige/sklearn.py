@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import validation
 
 from ._arrays import Array
+from ._data import Duplicates
 from ._fit import Likelihood, Method, Transform, Trend, fit
 from ._kernels import Kernel
 
@@ -29,24 +30,34 @@ class KrigingRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         trend: Trend | None = None,
         mean: float | None = None,
         value_transform: Transform | None = None,
+        lambda_: float | None = None,
+        shift: float | None = None,
+        floor: float | None = None,
+        ceiling: float | None = None,
         likelihood: Likelihood | None = None,
         priors: bool | None = None,
         method: Method | None = None,
         neighbours: int | None = None,
         mixed_units: bool = False,
         exact: bool = False,
+        duplicates: Duplicates = "once",
     ) -> None:
         self.kernel = kernel
         self.trend = trend
         self.mean = mean
         # scikit-learn takes anything with an attribute named `transform` for a transformer.
         self.value_transform = value_transform
+        self.lambda_ = lambda_
+        self.shift = shift
+        self.floor = floor
+        self.ceiling = ceiling
         self.likelihood = likelihood
         self.priors = priors
         self.method = method
         self.neighbours = neighbours
         self.mixed_units = mixed_units
         self.exact = exact
+        self.duplicates = duplicates
 
     def fit(self, X: ArrayLike, y: ArrayLike, errors: ArrayLike | None = None) -> "KrigingRegressor":
         """`errors` holds each sample's standard deviation."""
@@ -56,6 +67,10 @@ class KrigingRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = fit(X, y, errors=errors, **options)
         self.kernel_ = self.model_.kernel
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        # Otherwise `lambda_` would count as a fitted attribute, by its last letter.
+        return hasattr(self, "model_")
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Array | tuple[Array, Array]:
         """The mean; with `return_std`, also the standard deviation of a new sample, nugget included."""
