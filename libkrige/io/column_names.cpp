@@ -51,6 +51,12 @@ std::optional<std::string> beside_axis(const std::vector<std::string>& words, st
   return found ? std::optional(rest) : std::nullopt;
 }
 
+std::string run_together(std::string_view name) {
+  std::string joined;
+  for (const std::string& word : words_of(name)) joined += word;
+  return joined;
+}
+
 }  // namespace
 
 std::vector<AxisPair> find_axis_pairs(std::span<const std::string> names) {
@@ -86,9 +92,27 @@ HeightName height_name(std::string_view name) {
 }
 
 bool is_label_name(std::string_view name) {
+  if (is_among(run_together(name), "sample sampleno samplenumber station site")) return true;
   return !is_grade_name(name) && std::ranges::any_of(words_of(name), [](const std::string& word) {
     return is_among(word, "id hole holeid bhid dhid drillhole sampleid name code batch label");
   });
+}
+
+bool is_limits_label(std::string_view cell) {
+  return is_among(run_together(cell),
+                  "lod lor loq mdl detection detectionlimit lowerlimit upperlimit limitofdetection");
+}
+
+bool is_summary_label(std::string_view cell) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  if (cell.size() < 3 || cell.size() > 20 || std::ranges::any_of(cell, is_digit)) return false;
+  const std::vector<std::string> words = words_of(cell);
+  if (words.empty()) return false;
+  return is_among(words.back(), "total totals subtotal sum average mean median minimum maximum") ||
+         is_among(run_together(cell),
+                  "avg min max count meanvalue stdev stddev standarddeviation variance summe "
+                  "mittelwert durchschnitt somme moyenne suma promedio") ||
+         is_limits_label(cell);
 }
 
 bool is_unit(std::string_view cell) {

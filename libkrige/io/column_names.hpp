@@ -33,6 +33,12 @@ constexpr std::string_view kHoleNames =
 /// Whether a column is named as labels, which stay text even where they look like numbers.
 bool is_label_name(std::string_view name);
 
+/// Whether a row's first cell marks it as a laboratory's detection limits.
+bool is_limits_label(std::string_view cell);
+
+/// Whether it marks those, or a spreadsheet's totals.
+bool is_summary_label(std::string_view cell);
+
 /// Whether a cell is a unit, such as m, (ppm) or g/t.
 bool is_unit(std::string_view cell);
 

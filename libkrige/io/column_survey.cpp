@@ -26,6 +26,7 @@ void ColumnSurvey::add(std::string_view cell, std::size_t line) {
                                  : counts.missing);
   const bool all_digits = std::ranges::all_of(cell, [](char c) { return c >= '0' && c <= '9'; });
   has_non_integer |= !all_digits && !(cell.front() == '-' && value.with_point == value.with_comma);
+  has_hundreds |= all_digits && cell.size() == 3;
   has_padded |= all_digits && ((cell.size() > 1 && cell.front() == '0') || value.with_point > 0x1p53 - 1);
   if (std::isnan(value.number()) || value.with_point == value.with_comma) return;
   if (std::isnan(value.with_comma)) {
@@ -82,9 +83,11 @@ void settle_columns(std::span<ColumnSurvey> surveys, std::span<const std::string
     const bool own_evidence = survey.has_point || survey.has_comma;
     const bool point = own_evidence ? survey.has_point : file_has_point;
     const bool comma = own_evidence ? survey.has_comma : file_has_comma;
+    const bool may_be_thousands = survey.has_hundreds && !own_evidence && delimiter != ',';
     if (point != comma && (delimiter != 0 || point)) {
       survey.column.decimal_comma = comma;
-    } else if (point || comma ? with_comma : delimiter == ';' || (with_comma && delimiter != ',')) {
+    } else if (may_be_thousands ||
+               (point || comma ? with_comma : delimiter == ';' || (with_comma && delimiter != ','))) {
       const LabValue value = parse_lab_value(survey.ambiguous);
       throw Error("line {}, column '{}': {} could be {} or {}. Give --decimal point or --decimal comma",
                   survey.ambiguous_line, names[i], survey.ambiguous, value.with_point, value.with_comma);

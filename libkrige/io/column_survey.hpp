@@ -20,7 +20,8 @@ struct ColumnSurvey {
   bool has_point = false, has_comma = false;  ///< A cell that only this decimal mark explains.
   bool has_padded = false;                    ///< Such as 007, or more digits than a double holds.
   bool has_non_integer = false;
-  std::string ambiguous;  ///< A cell such as 1,234: one with a comma, if there is any.
+  bool has_hundreds = false;  ///< Such as 640, beside which 1.022 may be over a thousand.
+  std::string ambiguous;      ///< A cell such as 1,234: one with a comma, if there is any.
   std::size_t ambiguous_line = 0;
   std::set<const Unit*> units;   ///< That follow numbers in its cells.
   TableColumn measures;          ///< The counts of those cells.

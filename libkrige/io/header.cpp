@@ -7,6 +7,7 @@
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/limits.hpp"
+#include "libkrige/io/text.hpp"
 
 namespace krige {
 namespace {
@@ -32,6 +33,40 @@ bool names_coordinates(const HeadRow& row) {
   return row.cells.size() <= limits::kColumns && !find_axis_pairs(row.cells).empty();
 }
 
+bool holds_limits(const HeadRow& row) {
+  const auto label = std::ranges::find_if_not(row.cells, &std::string::empty);
+  return label != row.cells.end() && is_limits_label(*label);
+}
+
+// Some certificates name the analytes and their units in labelled rows, above a header that is blank there.
+void fill_from_above(std::span<const HeadRow> above, Header& header) {
+  const std::vector<std::string> own = header.names;
+  for (const HeadRow& row : above) {
+    const auto label = std::ranges::find_if_not(row.cells, &std::string::empty);
+    if (label == row.cells.end()) continue;
+    const bool has_names = is_among(lower(*label), "analyte element");
+    if (!has_names && !is_among(lower(*label), "unit units")) continue;
+    std::vector<std::string>& filled = has_names ? header.names : header.units;
+    filled.resize(std::max(filled.size(), row.cells.size()));
+    for (auto i = static_cast<std::size_t>(label - row.cells.begin()) + 1; i < row.cells.size(); ++i) {
+      if (i >= own.size() || own[i].empty()) filled[i] = row.cells[i];
+    }
+  }
+}
+
+// Rows of methods and detection limits may come first.
+void find_units(std::span<const HeadRow> below, Header& header) {
+  constexpr std::size_t kMostRows = 4;
+  for (const HeadRow& row : below.first(std::min(kMostRows, below.size()))) {
+    const RowShape shape = shape_of(row);
+    if (shape.is_units()) {
+      header.units = row.cells;
+      header.last_line = row.line;
+    }
+    if (shape.is_units() || (shape.numbers > 0 && !holds_limits(row))) return;
+  }
+}
+
 std::optional<std::size_t> header_position(std::span<const HeadRow> head) {
   std::vector<RowShape> shapes;
   for (const HeadRow& row : head) shapes.push_back(shape_of(row));
@@ -45,7 +80,7 @@ std::optional<std::size_t> header_position(std::span<const HeadRow> head) {
   std::optional<std::size_t> best;
   std::pair<bool, std::size_t> best_merit;
   for (std::size_t i = 0; i < head.size(); ++i) {
-    if (!is_wide(i)) continue;
+    if (!is_wide(i) || holds_limits(head[i])) continue;
     const bool has_axes = names_coordinates(head[i]);
     if (!has_axes && shapes[i].numbers > 0 && 2 * shapes[i].numbers >= typical.numbers)
       break;  // The data start.
@@ -85,10 +120,8 @@ Header find_header(std::span<const HeadRow> head, int header_line) {
   } else if (first.size() > 1 && first.front() == '#') {
     first.erase(0, first.find_first_not_of("# "));
   }
-  if (*position + 1 < head.size() && shape_of(head[*position + 1]).is_units()) {
-    header.units = head[*position + 1].cells;
-    header.last_line = head[*position + 1].line;
-  }
+  fill_from_above(head.first(*position), header);
+  find_units(head.subspan(*position + 1), header);
   return header;
 }
 

@@ -108,6 +108,9 @@ LabValue parse_lab_value(std::string_view text) {
   text = trimmed(text);
   if (text.empty()) return {};
   if (text.size() > kLongestNumber) return {Kind::text};
+  // A spreadsheet's mark of text, which is meant only where it keeps a leading zero.
+  if (text.size() > 1 && text[0] == '\'' && !(text.size() > 2 && text[1] == '0' && is_digit(text[2])))
+    text.remove_prefix(1);
   LabValue value{Kind::number};
   if (read_number(text, value)) return value;
   for (const std::string_view sign : {"<=", "<", "\u2264", ">=", ">", "\u2265"}) {

@@ -7,19 +7,39 @@
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/coordinate_columns.hpp"
+#include "libkrige/io/degrees.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
 namespace {
 
-// A spreadsheet's row of totals has numbers under the coordinates too.
-bool is_summary_row(const TableRow& row) {
-  const std::string_view label = row.text(0);
-  if (label.size() < 3 || label.size() > 12 || std::isalpha(static_cast<unsigned char>(label[2])) == 0)
-    return false;
-  const std::vector<std::string> words = words_of(label);
-  return is_among(words.back(), "total totals subtotal sum average mean median minimum maximum");
-}
+/// Reads the coordinates of rows, with degrees as they are written.
+class PlaceReader {
+ public:
+  PlaceReader(const Table& table, Located& located)
+      : columns_(located.columns), in_degrees_(located.crs.is_geographic()) {
+    for (std::size_t axis = 0; in_degrees_ && axis < 2; ++axis) {
+      const std::string& name = table.names[columns_[axis]];
+      is_backward_[axis] = counts_backward(name + ' ' + table.columns[columns_[axis]].unit, axis);
+      if (is_backward_[axis])
+        located.warnings.push_back(fmt::format("{}: '{}' is taken as {}, so negative.", table.file_name, name,
+                                               axis == 0 ? "west" : "south"));
+    }
+  }
+
+  void read(const TableRow& row, std::vector<double>& place) const {
+    std::ranges::transform(columns_, place.begin(), [&](std::size_t column) { return row.number(column); });
+    for (std::size_t axis = 0; in_degrees_ && axis < 2; ++axis) {
+      if (std::isnan(place[axis])) place[axis] = written_degrees(row.text(columns_[axis]), axis);
+      if (is_backward_[axis]) place[axis] = -std::abs(place[axis]);
+    }
+  }
+
+ private:
+  const Positions& columns_;
+  bool in_degrees_;
+  std::array<bool, 2> is_backward_{};
+};
 
 void read_places(const Table& table, Located& located) {
   const Positions& columns = located.columns;
@@ -34,13 +54,16 @@ void read_places(const Table& table, Located& located) {
   located.points.coordinates.reserve(table.rows * columns.size());
   std::vector<double> place(columns.size());
   std::vector<std::string> examples;
+  const PlaceReader reader(table, located);
+  bool has_summary = false;
   table.for_each([&](const TableRow& row) {
-    std::ranges::transform(columns, place.begin(), [&](std::size_t column) { return row.number(column); });
+    reader.read(row, place);
     const bool coded = place.size() > 1 && place[0] == place[1] && (place[0] == -9999 || place[0] == -99999);
     const auto bad = std::ranges::find_if(place, [&](double c) { return coded || !(std::abs(c) < 1e30); });
-    const bool is_sample = bad == place.end() && !is_summary_row(row);
+    const bool is_sample = bad == place.end() && !is_summary_label(row.text(0));
     located.has_place.push_back(is_sample);
     if (!is_sample) {
+      has_summary = has_summary || bad == place.end();
       const std::size_t column =
           bad == place.end() ? 0 : columns[static_cast<std::size_t>(bad - place.begin())];
       if (examples.size() < 5) {
@@ -59,13 +82,14 @@ void read_places(const Table& table, Located& located) {
   });
   if (located.points.empty()) {
     throw Error(
-        "{}: no row has numbers for {}: {}. Name the coordinates with --x and --y; degrees must be "
-        "decimal",
+        "{}: no row has numbers for {}: {}. Name the coordinates with --x and --y; for degrees, give their "
+        "--crs, such as EPSG:4326",
         table.file_name, listed(names), listed(examples));
   }
   if (!examples.empty()) {
-    located.warnings.push_back(fmt::format("{}: {} without coordinates, such as {}.", table.file_name,
+    located.warnings.push_back(fmt::format("{}: {} without coordinates{}, such as {}.", table.file_name,
                                            counted(table.rows - located.points.size(), "row"),
+                                           has_summary ? ", or of totals or limits, left out" : "",
                                            listed(examples)));
   }
 }

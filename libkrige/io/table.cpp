@@ -14,6 +14,7 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kHeadRows = 200;
+constexpr std::size_t kTellingCells = 8;
 constexpr std::size_t kKeptBytes = 100'000'000;
 
 std::size_t filled_width(Cells cells) {
@@ -41,13 +42,14 @@ Header header_of(const RowSource& source, const TableOptions& options) {
 }
 
 void check_row(Cells cells, std::size_t line, std::size_t width, char delimiter) {
-  if (delimiter != 0 && filled_width(cells) > width) {
+  const auto is_number = [](std::string_view cell) { return !std::isnan(parse_lab_value(cell).number()); };
+  // A row with no number is a note, whose commas mean nothing.
+  if (delimiter != 0 && filled_width(cells) > width && std::ranges::any_of(cells, is_number)) {
     throw Error(
         "line {} has {} cells, but the table has {}. Put quotation marks around any cell or name that holds "
         "the delimiter, or give --delimiter or --header-line",
         line, filled_width(cells), counted(width, "column"));
   }
-  const auto is_number = [](std::string_view cell) { return !std::isnan(parse_lab_value(cell).number()); };
   if (delimiter == ' ' && cells.size() < width && std::ranges::count_if(cells, is_number) > 1) {
     throw Error(
         "line {} has {} cells, but the table has {}, and spaces do not show which is blank. Write NA in "
@@ -57,6 +59,27 @@ void check_row(Cells cells, std::size_t line, std::size_t width, char delimiter)
   if (std::ranges::any_of(cells, [](std::string_view cell) { return cell.size() > limits::kFieldBytes; })) {
     throw Error("line {} has a cell of over {}. Shorten it", line, counted(limits::kFieldBytes, "byte"));
   }
+}
+
+// Files that were pasted together repeat their header, which is harmless only if it is the same.
+void check_second_header(Cells cells, std::size_t line, std::span<const std::string> names) {
+  const auto starts_with_digit = [](std::string_view cell) {
+    return !cell.empty() && cell[0] >= '0' && cell[0] <= '9';
+  };
+  if (std::ranges::any_of(cells, starts_with_digit)) return;
+  std::size_t known = 0;
+  bool differs = false;
+  // The first few cells tell, which keeps a wide table of text quick.
+  const std::size_t width = std::min(cells.size(), names.size());
+  for (std::size_t i = 0; i < width; ++i) {
+    known += i < kTellingCells && !cells[i].empty() && find_name(names, cells[i]) ? 1 : 0;
+    differs = differs || lower(cells[i]) != lower(names[i]);
+  }
+  if (!differs || known < 2 || 2 * known <= std::min(filled_width(cells), kTellingCells)) return;
+  throw Error(
+      "line {} is a second header, with other columns than the first. Save each part as a file, and join "
+      "them with --append",
+      line);
 }
 
 std::string tidy_name(std::string name) {
@@ -138,6 +161,7 @@ void Table::survey(const TableOptions& options) {
   scan_data([&](Cells cells, std::size_t line) {
     if (surveys.empty()) surveys.resize(std::min(cells.size(), limits::kColumns));
     check_row(cells, line, surveys.size(), source_.delimiter);
+    check_second_header(cells, line, header.names);
     cells = cells.first(std::min(cells.size(), surveys.size()));
     for (std::size_t i = 0; i < cells.size(); ++i) {
       surveys[i].add(cells[i], line);

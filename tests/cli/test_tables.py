@@ -53,6 +53,31 @@ VARIANTS = {
     "empty first column": "," + table(end="\n,"),
     "upper case": table().replace("Easting,Northing", "EASTING,NORTHING"),
     "totals": table(below=[["Total", "1335895.5", "19482631.25", "2.5", "1253.5"]]),
+    "statistics": table(
+        below=[[label, "3", "3", "3", "3"] for label in ("Min", "Std Dev", "Count", "Mittelwert")]
+    ),
+    "methods and limits": table(
+        below_header=[
+            ["Method", "", "", "FA", "ICP"],
+            ["LOD", "1", "1", "0.01", "2"],
+            ["", "m", "m", "ppm", "ppm"],
+        ]
+    ),
+    "limits last": table(
+        below_header=[["", "m", "m", "ppm", "ppm"], ["Detection limit", "0", "0", "0.01", "2"]]
+    ),
+    "analytes above": table(
+        above=[
+            ["", "", "Method", "FA", "ICP"],
+            ["", "", "Analyte", *HEADER[3:]],
+            ["", "", "MDL", "0.01", "2"],
+        ]
+    ).replace("Northing,Au,Cu µg/g", "Northing,,"),
+    "note with commas": table(
+        below=[[""], ["Samples were dried, sieved, milled, split, digested, and read"]]
+    ),
+    "header twice": table().replace("B13", ",".join(HEADER) + "\nB13"),
+    "apostrophe": table().replace("2.375", "'2.375"),
 }
 
 
@@ -122,7 +147,7 @@ def test_a_late_decimal_is_not_rounded(krige):
         ('x,y,v\n100,200,"6 core\n100,300,1\n100,400,6"\n', "line 2 opens a quotation mark"),
         ("x,y,v\n", "no rows"),
         ("", "empty"),
-        ("lon,lat,v\n5°45'E,50°59'N,1\n", "decimal"),
+        ("lon,lat,v\n5°45'E,50°59'N,1\n", "--crs"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(krige, text, cause):
@@ -157,3 +182,35 @@ def test_too_many_rows_are_refused_before_they_are_read(krige):
     message = krige.fails("import", "p.gpkg", "a.csv")
     os.remove("a.csv")
     assert "over 100,000,000 rows" in message
+
+
+def test_what_would_be_misread_is_refused(krige):
+    swapped = table().replace("B13", "Hole,Easting,Northing,Cu µg/g,Au\nB13")
+    assert "line 4" in krige.fails("import", "p.gpkg", write("a.csv", swapped))
+    thousands = "x\ty\tZn\n1000\t2000\t1.022\n1100\t2100\t640\n"
+    assert "--decimal" in krige.fails("import", "p.gpkg", write("b.txt", thousands))
+    krige("import", "p.gpkg", write("c.csv", "Sample,x,y,Zn_ppm\n12.1,1000,2000,180\n12.10,1100,2100,200\n"))
+    assert [row["Sample"] for row in rows("p.gpkg", "c")] == ["12.1", "12.10"]
+    later = "Sample,x,y,Zn_ppm\nMethod,,,ICP\nUnits,m,m,%\n13,1200,2200,0.02\n"
+    assert "%" in krige.fails("import", "p.gpkg", write("d.csv", later), "--append")
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("Longitude,Latitude", "70°30'36.0\"W,33°12'00\"S", "70°36'W,33°15'S"),
+        ("Longitude,Latitude", "W70 30.6,S33 12", "-70:36:00,-33:15:00"),
+        ("Longitude,Latitude", "70.51W,33.2S", "70.6 w,33.25°S"),
+        ("Longitude (W),Latitude (S)", "70.51,33.2", "-70.6,33.25"),
+    ],
+)
+def test_degrees_as_surveyors_write_them(krige, header, first, second):
+    flags = "--crs", "EPSG:4326", "--to-crs", "EPSG:32719"
+    krige("import", "p.gpkg", write("a.csv", f"{header},Cu\n{first},1\n{second},2\n"), *flags)
+    krige("import", "p.gpkg", write("b.csv", "lon,lat,Cu\n-70.51,-33.2,1\n-70.6,-33.25,2\n"), *flags)
+    project = ogr.Open("p.gpkg")
+    found, wanted = (
+        [x for row in project.GetLayerByName(name) for x in row.GetGeometryRef().GetPoint_2D()]
+        for name in "ab"
+    )
+    assert found == pytest.approx(wanted, abs=1e-6)

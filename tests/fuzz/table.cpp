@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/degrees.hpp"
 #include "libkrige/io/locate.hpp"
 #include "libkrige/io/text.hpp"
 #include "tests/fuzz/fuzz.hpp"
@@ -20,6 +21,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     table.for_each([&](const TableRow& row) {
       for (std::size_t i = 0; i < table.names.size(); ++i)
         require(row.lab_text(i).empty() == row.text(i).empty());
+      static_cast<void>(written_degrees(row.text(0), rows % 2));
       ++rows;
     });
     require(rows == table.rows && locate_new(table, {}, "").has_place.size() == rows);
