@@ -109,7 +109,8 @@ void solve_all_rows(const double* upper, std::size_t rows, std::size_t columns, 
 }
 
 void solve_block_here(const double* upper, std::size_t rows, std::size_t columns, double* b) {
-  (columns > kPanel / 2 ? solve_all_rows<kAcross> : solve_all_rows<kFewestAcross>)(upper, rows, columns, b);
+  if (columns > kPanel / 2) return solve_all_rows<kAcross>(upper, rows, columns, b);
+  solve_all_rows<kFewestAcross>(upper, rows, columns, b);
 }
 
 bool factor_block_here(double* a, std::size_t rows, const double* least) {

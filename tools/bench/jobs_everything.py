@@ -20,7 +20,7 @@ PROJECT = "site.gpkg"
 SLOW_PEER, QUICK = 2.0, 0.2  # Seconds.
 MOST_PEER_BLOCKS = 20_000
 # The column, the flags of fit, and GpGp's kernel for the same job.
-MODELS = {
+MODELS: dict[str, tuple[str, list[str], str | None]] = {
     "plain": ("v", ["--kernel", FREE], "fit"),
     "anisotropic": ("v", ["--kernel", "exponential(anisotropic) + nugget()"], "anisotropic"),
     "product": ("v", ["--kernel", "matern() * sqexp() + nugget()"], None),
