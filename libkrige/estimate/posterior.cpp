@@ -19,7 +19,7 @@ constexpr std::size_t kPanel = Matrix::kPanel;
 /// The most samples in the system for a joint covariance: about a tenth of a second to factor.
 constexpr std::size_t kMostJointSamples = 3000;
 /// Samples down a hole say much the same, so fewer stand for them.
-constexpr std::size_t kMostJointSamplesInHoles = 1200;
+constexpr std::size_t kMostJointSamplesInHoles = 900;
 
 /// What is asked of each system.
 struct Question {
