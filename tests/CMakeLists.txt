@@ -32,7 +32,8 @@ foreach(script ${scripts})
 endforeach()
 
 if(KRIGE_PYTHON_MODULE)
-  add_test(NAME python COMMAND ${KRIGE_PYTHON} -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_LIST_DIR}/python)
+  add_test(NAME python
+    COMMAND ${python_launcher} ${KRIGE_PYTHON} -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_LIST_DIR}/python)
   set_tests_properties(python PROPERTIES TIMEOUT 240
     ENVIRONMENT "KRIGE=$<TARGET_FILE:krige>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endif()

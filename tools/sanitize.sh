@@ -5,6 +5,8 @@ cd "$(dirname "$0")/.."
 source tools/packages.sh
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
-cmake -S . -B build-sanitize -G Ninja -DKRIGE_SANITIZE=ON
+cmake -S . -B build-sanitize -G Ninja -DKRIGE_SANITIZE=ON -DKRIGE_PYTHON_MODULE=ON
 cmake --build build-sanitize --parallel "$(nproc)"
+# A fault must not end in status 1, which many tests expect of a refusal.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 ctest --test-dir build-sanitize --output-on-failure --parallel "$(nproc)" "$@"

@@ -20,7 +20,8 @@ foreach(file ${files})
   configure_file(libkrige/${file} ${package}/${file} COPYONLY)
 endforeach()
 add_custom_command(OUTPUT ${package}/verbs.py DEPENDS _core write_verbs.py
-  COMMAND Python::Interpreter ${CMAKE_CURRENT_LIST_DIR}/write_verbs.py $<TARGET_FILE:_core> ${package}/verbs.py)
+  COMMAND ${python_launcher} $<TARGET_FILE:Python::Interpreter> ${CMAKE_CURRENT_LIST_DIR}/write_verbs.py
+    $<TARGET_FILE:_core> ${package}/verbs.py)
 add_custom_target(python ALL DEPENDS ${package}/verbs.py)
 
 if(SKBUILD)
