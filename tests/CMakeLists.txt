@@ -30,6 +30,9 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT KRIGE=$<TARGET_FILE:krige>
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+if(KRIGE_SANITIZE)  # Open MPI does not free all that it holds.
+  set_property(TEST cli_mpi APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+endif()
 
 if(KRIGE_PYTHON_MODULE)
   add_test(NAME python
