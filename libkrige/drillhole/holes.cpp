@@ -6,6 +6,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "libkrige/io/strays.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -28,6 +29,7 @@ class Checker {
 
   CheckedHoles run() {
     take_collars();
+    note_far_collars();
     surveys_.resize(found_.holes.size());
     for (const HoleTable table : {HoleTable::survey, HoleTable::assay, HoleTable::geology}) take_rows(table);
     for (std::size_t h = 0; h < found_.holes.size(); ++h) {
@@ -65,7 +67,7 @@ class Checker {
       const Vector3& place = tables_.collars[row];
       if (name.empty() || std::isnan(place[0] + place[1] + place[2])) {
         note(Kind::unusable, table, row,
-             name.empty() ? "has no hole name; left out" : "lacks x, y or z; left out");
+             name.empty() ? "has no hole name; left out" : "lacks a possible x, y or z; left out");
         continue;
       }
       const auto [entry, is_new] = by_name_.try_emplace(name, found_.holes.size());
@@ -87,6 +89,16 @@ class Checker {
       double& length = found_.holes[entry->second].length;
       if (tables_[table][row].to < kDeepest) length = std::max(length, tables_[table][row].to);
     }
+  }
+
+  void note_far_collars() {
+    Points places{3, {}};
+    for (const Hole& hole : found_.holes) places.push_back(tables_.collars[hole.row]);
+    for (const std::size_t h : find_strays(places, 0, 1, 10, 1000))
+      note(Kind::far_collar, HoleTable::collar, found_.holes[h].row, "is far from the other collars; kept");
+    for (const std::size_t h : find_strays(places, 2, 2, 10, 200))
+      note(Kind::far_collar, HoleTable::collar, found_.holes[h].row,
+           "is far above or below the other collars; kept");
   }
 
   std::uint32_t find_hole(HoleTable table, std::uint32_t row) {
@@ -229,9 +241,9 @@ std::string_view name_of(HoleTable table) {
 }
 
 std::string_view name_of(Problem::Kind kind) {
-  return std::array{"unusable", "orphan",    "repeated_collar", "overlap",     "past_end",
-                    "dogleg",   "no_survey", "upward",          "letter_case", "gap",
-                    "repeated", "rounding",  "survey_past_end", "no_assays"}
+  return std::array{"unusable", "orphan",   "repeated_collar", "far_collar",      "overlap",
+                    "past_end", "dogleg",   "no_survey",       "upward",          "letter_case",
+                    "gap",      "repeated", "rounding",        "survey_past_end", "no_assays"}
       .at(static_cast<std::size_t>(kind));
 }
 

@@ -61,6 +61,7 @@ struct Problem {
     unusable,
     orphan,
     repeated_collar,
+    far_collar,
     overlap,
     past_end,
     dogleg,

@@ -27,6 +27,8 @@ struct PointOptions {
   std::string z;  ///< "none" keeps to two dimensions.
   std::vector<std::string> coords;
   std::string crs;  ///< What the table is in, or "none".
+  /// For the collars of one site: a slip in a coordinate, or 0 for one that is unknown, gives a row no place.
+  bool leaves_out_strays = false;
 };
 
 /// The rows of a table, placed in a working CRS.

@@ -54,6 +54,14 @@ PointTable composite_table(const Frame& frame, const std::vector<Hole>& holes, c
   return table;
 }
 
+std::size_t count_without_domain(const Store& store, const CompositeOptions& options) {
+  if (options.domain.empty()) return 0;
+  Statement count = store.database().query(fmt::format("SELECT count(*) FROM {} WHERE {} IS NULL",
+                                                       sql_name(options.name), sql_name(options.domain)));
+  count.step();
+  return static_cast<std::size_t>(count[0].integer());
+}
+
 Json options_record(const CompositeOptions& options) {
   return Json::object({{"length", options.length},
                        {"domain", options.domain},
@@ -139,7 +147,13 @@ void composite_again(Job& job, Result& result) {
     options.rules.negatives = rules["negatives"].text();
     options.rules.nodata = rules["nodata"].texts();
     options.name = names.emplace_back(record.name);
+    const std::size_t unlogged = count_without_domain(job.store(), options);
     const Result again = make_composites(job, options);
+    if (const std::size_t now = count_without_domain(job.store(), options); now > unlogged) {
+      result.warn({fmt::format(
+          "Layer '{}' gains {} with no '{}' logged. Add the new holes' logs with --append --geology FILE.",
+          record.name, counted(now - unlogged, "composite"), options.domain)});
+    }
     result.warn(again.warnings);
     result.say("Layer '{}' is made anew by the same rules, with {:.0f} composites.", record.name,
                again.json["composites"].number());

@@ -4,8 +4,8 @@
 
 namespace krige {
 
-void put_finding(Store& store, const Finding& finding, const std::string& source) {
-  const Json name = std::vector{finding.verb, finding.subject, source};
+void put_finding(Store& store, const Finding& finding) {
+  const Json name = std::vector{finding.verb, finding.subject, finding.source};
   const Json record = Json::object({{"basis", finding.basis},
                                     {"json", finding.result.json},
                                     {"text", finding.result.text},
@@ -21,6 +21,7 @@ std::vector<Finding> list_findings(const Store& store) {
     Finding& finding = findings.emplace_back();
     finding.verb = name.at(0);
     finding.subject = name.at(1);
+    finding.source = name.at(2);
     finding.result.json = record["json"];
     finding.result.text = record["text"].text();
     finding.result.warnings = record["warnings"].texts();

@@ -15,10 +15,11 @@ struct Finding {
   Result result;
   std::string basis = {};  ///< Of that model at the time.
   std::string command = {};
+  std::string source = {};  ///< The one domain that a model was used in, or one of a layer's imports.
 };
 
-/// Replaces what the same verb last said of the same subject and `source`.
-void put_finding(Store& store, const Finding& finding, const std::string& source = {});
+/// Replaces what the same verb last said of the same subject and source.
+void put_finding(Store& store, const Finding& finding);
 
 /// The one last put comes last.
 std::vector<Finding> list_findings(const Store& store);

@@ -1,7 +1,6 @@
 #include "libkrige/project/hole_file.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
@@ -110,24 +109,6 @@ std::array<std::optional<std::size_t>, 3> find_aim_columns(std::span<const std::
   const auto length = find_key(names, "length");
   return {find_key(names, kAzimuthNames), find_key(names, kDipNames),
           length ? length : find_key(names, kLengthNames)};
-}
-
-std::string settle_dips(std::span<HoleRow> rows, const std::string& given, const std::string& file_name) {
-  if (!given.empty() && !is_among(given, "positive negative"))
-    throw UsageError("--dip-down takes positive or negative");
-  std::map<std::string_view, double> sums;
-  for (const HoleRow& row : rows) sums[row.hole] += std::abs(row.plunge) <= 90 ? row.plunge : 0;
-  const auto positive = std::ranges::count_if(sums, [](const auto& hole) { return hole.second > 0; });
-  const auto negative = std::ranges::count_if(sums, [](const auto& hole) { return hole.second < 0; });
-  if (given.empty() && 3 * std::min(positive, negative) > std::max(positive, negative)) {
-    throw Error(
-        "{}: dips are positive in {} and negative in {}, so it cannot be told which way is down. Give "
-        "--dip-down positive or --dip-down negative",
-        file_name, counted(positive, "hole"), negative);
-  }
-  std::string down = !given.empty() ? given : positive > negative ? "positive" : "negative";
-  for (HoleRow& row : rows) row.plunge *= down == "positive" ? 1 : -1;
-  return down;
 }
 
 }  // namespace krige

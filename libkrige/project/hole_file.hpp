@@ -34,8 +34,4 @@ struct HoleFile {
 /// The columns that are named as a hole's azimuth, dip and length.
 std::array<std::optional<std::size_t>, 3> find_aim_columns(std::span<const std::string> names);
 
-/// Turns the dips of a file's rows into plunges, and gives its sign of a downward dip: "positive" or
-/// "negative". Unless that is `given`, it is the sign of three holes in four, and refused if there is none.
-std::string settle_dips(std::span<HoleRow> rows, const std::string& given, const std::string& file_name);
-
 }  // namespace krige

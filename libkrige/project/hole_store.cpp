@@ -31,6 +31,7 @@ void load_table(const Store& store, HoleTable table, StoredHoles& stored) {
                              number_in(rows[7]) * (rows[9].bytes() == "positive" ? 1 : -1),
                              static_cast<std::uint32_t>(tables.sources.size() - 1),
                              static_cast<std::uint32_t>(rows[8].integer())});
+    if (stored.dip_down.empty()) stored.dip_down = rows[9].text();
     if (table != HoleTable::collar) continue;
     tables.collars.push_back(geopackage::read_point(rows[1].bytes()).value_or(Vector3{NAN, NAN, NAN}));
     tables.norths.push_back(rows[10].number());

@@ -34,6 +34,7 @@ struct StoredHoles {
   bool is_loaded = false;  ///< From a project, as opposed to being its first holes.
   Frame frame;
   HoleUnits units;
+  std::string dip_down;  ///< The sign of a downward dip in the first file of dips that the project took.
   HoleTables tables;
   std::array<std::vector<std::int64_t>, kHoleTables.size()> ids;  ///< Of each table's rows in its layer.
 

@@ -134,9 +134,10 @@ Result import_samples(Job& job, const ImportOptions& options) {
   for (const StoredImport& earlier : list_imports(store)) {
     if (earlier.fingerprint != fingerprint || !store.database().has_table(earlier.layer)) continue;
     if (options.append && earlier.layer != layer.name) continue;
-    is_known =
-        options.reuse && (options.layer.empty() || lower(earlier.layer).starts_with(lower(options.layer)));
-    if (is_known) layer = find_layer(store, earlier.layer);
+    if (options.reuse && lower(earlier.layer).starts_with(lower(options.layer))) {
+      is_known = true;
+      layer = find_layer(store, earlier.layer);
+    }
     if (options.append && !is_known) {
       result.warn({fmt::format("These rows were already imported from {}. Repeats count once in a fit.",
                                earlier.path)});

@@ -7,6 +7,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/composite.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/hole_dips.hpp"
 #include "libkrige/project/hole_writer.hpp"
 #include "libkrige/project/table_import.hpp"
 
@@ -87,6 +88,7 @@ class HoleImport {
 
   void place_collars(const Table& table, const std::string& unit) {
     PointOptions points = options_.points;
+    points.leaves_out_strays = true;
     for (const HeightName kind : {HeightName::z, HeightName::elevation}) {
       for (const std::string& name : table.names) {
         if (points.z.empty() && height_name(name) == kind) points.z = name;
@@ -149,9 +151,11 @@ class HoleImport {
     std::vector<HoleRow> rows =
         file.rows(depth_factor_, static_cast<std::uint32_t>(tables.sources.size() - 1));
     if (file.keys[4]) {
-      file.dip_down = settle_dips(rows, options_.dip_down, file.table.file_name);
-      result_.say("In {}, a {} dip points down{}.", tables.sources.back(), file.dip_down,
-                  options_.dip_down.empty() ? ", going by most holes (--dip-down)" : "");
+      const DipSign sign =
+          settle_imported_dips(job_.store(), stored_, rows, options_.dip_down, file.table.file_name);
+      file.dip_down = sign.down;
+      result_.say("In {}, a {} dip points down{}.", tables.sources.back(), sign.down,
+                  sign.reason.empty() ? "" : ", " + sign.reason + " (--dip-down)");
       result_.json.set("dip_down", file.dip_down);
       if (2 * std::ranges::count_if(rows, [](const HoleRow& row) { return std::abs(row.plunge) < 15; }) >
           std::ssize(rows)) {

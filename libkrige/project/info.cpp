@@ -119,12 +119,28 @@ std::string_view file_state(const Store& store, const StoredOutput& output) {
   return content.empty() ? "missing" : content == output.content ? "present" : "changed";
 }
 
+// With the layer and rasters that the output's command gave, if it gave any.
+bool is_stale(const Store& store, const StoredOutput& output, Bases& bases) {
+  if (output.model.empty() || bases[lower(output.model)] == output.basis) return false;
+  const std::optional<ModelUse> use = find_use(store, output.basis);
+  if (!use) return true;
+  try {
+    StoredModel model = find_model(store, output.model);
+    if (!use->layer.empty()) model.query.layer = use->layer;
+    const LoadedSamples samples = load_samples(store, model.query);
+    return standing_of(store, model, samples, use->rasters).basis != output.basis ||
+           holes_were_edited(store, samples);
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 void describe_outputs(const Store& store, Bases bases, Result& result) {
   const std::vector<StoredOutput> outputs = list_outputs(store);
   Json all = Json::array();
   result.say("Outputs:{}", outputs.empty() ? " none" : "");
   for (const StoredOutput& output : outputs) {
-    const bool stale = !output.model.empty() && bases[lower(output.model)] != output.basis;
+    const bool stale = is_stale(store, output, bases);
     const std::string_view state = file_state(store, output);
     result.say("  {}{}{}", output.is_layer ? "layer " : "", output.name,
                output.model.empty() ? "" : ", from model '" + output.model + "'");

@@ -8,7 +8,6 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/findings.hpp"
-#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 
@@ -100,46 +99,45 @@ void Job::save_model(const std::string& name, const LoadedSamples& samples, cons
   put_model(*store_, model);
   style::put(store_->database(), samples.layer.name,
              style::graded(samples.query.value, colour_scale(samples.values, Palette::value)));
-  model_ = name;
   keep_drift_fingerprints(*store_, model);
-  basis_ = standing_of(*store_, model, samples).basis;
+  subject_ = {name, standing_of(*store_, model, samples).basis};
 }
 
-ModelInUse Job::use_model(const std::string& name, Result& result) {
-  return use_model(find_model(*store_, name), result);
-}
-
-ModelInUse Job::use_model(StoredModel model, Result& result) {
+ModelInUse Job::use_model(StoredModel model, Result& result, ModelUse use) {
+  if (!use.layer.empty()) model.query.layer = use.layer;
   ModelInUse used{std::move(model), {}};
   used.samples = load_samples(*store_, used.model.query);
-  model_ = used.model.name;
-  const Standing standing = standing_of(*store_, used.model, used.samples);
-  basis_ = standing.basis;
-  result.json.set("model", model_);
-  result.say("Model '{}' of column '{}' in layer '{}', with {}.", model_, used.samples.query.value,
+  subject_.model = used.model.name;
+  const Standing standing = standing_of(*store_, used.model, used.samples, use.rasters);
+  subject_.basis = standing.basis;
+  result.json.set("model", subject_.model);
+  result.say("Model '{}' of column '{}' in layer '{}', with {}.", subject_.model, used.samples.query.value,
              used.samples.layer.name, counted(used.samples.ids.size(), "sample"));
   describe_samples(used.samples, result);
-  if (used.is_stale()) {
+  if (use.layer.empty() && used.model.fingerprint != used.samples.fingerprint) {
     result.warn(
         {fmt::format("Layer '{}' has changed since model '{}' was fitted. Its current rows are used with "
                      "the stored parameters; a refit is due.",
-                     used.samples.layer.name, model_)});
+                     used.samples.layer.name, subject_.model)});
   }
   for (const std::string& raster : standing.changed_rasters) {
-    result.warn(
-        {fmt::format("{} has changed since model '{}' was fitted on it; a refit is due.", raster, model_)});
+    result.warn({fmt::format("{} has changed since model '{}' was fitted on it; a refit is due.", raster,
+                             subject_.model)});
   }
   warn_of_edited_holes(*store_, used.samples, result);
+  subject_.use = std::move(use);
   return used;
 }
 
 void Job::keep_finding(const std::string& verb, const Result& result) {
-  if (store_->is_writable()) put_finding(*store_, {verb, model_, result, basis_, context_.command});
+  if (store_->is_writable())
+    put_finding(*store_,
+                {verb, subject_.model, result, subject_.basis, context_.command, lower(subject_.use.domain)});
 }
 
 void Job::keep_finding(const std::string& verb, const std::string& layer, const Result& result,
                        const std::string& source) {
-  put_finding(*store_, {verb, layer, result, "", context_.command}, source);
+  put_finding(*store_, {verb, layer, result, "", context_.command, source});
 }
 
 void Job::remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result) {
@@ -149,7 +147,7 @@ void Job::remove_superseded(const std::filesystem::path& folder, const std::stri
       return pending.record.name == earlier.name && std::filesystem::exists(pending.draft);
     };
     std::error_code absent;
-    if (earlier.is_layer || earlier.verb != verb || earlier.basis == basis_ ||
+    if (earlier.is_layer || earlier.verb != verb || earlier.basis == subject_.basis ||
         !std::filesystem::equivalent(file.parent_path(), folder, absent) ||
         std::ranges::any_of(pending_, is_rewritten) || fingerprint_of_file(file) != earlier.content) {
       continue;
@@ -166,10 +164,11 @@ void Job::commit(Result& result) {
     if (!store_->is_writable()) {
       result.warn({"The project is read-only, so it keeps no record of these outputs."});
     } else if (record.is_layer || std::filesystem::exists(draft)) {
-      put_output(*store_, {record.is_layer, record.name, record.verb, model_, basis_,
+      put_output(*store_, {record.is_layer, record.name, record.verb, subject_.model, subject_.basis,
                            record.is_layer ? "" : fingerprint_of_file(draft), context_.command});
     }
   }
+  if (store_->is_writable() && !pending_.empty()) keep_use(*store_, subject_.basis, subject_.use);
   report(context_.progress, "Saving", 1);  // The last chance to cancel.
   outputs_.publish([&] {
     if (!store_->commit()) {

@@ -12,6 +12,7 @@
 #include "libkrige/io/outputs.hpp"
 #include "libkrige/io/records.hpp"
 #include "libkrige/project/result.hpp"
+#include "libkrige/project/staleness.hpp"
 
 namespace krige {
 
@@ -29,8 +30,6 @@ struct Context {
 struct ModelInUse {
   StoredModel model;
   LoadedSamples samples;
-
-  [[nodiscard]] bool is_stale() const { return model.fingerprint != samples.fingerprint; }
 };
 
 /// One command's work on one project: a transaction and the files that go with it. Verbs take a Job, so
@@ -69,10 +68,9 @@ class Job {
   /// Stores a model as the default. `definition` is JSON.
   void save_model(const std::string& name, const LoadedSamples& samples, const std::string& definition);
 
-  /// Loads a model, by default the last fitted, and its samples. Puts `model`, `layer` and `value` in the
+  /// Loads a model's samples. Puts `model`, `layer` and `value` in the
   /// result's JSON, says which they are and which rules applied, and warns if a refit is due.
-  ModelInUse use_model(const std::string& name, Result& result);
-  ModelInUse use_model(StoredModel model, Result& result);
+  ModelInUse use_model(StoredModel model, Result& result, ModelUse use = {});
 
   /// Keeps what a verb said of the model in use, for the report.
   void keep_finding(const std::string& verb, const Result& result);
@@ -80,8 +78,13 @@ class Job {
   void keep_finding(const std::string& verb, const std::string& layer, const Result& result,
                     const std::string& source = {});
 
-  /// Of the model in use, as `standing_of` gives it.
-  [[nodiscard]] const std::string& basis() const { return basis_; }
+  /// What outputs and findings are recorded with: the model last saved or used.
+  struct Subject {
+    std::string model, basis;  ///< The basis is as `standing_of` gives it.
+    ModelUse use = {};
+  };
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+  void return_to(Subject earlier) { subject_ = std::move(earlier); }
 
  private:
   Job(const std::filesystem::path& project, Access access, const Context& context);
@@ -97,7 +100,7 @@ class Job {
   std::optional<Store> store_;
   std::vector<Pending> pending_;
   std::vector<std::pair<std::filesystem::path, std::string>> replaced_;
-  std::string model_, basis_;
+  Subject subject_;
 };
 
 }  // namespace krige

@@ -2,6 +2,7 @@
 
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/hole_dips.hpp"
 #include "libkrige/project/hole_file.hpp"
 #include "libkrige/project/plan_inputs.hpp"
 

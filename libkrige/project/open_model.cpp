@@ -11,7 +11,7 @@
 namespace krige {
 namespace {
 
-StoredModel choose_model(const Store& store, const ModelChoice& choice, Result& result) {
+StoredModel choose_model(const Store& store, const ModelChoice& choice, ModelUse& use, Result& result) {
   StoredModel chosen = find_model(store, choice.model);
   if (choice.layer.empty()) return chosen;
   const Layer layer = find_layer(store, choice.layer);
@@ -27,30 +27,36 @@ StoredModel choose_model(const Store& store, const ModelChoice& choice, Result& 
   }
   result.warn({fmt::format("Model '{}' was fitted on layer '{}', not '{}'.", chosen.name, chosen.query.layer,
                            layer.name)});
-  chosen.query.layer = layer.name;
+  use.layer = layer.name;
   return chosen;
 }
 
-void replace_rasters(const Store& store, const std::vector<std::string>& given, std::vector<Drift>& drifts) {
+// Gives those that are new to the model.
+std::vector<std::string> replace_rasters(const Store& store, const std::vector<std::string>& given,
+                                         std::vector<Drift>& drifts) {
+  std::vector<std::string> rasters;
   std::vector<std::string> names;
   for (const Drift& drift : drifts) names.push_back(drift.name);
   for (const std::string& text : given) {
     const Drift drift = parse_drift(store, text);
     const auto found = find_name(names, drift.name);
     if (!found) throw UsageError("the model has no drift '{}'. Give --drift to fit first", drift.name);
-    if (!drift.raster.empty()) drifts[*found].raster = drift.raster;
+    if (!drift.raster.empty() && drift.raster != drifts[*found].raster)
+      drifts[*found].raster = rasters.emplace_back(drift.raster);
   }
+  return rasters;
 }
 
 }  // namespace
 
 OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_(job), exact_(choice.exact) {
-  ModelInUse used = job.use_model(choose_model(job.store(), choice, result), result);
-  name = used.model.name;
-  record = record_from(Json::parse(used.model.definition));
-  loaded = std::move(used.samples);
+  ModelUse use{.domain = choice.domain};
+  const StoredModel stored = choose_model(job.store(), choice, use, result);
+  name = stored.name;
+  record = record_from(Json::parse(stored.definition));
+  use.rasters = replace_rasters(job.store(), choice.drifts, record.columns.drifts);
+  loaded = job.use_model(stored, result, use).samples;
   for (ModelPart& part : record.parts) part.model.kernel = complete(part.model.kernel, frame().dims());
-  replace_rasters(job.store(), choice.drifts, record.columns.drifts);
   rasters_.resize(record.columns.drifts.size());
   samples = to_samples(job, loaded, record.columns, result);
   keep_domains(choice.domain, result);

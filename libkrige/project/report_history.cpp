@@ -12,8 +12,9 @@ History::History(Job& job, const OpenModel& model, Result& result) {
     const bool matches = finding.verb == "import-holes"
                              ? model.is_from_holes()
                              : lower(finding.subject) == lower(is_of_samples ? layer : model.name);
-    if (!matches) continue;
-    if (!is_of_samples && finding.verb != "fit" && finding.basis != job.basis()) {
+    const bool is_of_use = !is_of_samples && finding.verb != "fit";
+    if (!matches || (is_of_use && finding.source != lower(job.subject().use.domain))) continue;
+    if (is_of_use && finding.basis != job.subject().basis) {
       result.warn({fmt::format(
           "The result of {0} is left out, since the model or its samples have changed. Run {0} again.",
           finding.verb)});
@@ -32,7 +33,7 @@ History::History(Job& job, const OpenModel& model, Result& result) {
   add(find_model(store, model.name).command);
   for (const Finding& finding : findings) add(finding.command);
   for (const StoredOutput& output : list_outputs(store)) {
-    if (output.basis == job.basis() && output.verb != "report") add(output.command);
+    if (output.basis == job.subject().basis && output.verb != "report") add(output.command);
   }
   add(job.context().command);
 }

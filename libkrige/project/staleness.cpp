@@ -48,7 +48,20 @@ void keep_drift_fingerprints(Store& store, const StoredModel& model) {
   put_record(store, {"rasters", model.name, rasters.dump(), model.command});
 }
 
-Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples) {
+void keep_use(Store& store, const std::string& basis, const ModelUse& use) {
+  if (use.layer.empty() && use.rasters.empty()) return;
+  put_record(store, {"use", basis, Json::object({{"layer", use.layer}, {"rasters", use.rasters}}).dump()});
+}
+
+std::optional<ModelUse> find_use(const Store& store, const std::string& basis) {
+  const auto record = find_record(store, "use", basis);
+  if (!record) return {};
+  const Json use = Json::parse(record->definition);
+  return ModelUse{use["layer"].text(), use["rasters"].texts()};
+}
+
+Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples,
+                     std::span<const std::string> given_rasters) {
   Standing standing{basis_of(model, samples), {}};
   const auto record = find_record(store, "rasters", model.name);
   for (const Json& drift : record ? Json::parse(record->definition).items() : std::vector<Json>()) {
@@ -59,6 +72,8 @@ Standing standing_of(const Store& store, const StoredModel& model, const LoadedS
     if (now != fitted && !drift["is_column"].boolean())
       standing.changed_rasters.push_back(drift["raster"].text());
   }
+  for (const std::string& raster : given_rasters)
+    standing.basis = fingerprint_of(standing.basis + fingerprint_of_file(store.real_path(raster)));
   return standing;
 }
 

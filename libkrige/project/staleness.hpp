@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,11 +15,23 @@ namespace krige {
 /// Notes what the model's drift rasters now hold.
 void keep_drift_fingerprints(Store& store, const StoredModel& model);
 
+/// How a command's use of a model departs from its fit.
+struct ModelUse {
+  std::string layer = {};                 ///< Empty for the model's own.
+  std::vector<std::string> rasters = {};  ///< Stored paths of the drifts that it was given.
+  std::string domain = {};                ///< Empty for all. It is no part of a basis.
+};
+
+/// Notes which layer and rasters gave a basis, so that outputs can be checked against them.
+void keep_use(Store& store, const std::string& basis, const ModelUse& use);
+std::optional<ModelUse> find_use(const Store& store, const std::string& basis);
+
 struct Standing {
   std::string basis;  ///< As `basis_of` gives it, but it also changes with any drift raster.
   std::vector<std::string> changed_rasters;  ///< Of those that gave the samples their drift.
 };
-Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples);
+Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples,
+                     std::span<const std::string> given_rasters = {});
 
 /// What composites of these grades are made from, to be kept under `sources` in their record.
 Json composite_sources(const Store& store, const std::string& domain, std::span<const std::string> grades);

@@ -158,17 +158,14 @@ Validated validate_model(Job& job, const ValidateOptions& options, const OpenMod
     all.push_back(std::move(run));
   };
   add(model, result);
+  const Job::Subject first = job.subject();
   for (const std::string& name : rivals_of(job.store(), model, options.compare)) {
     Result aside;
     add(OpenModel(job, {name, {}, options.model.exact}, aside), aside);
     result.warn(aside.warnings);
   }
-  if (all.size() > 1) {
-    keep_shared_outcomes(all);
-    Result aside;
-    const OpenModel first_again(job, options.model,
-                                aside);  // Outputs are recorded with the model last opened.
-  }
+  job.return_to(first);
+  if (all.size() > 1) keep_shared_outcomes(all);
 
   const bool has_folds = !table && !scheme.is_closed_form;
   describe_scheme(scheme, options, model.samples, result);

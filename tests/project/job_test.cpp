@@ -21,7 +21,7 @@ struct FittedProject : Scratch {
       for (const std::string& name : names)
         std::ofstream(running.output(folder / "out" / name, "map")) << content;
       running.replace_earlier(folder / "out", "map");
-      running.use_model("", result);
+      running.use_model(find_model(running.store()), result);
     });
   }
 
