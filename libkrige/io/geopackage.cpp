@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/lab_value.hpp"
 #include "libkrige/io/schema.hpp"
 
@@ -20,6 +21,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t kHeaderBytes = 8;
 constexpr std::size_t kWkbHeaderBytes = 5;
 constexpr std::uint32_t kPoint = 1;
+constexpr std::uint32_t kMultiPoint = 4;
 constexpr std::uint32_t kPointZ = 1001;
 constexpr std::uint32_t kLineZ = 1002;
 
@@ -73,8 +75,9 @@ void sql_coordinate(sqlite3_context* context, int /*count*/, sqlite3_value** val
     sqlite3_result_double(context, (*point)[Axis]);
 }
 
-std::string insert_sql(const std::string& table, std::span<const std::string> columns) {
-  std::string names = "geom";
+std::string insert_sql(const Database& database, const std::string& table,
+                       std::span<const std::string> columns) {
+  std::string names = sql_name(geometry_column(database, table));
   std::string parameters = "?";
   for (const std::string& column : columns) {
     names += ", " + sql_name(column);
@@ -103,8 +106,14 @@ void register_functions(const Database& database) {
 std::optional<std::array<double, 3>> read_point(std::string_view geometry) {
   constexpr std::array<std::size_t, 8> envelope_bytes{0, 32, 48, 48, 64, 0, 0, 0};
   if (geometry.size() < kHeaderBytes || !geometry.starts_with("GP")) return std::nullopt;
-  const std::size_t start =
-      kHeaderBytes + envelope_bytes[(static_cast<unsigned char>(geometry[3]) >> 1U) & 7U];
+  std::size_t start = kHeaderBytes + envelope_bytes[(static_cast<unsigned char>(geometry[3]) >> 1U) & 7U];
+  // A GIS may save each point as a multipoint of one.
+  const std::size_t count_at = start + kWkbHeaderBytes;
+  if (geometry.size() > count_at + sizeof(std::uint32_t) &&
+      read_at<std::uint32_t>(geometry, start + 1, geometry[start] == 1) % 1000 == kMultiPoint &&
+      read_at<std::uint32_t>(geometry, count_at, geometry[start] == 1) == 1) {
+    start = count_at + sizeof(std::uint32_t);
+  }
   const std::size_t first = start + kWkbHeaderBytes;
   if (geometry.size() < first + 2 * sizeof(double)) return std::nullopt;
   const bool little = geometry[start] == 1;
@@ -139,7 +148,7 @@ void create_points(const Database& database, const std::string& table, const Crs
 
 void drop_points(const Database& database, const std::string& table) {
   database.run("DROP TABLE IF EXISTS " + sql_name(table));
-  database.run("DROP TABLE IF EXISTS " + sql_name("rtree_" + table + "_geom"));
+  database.run("DROP TABLE IF EXISTS " + sql_name("rtree_" + table + "_" + geometry_column(database, table)));
   for (const char* registry : {"gpkg_extensions", "gpkg_ogr_contents", "gpkg_data_columns",
                                "gpkg_metadata_reference", "gpkg_geometry_columns", "gpkg_contents"}) {
     if (database.has_table(registry)) {
@@ -150,8 +159,8 @@ void drop_points(const Database& database, const std::string& table) {
 
 void move_point(const Database& database, const std::string& table, std::int64_t fid,
                 std::span<const double> place) {
-  Statement update =
-      database.query(fmt::format("UPDATE {} SET geom = ? WHERE fid = {}", sql_name(table), fid));
+  Statement update = database.query(fmt::format("UPDATE {} SET {} = ? WHERE _rowid_ = {}", sql_name(table),
+                                                sql_name(geometry_column(database, table)), fid));
   std::string bytes;
   bind_point(update, bytes, srs_of(database, table), place);
   update.step();
@@ -160,7 +169,7 @@ void move_point(const Database& database, const std::string& table, std::int64_t
 Inserter::Inserter(const Database& database, const std::string& table, std::span<const std::string> columns)
     : database_(database),
       table_(table),
-      insert_(database.query(insert_sql(table, columns))),
+      insert_(database.query(insert_sql(database, table, columns))),
       srs_(srs_of(database, table)) {}
 
 void Inserter::set(std::size_t column, double number) { insert_.bind(static_cast<int>(column) + 2, number); }

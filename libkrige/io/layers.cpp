@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/json.hpp"
 #include "libkrige/io/styles.hpp"
 #include "libkrige/io/text.hpp"
@@ -29,8 +30,8 @@ std::vector<LayerColumn> columns_of(const Database& database, const std::string&
       "SELECT t.name, upper(t.type), c.unit, (SELECT name FROM pragma_table_info(?1) WHERE name = "
       "c.text_column) "
       "FROM pragma_table_info(?1) t LEFT JOIN krige_columns c ON c.layer = ?1 AND c.name = t.name "
-      "WHERE t.name NOT IN ('fid', 'geom') ORDER BY t.name = 'source', t.cid",
-      layer);
+      "WHERE NOT t.pk AND t.name COLLATE NOCASE NOT IN ('fid', ?2) ORDER BY t.name = 'source', t.cid",
+      layer, geometry_column(database, layer));
   while (rows.step()) {
     const bool numeric =
         is_among(rows[1].bytes(), "REAL DOUBLE FLOAT INTEGER INT MEDIUMINT SMALLINT TINYINT BOOLEAN");
@@ -100,16 +101,18 @@ Layer find_layer(const Store& store, const std::string& name) {
   std::vector<Layer> layers = list_layers(store);
   const bool has_holes = std::ranges::count(layers, LayerKind::holes, &Layer::kind) > 0;
   if (name.empty()) std::erase_if(layers, [](const Layer& layer) { return !layer.holds_samples(); });
+  std::vector<std::string> names;
+  for (const Layer& layer : layers) names.push_back(layer.name);
+  const auto found = name.empty() && !names.empty() ? names.size() - 1 : find_name(names, name);
+  const std::string trouble = found ? crs_trouble(store, layers[*found]) : rename_trouble(store);
+  if (!trouble.empty()) throw Error("{}", trouble);
+  if (found) return layers[*found];
   if (layers.empty() && has_holes) {
     throw Error("{0} has drillholes but no samples yet. Make some with: krige composite {0} --length L",
                 store.database().name());
   }
   if (layers.empty())
     throw Error("{0} has no samples. Add some with: krige import {0} FILE", store.database().name());
-  if (name.empty()) return layers.back();
-  std::vector<std::string> names;
-  for (const Layer& layer : layers) names.push_back(layer.name);
-  if (const auto found = find_name(names, name)) return layers[*found];
   throw Error("{} has no layer '{}'. Its layers are: {}", store.database().name(), name, listed(names));
 }
 
@@ -145,6 +148,7 @@ Layer create_layer(Store& store, const std::string& name, LayerKind kind, const 
   const Json record = Json::object({{"axes", frame.axes},
                                     {"input", crs_record(frame.input)},
                                     {"working", crs_record(frame.working)},
+                                    {"declared", declared_wkt(database, name)},
                                     {"mixed_units", frame.mixed_units}});
   database.run("INSERT INTO krige_layers VALUES (?, ?, ?, 0)", name, name_of(kind), record.dump());
   style::put(database, name,
@@ -199,6 +203,13 @@ std::vector<std::string> LayerWriter::prepare_columns(Store& store, const Layer&
   for (const Column& given : columns) {
     const auto found = find_name(present, given.name);
     LayerColumn column = found ? layer.columns[*found] : LayerColumn{given.name, given.numeric, given.unit};
+    if (!found && store.database()
+                      .query("SELECT 1 FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE", layer.name,
+                             column.name)
+                      .step()) {
+      throw Error("layer '{0}' needs the name '{1}' for itself. Give --rename {1}=NEW", layer.name,
+                  column.name);
+    }
     if (!found) added.push_back({column.name, column.numeric ? "REAL" : "TEXT"});
     Slot slot{column.numeric, names.size(), std::nullopt};
     names.push_back(column.name);

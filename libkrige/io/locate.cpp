@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/coordinate_columns.hpp"
 #include "libkrige/io/degrees.hpp"
-#include "libkrige/io/strays.hpp"
+#include "libkrige/io/stray_rows.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -117,40 +116,15 @@ void check_for_degrees(const Table& table, Located& located) {
   located.warnings.push_back(message + '.');
 }
 
-// Before the working CRS is chosen, which one such row would drag away from the rest.
-void leave_out_strays(const Table& table, Located& located) {
-  const Points all = std::exchange(located.points, {located.points.dims, {}});
-  // A site across the antimeridian only looks torn apart.
-  const bool in_degrees = located.crs.is_geographic();
-  std::vector<std::size_t> far = find_strays(all, 0, 1, 200, in_degrees ? 3 : 300'000);
-  std::erase_if(far, [&](std::size_t i) { return in_degrees && std::abs(all[i][0]) > 170; });
-  std::vector<std::size_t> at_zero = find_strays(all, 2, 2, 5, 100);
-  std::erase_if(at_zero, [&](std::size_t i) { return all[i][2] != 0; });
-  std::vector<std::string> examples;
-  std::size_t row = 0;
-  std::size_t i = 0;
-  table.for_each([&](const TableRow& cells) {
-    if (!located.has_place[row++]) return;
-    if (std::ranges::binary_search(far, i) || std::ranges::binary_search(at_zero, i)) {
-      located.has_place[row - 1] = false;
-      examples.push_back(fmt::format("line {} ({}, {}, {})", cells.line, all[i][0], all[i][1], all[i][2]));
-    } else {
-      located.points.push_back(all[i]);
-    }
-    ++i;
-  });
-  if (examples.empty()) return;
-  located.warnings.push_back(
-      fmt::format("{}: {} left out, impossibly far from the rest: {}. Look for a slipped digit, swapped x "
-                  "and y, or 0 for a "
-                  "blank. A place that is right can be added by itself, with --append.",
-                  table.file_name, counted(examples.size(), "row"), listed(examples, 5)));
-}
-
 void place_rows(const Table& table, const PointOptions& options, Located& located) {
   if (!located.crs.empty() && located.columns.size() < 2) throw UsageError("a CRS needs two coordinates");
   read_places(table, located);
-  if (options.leaves_out_strays && located.points.dims == 3) leave_out_strays(table, located);
+  // Before the working CRS is chosen, which one such row would drag away from the rest.
+  if (options.leaves_out_strays && located.points.dims == 3) {
+    leave_out_strays(table, located);
+  } else if (located.frame.axes.empty() && (options.coords.empty() || !located.crs.empty())) {
+    leave_out_zeros(table, located, located.crs);
+  }
   const bool bare = located.frame.axes.empty() || !located.crs.empty();
   if (bare && !located.crs.is_geographic() && lower(options.crs) != "none" && options.coords.empty()) {
     check_for_degrees(table, located);

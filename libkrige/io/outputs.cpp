@@ -9,8 +9,10 @@
 #include <set>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/store.hpp"
 #include "libkrige/io/styles.hpp"
+#include "libkrige/io/text.hpp"
 
 namespace krige {
 namespace {
@@ -79,6 +81,10 @@ void Outputs::check_target(const fs::path& target, Kind kind) const {
   if (is_protected(target) || is_project(target)) {
     throw Error("{} is an input or a project, and is never overwritten. Choose another name",
                 target.string());
+  }
+  if (const std::vector<std::string> layers = other_layers(target); !layers.empty()) {
+    throw Error("{} holds other layers, which would be lost: {}. Choose another name", target.string(),
+                listed(layers, 10));
   }
   if (!overwrite_)
     throw Error("{} already exists. Add --overwrite to replace it, or choose another name", target.string());

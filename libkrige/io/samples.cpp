@@ -6,6 +6,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/repeats.hpp"
 #include "libkrige/io/text.hpp"
 
@@ -86,7 +87,7 @@ RawRows read_rows(const Store& store, LoadedSamples& samples) {
   const Layer& layer = samples.layer;
   const std::size_t dims = layer.frame.dims();
   RawRows raw{{}, std::vector<LabelColumn>(query.labels.size())};
-  std::string select = "SELECT fid, geom";
+  std::string select = "SELECT _rowid_, " + sql_name(geometry_column(store.database(), layer.name));
   for (std::size_t axis = 3; axis < dims; ++axis) select += cell_sql(layer, samples.layer.frame.axes[axis]);
   if (!query.value.empty()) {
     select += cell_sql(layer, query.value);

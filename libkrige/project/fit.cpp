@@ -54,8 +54,9 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   const Transform& transform = model.transform;
   FlagList flags;
   flags.add("--value", query.value);
-  if (list_layers(store).size() > 1 && find_layer(store).name != query.layer)
-    flags.add("--layer", query.layer);
+  std::vector<Layer> layers = list_layers(store);
+  std::erase_if(layers, [](const Layer& layer) { return !layer.holds_samples(); });
+  if (layers.empty() || layers.back().name != query.layer) flags.add("--layer", query.layer);
   flags.add("--kernel", to_string(model.kernel));
   flags.add("--trend", word_for(model.trend.degree, kTrendNames));
   flags.add("--mean", model.trend.mean);

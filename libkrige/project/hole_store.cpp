@@ -3,6 +3,7 @@
 #include <map>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -18,11 +19,13 @@ void load_table(const Store& store, HoleTable table, StoredHoles& stored) {
   const std::array keys = key_columns(table);
   std::vector<std::string> wanted(keys.begin(), keys.end());
   wanted.insert(wanted.end(), kAddedHoleColumns.begin(), kAddedHoleColumns.end());
-  std::string select = find_name(present, "source") ? "SELECT fid, geom, source" : "SELECT fid, geom, NULL";
+  std::string select =
+      fmt::format("SELECT _rowid_, {}, {}", sql_name(geometry_column(store.database(), name)),
+                  find_name(present, "source") ? "source" : "NULL");
   for (const std::string& column : wanted)
     select += ", " + (find_name(present, column) ? sql_name(column) : "NULL");
   HoleTables& tables = stored.tables;
-  Statement rows = store.database().query(select + " FROM " + sql_name(name) + " ORDER BY fid");
+  Statement rows = store.database().query(select + " FROM " + sql_name(name) + " ORDER BY _rowid_");
   while (rows.step()) {
     stored.ids[static_cast<std::size_t>(table)].push_back(rows[0].integer());
     if (tables.sources.empty() || tables.sources.back() != rows[2].bytes())
@@ -107,7 +110,7 @@ StoredHoles load_holes(const Store& store) {
 void for_each_cell(const Store& store, HoleTable table, const LayerColumn& column,
                    const std::function<void(SqlValue)>& visit) {
   Statement rows = store.database().query(
-      fmt::format("SELECT {} FROM {} ORDER BY fid", column.cell_sql(), sql_name(layer_name(table))));
+      fmt::format("SELECT {} FROM {} ORDER BY _rowid_", column.cell_sql(), sql_name(layer_name(table))));
   while (rows.step()) visit(rows[0]);
 }
 

@@ -6,6 +6,8 @@
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/gis_edits.hpp"
+#include "libkrige/io/stray_rows.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/table_import.hpp"
@@ -26,6 +28,8 @@ Layer layer_to_extend(const Store& store, const std::string& name) {
   for (const Layer& layer : list_layers(store)) {
     if (layer.kind == LayerKind::samples) names.push_back(layer.name);
   }
+  if (const std::string trouble = rename_trouble(store); names.empty() && !trouble.empty())
+    throw Error("{}", trouble);
   if (names.empty())
     throw Error("{} has no samples to append to. Leave out --append", store.database().name());
   if (names.size() > 1)
@@ -46,6 +50,19 @@ std::string new_layer_name(const Store& store, const ImportOptions& options) {
     name = fmt::format("{}_{}", wanted, suffix);
   }
   return name;
+}
+
+Located locate_appended(const Store& store, const Table& table, const PointOptions& options,
+                        const Layer& layer) {
+  Located located = locate_in(table, options, layer.frame);
+  if (!layer.frame.mixed_units) leave_out_zeros(table, located, layer.frame.working);
+  Statement box = store.database().query(
+      "SELECT min_x, min_y, max_x, max_y FROM gpkg_contents WHERE table_name = ? COLLATE NOCASE AND min_x <= "
+      "max_x",
+      layer.name);
+  if (options.crs.empty() && table.crs.empty() && box.step())
+    require_near_layer(table, located, {box[0].number(), box[1].number(), box[2].number(), box[3].number()});
+  return located;
 }
 
 void store_rows(Job& job, const Table& table, const Located& located, const Layer& layer,
@@ -123,9 +140,10 @@ Result import_samples(Job& job, const ImportOptions& options) {
     layer.name = new_layer_name(store, options);
   }
   Table table(job.input(options.file), options.points.table);
-  rename_columns(table, options.renames);
-  Located located = options.append ? locate_in(table, options.points, layer.frame)
+  rename_columns(table, options.renames, options.append);
+  Located located = options.append ? locate_appended(store, table, options.points, layer)
                                    : locate_new(table, options.points, options.to_crs, options.value);
+  warn_of_strays(table, located);
   if (!options.value.empty()) require_column(table.names, options.value, table.file_name);
   free_reserved_names(table, layer, result);
   const std::size_t rows = located.points.size();

@@ -62,7 +62,7 @@ class HoleImport {
       std::erase_if(renames, [&](const std::string& text) {
         return !find_name(table.names, text.substr(0, text.find('=')));
       });
-      rename_columns(table, renames);
+      rename_columns(table, renames, options_.append);
     }
     if (files_.empty()) throw UsageError("give at least one of --collar, --survey, --assay and --geology");
     const HoleColumnNames& named = options_.columns;

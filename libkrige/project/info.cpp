@@ -4,6 +4,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/staleness.hpp"
@@ -13,6 +14,17 @@ namespace {
 
 // The basis that each model would have if it were used now, by its name in lower case.
 using Bases = std::map<std::string, std::string>;
+
+std::string layer_trouble(const Store& store, const Layer& layer) {
+  try {
+    if (std::string trouble = crs_trouble(store, layer); !trouble.empty()) return trouble;
+    return holes_were_edited(store, layer, layer.column_names())
+               ? "the drillhole tables have changed, so run composite again"
+               : "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
 
 void describe_layers(const Store& store, Result& result) {
   const std::vector<Layer> layers = list_layers(store);
@@ -27,8 +39,9 @@ void describe_layers(const Store& store, Result& result) {
                layer.name == default_layer ? " (default)" : "");
     result.say("    coordinates: {}", frame_text(layer.frame));
     result.say("    columns: {}", listed(layer.column_names(), 30));
-    const bool stale = holes_were_edited(store, layer, layer.column_names());
-    if (stale) result.say("    stale: the drillhole tables have changed, so run composite again");
+    const std::string trouble = layer_trouble(store, layer);
+    const bool stale = !trouble.empty();
+    if (stale) result.say("    stale: {}", trouble);
     Json sources = Json::array();
     for (const StoredImport& import : imports) {
       if (import.layer != layer.name) continue;
@@ -49,6 +62,8 @@ void describe_layers(const Store& store, Result& result) {
     all.push(entry);
   }
   result.json.set("layers", all);
+  if (const std::string trouble = rename_trouble(store); default_layer.empty() && !trouble.empty())
+    result.warn({trouble});
 }
 
 Bases describe_models(const Store& store, Result& result) {

@@ -1,6 +1,7 @@
 #include "libkrige/project/staleness.hpp"
 
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/gis_edits.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/hole_store.hpp"
 
@@ -17,7 +18,9 @@ std::uint64_t with_cell(std::uint64_t hash, SqlValue cell) {
 void hash_hole_table(const Store& store, HoleTable table, const std::string& domain,
                      std::span<const std::string> grades, std::vector<std::uint64_t>& hashes) {
   const Layer layer = find_layer(store, layer_name(table));
-  std::string select = table == HoleTable::collar ? "SELECT geom" : "SELECT NULL";
+  std::string select = table == HoleTable::collar
+                           ? "SELECT " + sql_name(geometry_column(store.database(), layer.name))
+                           : "SELECT NULL";
   std::vector<std::size_t> slots;
   const auto add = [&](const std::string& name, std::size_t slot) {
     if (!find_name(layer.column_names(), name)) return;
@@ -28,7 +31,7 @@ void hash_hole_table(const Store& store, HoleTable table, const std::string& dom
   for (const std::string& added : std::span(kAddedHoleColumns).subspan(1)) add(added, 0);
   if (table >= HoleTable::assay) add(domain, 0);
   for (std::size_t g = 0; g < grades.size() && table == HoleTable::assay; ++g) add(grades[g], g + 1);
-  Statement rows = store.database().query(select + " FROM " + sql_name(layer.name) + " ORDER BY fid");
+  Statement rows = store.database().query(select + " FROM " + sql_name(layer.name) + " ORDER BY _rowid_");
   while (rows.step()) {
     if (const auto place = geopackage::read_point(rows[0].bytes()))
       hashes[0] = hash_bytes(place->data(), sizeof(*place), hashes[0]);

@@ -20,16 +20,31 @@ bool is_same_unit(const std::string& first, const std::string& second) {
   return a->converts_to(*b) && a->parts_per_billion == b->parts_per_billion;
 }
 
+void keep_named_unit(Table& table, std::size_t column, const std::string& new_name) {
+  const std::string& name = table.names[column];
+  const Unit* stated = unit_in(name);
+  if (stated == nullptr || !table.columns[column].unit.empty()) return;
+  if (const Unit* wanted = unit_in(new_name); wanted != nullptr && !is_same_unit(name, new_name)) {
+    throw Error(
+        "{}: column '{}' is in {}, but '{}' is in {}, and --rename does not convert. Convert the column in "
+        "the file, or leave out --rename to keep it apart",
+        table.file_name, name, stated->name, new_name, wanted->name);
+  }
+  if (stated->is_grade()) table.columns[column].unit = stated->name;
+}
+
 }  // namespace
 
-void rename_columns(Table& table, const std::vector<std::string>& renames) {
+void rename_columns(Table& table, const std::vector<std::string>& renames, bool appending) {
   std::vector<std::string> names = table.names;
   for (const std::string& rename : renames) {
     const std::size_t equals = rename.find('=');
     if (equals == std::string::npos || equals + 1 == rename.size()) {
       throw UsageError("--rename takes OLD=NEW, not '{}'", rename);
     }
-    names[table.column(rename.substr(0, equals))] = rename.substr(equals + 1);
+    const std::size_t column = table.column(rename.substr(0, equals));
+    names[column] = rename.substr(equals + 1);
+    if (appending) keep_named_unit(table, column, names[column]);
   }
   for (std::size_t i = 0; i < names.size() && !renames.empty(); ++i) {
     if (find_name(names, names[i]) != i)

@@ -10,8 +10,8 @@
 /// The steps from a user's table to a layer that samples and drillholes share.
 namespace krige {
 
-/// Each is OLD=NEW.
-void rename_columns(Table& table, const std::vector<std::string>& renames);
+/// Each is OLD=NEW. When `appending`, a unit that the old name states stays with the column.
+void rename_columns(Table& table, const std::vector<std::string>& renames, bool appending);
 
 /// Renames the columns whose names the layer needs.
 void free_reserved_names(Table& table, const Layer& layer, Result& result);
