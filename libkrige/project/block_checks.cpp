@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/block_quality.hpp"
 #include "libkrige/estimate/domains.hpp"
 #include "libkrige/io/text.hpp"
@@ -19,11 +20,10 @@ Json check_record(const MeanCheck& check) {
                        {"standard_error", check.error}});
 }
 
-bool differs(const MeanCheck& check) { return std::abs(check.difference()) > kMostDifference; }
-
-// A part of the deposit rests on a few holes, so their own scatter must not raise the alarm.
-bool differs_clearly(const MeanCheck& check) {
-  return differs(check) && check.error > 0 && std::abs(check.estimate - check.declustered) > 2 * check.error;
+/// A share of a mean near zero says nothing, so values of both signs must also differ by a share of their
+/// scatter.
+double least_difference(const std::vector<double>& values) {
+  return std::ranges::min(values) < 0 ? kMostDifference * std::sqrt(variance_of(values)) : 0;
 }
 
 std::string check_text(const MeanCheck& check) {
@@ -38,7 +38,19 @@ struct MeanChecker {
   std::span<const double> means, nearest;
   Result& result;
   const Sites& sites = blocks.sites;
+  double least = least_difference(model.samples.values);
   std::vector<std::string> doubts{};
+
+  [[nodiscard]] bool differs(const MeanCheck& check) const {
+    return std::abs(check.difference()) > kMostDifference &&
+           std::abs(check.estimate - check.declustered) > least;
+  }
+
+  // A part of the deposit rests on a few holes, so their own scatter must not raise the alarm.
+  [[nodiscard]] bool differs_clearly(const MeanCheck& check) const {
+    return differs(check) && check.error > 0 &&
+           std::abs(check.estimate - check.declustered) > 2 * check.error;
+  }
 
   [[nodiscard]] MeanCheck check_of(std::span<const Index> rows) const {
     return check_mean(model.samples, means, nearest, rows);
