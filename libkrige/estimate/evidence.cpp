@@ -32,7 +32,7 @@ constexpr double kAnchorMargin = 0.03;
 
 }  // namespace
 
-Evidence::Evidence(Model given_model, const Samples& samples, bool exact)
+Evidence::Evidence(Model given_model, const Samples& samples, bool exact, bool wants_anchors)
     : model(checked(std::move(given_model), samples.sites)),
       ordered(samples),
       observations(ordered, model),
@@ -46,8 +46,8 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact)
   if (exact) return;
 
   sample_search.emplace(metric.apply(sites.places));
-  const bool has_anchors =
-      sites.dims() <= kMostTiledDims && !model.kernel.is_noise() && ordered.place_count() > 1;
+  const bool has_anchors = wants_anchors && sites.dims() <= kMostTiledDims && !model.kernel.is_noise() &&
+                           ordered.place_count() > 1;
   anchor_search.emplace(
       has_anchors
           ? place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal())

@@ -11,7 +11,7 @@ namespace krige {
 
 /// A model laid over the samples' places: all that a posterior needs but the values.
 struct Evidence {
-  Evidence(Model given_model, const Samples& samples, bool exact);
+  Evidence(Model given_model, const Samples& samples, bool exact, bool wants_anchors);
 
   Model model;
   OrderedSamples ordered;

@@ -189,8 +189,8 @@ Posterior::Posterior(const Model& model, const Samples& samples, const Posterior
   if (options.exact) require_exact_is_feasible(samples.size());
   const bool exact =
       options.exact || samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
-  state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact), std::nullopt,
-                                   *options.team, options.progress);
+  state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact, options.reaches_gaps),
+                                   std::nullopt, *options.team, options.progress);
 }
 
 Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {

@@ -22,6 +22,9 @@ struct PosteriorOptions {
   Progress progress{};
   /// If several processes make the same posterior, they share the work of its global part.
   Team* team = &Team::alone();
+  /// Off, the global part is the trend alone. That is sooner solved, and enough for targets that are
+  /// scattered among the samples as those are among themselves.
+  bool reaches_gaps = true;
 };
 
 /// For each target, in the transform's units.

@@ -104,7 +104,10 @@ Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const ModelRec
       return options.refit && (!has_domains || supports_own_model(known)) ? fit(known, record.request).model
                                                                           : stored;
     };
-    return cross_validate(model_for, own, folds, {options.model.exact, progress});
+    // Places that are dealt at random leave no gaps, but holes and blocks of ground do.
+    const bool leaves_gaps = scheme.name != "folds" || !own.groups.empty();
+    return cross_validate(model_for, own, folds,
+                          {.exact = options.model.exact, .progress = progress, .reaches_gaps = leaves_gaps});
   });
 }
 
