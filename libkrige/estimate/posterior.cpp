@@ -1,11 +1,11 @@
 #include "libkrige/estimate/posterior.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/far_blocks.hpp"
+#include "libkrige/estimate/joint_members.hpp"
 #include "libkrige/estimate/kriging_system.hpp"
 #include "libkrige/estimate/patches.hpp"
 #include "libkrige/model/exact_solver.hpp"
@@ -15,11 +15,6 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kPanel = Matrix::kPanel;
-
-/// The most samples in the system for a joint covariance: about a tenth of a second to factor.
-constexpr std::size_t kMostJointSamples = 3000;
-/// Samples down a hole say much the same, so fewer stand for them.
-constexpr std::size_t kMostJointSamplesInHoles = 900;
 
 /// What is asked of each system.
 struct Question {
@@ -49,47 +44,6 @@ void answer(const KrigingSystem& system, const Question& question, std::span<con
       if (with_lagrange) *out++ = system.lagrange(terms, rows[first + j], projection, j);
     }
   }
-}
-
-/// The samples and anchors near any of the places, in rising order.
-std::vector<Index> members_near(const Evidence& evidence, const Points& places) {
-  std::vector<Index> members;
-  if (places.empty()) return members;
-  const auto make_worker = [] {
-    return [](Patch& patch, std::span<const Index> own) { patch.targets.assign(own.begin(), own.end()); };
-  };
-  for (const Patch& patch : work_on_patches(evidence, places, make_worker)) {
-    members.insert(members.end(), patch.targets.begin(), patch.targets.end());
-  }
-  std::sort(members.begin(), members.end());
-  members.erase(std::unique(members.begin(), members.end()), members.end());
-  return members;
-}
-
-/// Leaves about `most` samples at most, and says how many. Multiples of the golden ratio spread them evenly,
-/// and keep the same ones in overlapping systems, which must agree.
-std::size_t thin_samples(const Evidence& evidence, std::size_t most, std::vector<Index>& members) {
-  const auto is_sample = [&](Index i) { return i < evidence.ordered.size(); };
-  const auto samples = static_cast<std::size_t>(std::ranges::count_if(members, is_sample));
-  return samples - std::erase_if(members, [&](Index i) {
-           const double turns = i * std::numbers::phi;
-           return is_sample(i) &&
-                  (turns - std::floor(turns)) * static_cast<double>(samples) >= static_cast<double>(most);
-         });
-}
-
-/// A sample left out near the focus would leave doubt there that is long settled, so those come first.
-std::vector<Index> members_around(const Evidence& evidence, const Points& focus, const Points& others) {
-  const std::size_t most =
-      evidence.ordered.crowding_groups.empty() ? kMostJointSamples : kMostJointSamplesInHoles;
-  std::vector<Index> inner = members_near(evidence, focus);
-  std::vector<Index> outer;
-  std::ranges::set_difference(members_near(evidence, others), inner, std::back_inserter(outer));
-  const std::size_t kept = std::min(thin_samples(evidence, most, inner), most);
-  thin_samples(evidence, std::max(most - kept, most / 3), outer);
-  std::vector<Index> members;
-  std::ranges::merge(inner, outer, std::back_inserter(members));
-  return members;
 }
 
 std::vector<Index> rows_with_a_place(const Points& places) {

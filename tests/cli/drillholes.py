@@ -14,6 +14,7 @@ EXAMPLE_FLAGS = [
     for word in (f"--{name}", EXAMPLE / f"{name}.csv")
 ]
 KERNEL = "exponential(sill=0.1, length=60) + nugget(sill=0.02)"
+EVEN_BLOCKS = "--size", "50,50,10", "--extent", "1000,2000,400,1150,2150,600", "--out", "b.csv"
 HEADERS = {
     "collar": "hole,x,y,z",
     "survey": "hole,depth,azimuth,dip",
@@ -55,6 +56,12 @@ def read(file):
         except ValueError:
             columns[name] = np.array(column)
     return columns
+
+
+def stencil(size, azimuth=0):
+    east, north, up = (((np.array(list(np.ndindex(4, 4, 2))) + 0.5) / [4, 4, 2] - 0.5) * size).T
+    cosine, sine = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
+    return np.c_[east * cosine + north * sine, north * cosine - east * sine, up]
 
 
 def example(krige, *fit_flags, project="mine.gpkg"):
