@@ -104,7 +104,6 @@ bool is_limits_label(std::string_view cell) {
 }
 
 bool is_summary_label(std::string_view cell) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   if (cell.size() < 3 || cell.size() > 20 || std::ranges::any_of(cell, is_digit)) return false;
   const std::vector<std::string> words = words_of(cell);
   if (words.empty()) return false;

@@ -5,6 +5,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/column_names.hpp"
+#include "libkrige/io/text.hpp"
 
 namespace krige {
 
@@ -24,7 +25,7 @@ void ColumnSurvey::add(std::string_view cell, std::size_t line) {
      : value.kind == Kind::above ? counts.above
      : value.kind == Kind::text  ? counts.texts
                                  : counts.missing);
-  const bool all_digits = std::ranges::all_of(cell, [](char c) { return c >= '0' && c <= '9'; });
+  const bool all_digits = std::ranges::all_of(cell, is_digit);
   has_non_integer |= !all_digits && !(cell.front() == '-' && value.with_point == value.with_comma);
   has_hundreds |= all_digits && cell.size() == 3;
   has_padded |= all_digits && ((cell.size() > 1 && cell.front() == '0') || value.with_point > 0x1p53 - 1);

@@ -26,8 +26,6 @@ constexpr std::string_view kGradeWords =
 constexpr std::string_view kSignedWords =
     "log ln log10 anomaly anom residual resid res diff change delta error score nscore ns clr ilr alr std";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 std::size_t group_mark_length(std::string_view text, char group) {
   if (text.front() == group || text.front() == ' ' || text.front() == '\'') return 1;
   for (const std::string_view mark : {"\u00a0", "\u202f", "\u2009", "\u2019"}) {

@@ -63,9 +63,7 @@ void check_row(Cells cells, std::size_t line, std::size_t width, char delimiter)
 
 // Files that were pasted together repeat their header, which is harmless only if it is the same.
 void check_second_header(Cells cells, std::size_t line, std::span<const std::string> names) {
-  const auto starts_with_digit = [](std::string_view cell) {
-    return !cell.empty() && cell[0] >= '0' && cell[0] <= '9';
-  };
+  const auto starts_with_digit = [](std::string_view cell) { return !cell.empty() && is_digit(cell[0]); };
   if (std::ranges::any_of(cells, starts_with_digit)) return;
   std::size_t known = 0;
   bool differs = false;

@@ -39,7 +39,7 @@ std::string_view trimmed(std::string_view text) {
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words(1);
   for (const char c : lower(name)) {
-    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 128) {
+    if ((c >= 'a' && c <= 'z') || is_digit(c) || static_cast<unsigned char>(c) >= 128) {
       words.back() += c;
     } else if (!words.back().empty()) {
       words.emplace_back();

@@ -10,6 +10,8 @@
 
 namespace krige {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// In lower case, for ASCII letters: the rule by which SQLite compares names.
 std::string lower(std::string_view text);
 

@@ -5,6 +5,8 @@
 
 namespace krige {
 
+constexpr double kGramsInATroyOunce = 31.1034768;
+
 /// A unit that may stand beside a number in a cell.
 struct Unit {
   std::string_view name;

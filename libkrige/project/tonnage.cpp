@@ -13,7 +13,7 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kMostCutoffs = 1000;
-constexpr double kTroyOuncesInATonne = 1e6 / 31.1034768;
+constexpr double kTroyOuncesInATonne = 1e6 / kGramsInATroyOunce;
 
 // 0 if it is unknown.
 double coordinate_metres(const OpenModel& model, const std::string& given, Result& result) {
