@@ -151,11 +151,18 @@ MeanCheck check_mean(const Samples& samples, std::span<const double> estimates,
     weights[static_cast<Index>(nearest[block])] += share;
   }
   for (Index i = 0; i < weights.size(); ++i) check.declustered += weights[i] * samples.values[i];
-  std::map<Index, double> pulls;
+  std::map<int, double> holes;
+  double squares = 0;
   for (Index i = 0; i < weights.size(); ++i) {
-    if (weights[i] > 0) pulls[group_of(samples, i)] += weights[i] * (samples.values[i] - check.declustered);
+    const double pull = weights[i] * (samples.values[i] - check.declustered);
+    if (samples.groups.empty()) {
+      squares += pull * pull;
+    } else if (weights[i] > 0) {
+      holes[samples.groups[i]] += pull;
+    }
   }
-  for (const auto& [group, pull] : pulls) check.error = std::hypot(check.error, pull);
+  for (const auto& [hole, pull] : holes) squares += pull * pull;
+  check.error = std::sqrt(squares);
   return check;
 }
 

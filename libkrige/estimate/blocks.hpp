@@ -14,9 +14,6 @@ Points block_stencil(std::span<const double> size, std::span<const std::size_t> 
 /// The usual `counts`: 4 along each side, but 2 up a 3D block.
 std::vector<std::size_t> default_block_points(std::size_t dims);
 
-/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
-Points four_points_like(const Points& stencil);
-
 /// The rows of the places, so ordered that any long run of them lies together in plan.
 std::vector<Index> rows_by_plan_tile(const Points& places);
 
@@ -25,8 +22,8 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows);
 
 /// The average over each block, in the data's units. The nugget averages out of the variance. Under a
 /// transform the mean averages the points' back-transformed means, nugget included, and the variance follows
-/// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5). Unless the solve is exact,
-/// four points stand for all those of a block with no sample near it.
+/// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5). Unless the solve is exact, four
+/// points stand for all those of a block where they can: see `CoarseBlocks::needing_all_points`.
 struct BlockEstimates {
   /// With no stencil, each place is a block of one point.
   BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality = false);
@@ -38,7 +35,8 @@ struct BlockEstimates {
   std::vector<double> sample_variance;
 
  private:
-  void back_transform(const Posterior& posterior, const Sites& blocks, std::span<const Index> rows);
+  /// Gives these blocks their means and variances from `points`, of which each has the same number in turn.
+  void back_transform(const Transform& transform, std::span<const Index> rows, Gaussians points);
 };
 
 }  // namespace krige

@@ -59,4 +59,14 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, bool w
     variances.push_back(variance + anchor_noise);
 }
 
+bool Evidence::factor(std::span<const Index> members, double jitter, Layout& layout, Matrix& out) const {
+  covariance.lay_out(sites, members, layout);
+  std::vector<double> diagonal = pick(variances, members);
+  for (std::size_t i = 0; i < members.size() && jitter > 0; ++i)
+    diagonal[i] +=
+        jitter * (diagonal[i] - (members[i] < ordered.size() ? observations.noise_of(members[i]) : 0));
+  covariance.among(layout, diagonal.data(), out);
+  return cholesky(out);
+}
+
 }  // namespace krige

@@ -34,6 +34,8 @@ struct Evidence {
   mutable std::atomic<double> jitter_used;
 
   [[nodiscard]] std::size_t anchor_count() const { return sites.size() - ordered.size(); }
+  /// The Cholesky factor for some of `sites`, and their layout. False if they are singular with this jitter.
+  [[nodiscard]] bool factor(std::span<const Index> members, double jitter, Layout& layout, Matrix& out) const;
   /// Calls `attempt(jitter)` with the model's jitter, then with larger ones, until it says that it succeeded.
   template <typename Attempt>
   void with_least_jitter(const Attempt& attempt) const {

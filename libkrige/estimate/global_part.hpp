@@ -14,8 +14,8 @@ struct GlobalPart {
   [[nodiscard]] bool solve(Matrix precision, const Matrix& pull);
 };
 
-/// From all samples. The anchors have their exact prior. Each sample is conditioned on its nearest anchors
-/// and its nearest earlier samples, which gives a valid joint distribution at a cost in step with the
+/// From all samples. The anchors have their exact prior. Each huddle of samples is conditioned on its nearest
+/// anchors and its nearest earlier samples, which gives a valid joint distribution at a cost in step with the
 /// samples. All of the team must call it, and each gets the same answer as one process would.
 GlobalPart solve_global_part(const Evidence& evidence, const Observations& observations, Team& team,
                              const Progress& progress);

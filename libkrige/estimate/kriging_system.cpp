@@ -2,23 +2,14 @@
 
 #include <array>
 
-#include "libkrige/estimate/far_blocks.hpp"
-
 namespace krige {
 
 void KrigingSystem::factor(std::span<const Index> members) {
   members_.assign(members.begin(), members.end());
   samples_ = static_cast<std::size_t>(std::count_if(
       members.begin(), members.end(), [&](Index member) { return member < observations_->size(); }));
-  evidence_->covariance.lay_out(evidence_->sites, members, layout_);
-  evidence_->with_least_jitter([&](double jitter) {
-    std::vector<double> diagonal = pick(evidence_->variances, members);
-    for (std::size_t i = 0; i < members.size() && jitter > 0; ++i) {
-      diagonal[i] += jitter * (diagonal[i] - (i < samples_ ? observations_->noise_of(members[i]) : 0));
-    }
-    evidence_->covariance.among(layout_, diagonal.data(), factor_);
-    return cholesky(factor_);
-  });
+  evidence_->with_least_jitter(
+      [&](double jitter) { return evidence_->factor(members, jitter, layout_, factor_); });
 }
 
 GlobalPart KrigingSystem::own_trend() const {
@@ -85,18 +76,19 @@ void KrigingSystem::condition_on(const GlobalPart& global) {
 }
 
 void KrigingSystem::project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
-                            Projection& out, const FarBlocks* far) const {
+                            Projection& out) const {
+  evidence_->covariance.lay_out(targets, rows, out.layout);
+  evidence_->covariance.between(layout_, out.layout, out.explained);
+  explain(terms, rows, out);
+}
+
+void KrigingSystem::explain(std::span<const double> terms, std::span<const Index> rows,
+                            Projection& out) const {
   const std::size_t count = observations_->basis.size();
   thread_local Matrix basis;
   basis.zero(count, rows.size());
   for (std::size_t k = 0; k < count; ++k) {
     for (std::size_t j = 0; j < rows.size(); ++j) basis(k, j) = terms[rows[j] * count + k];
-  }
-  if (far != nullptr && far->suits(std::span(members_).first(samples_))) {
-    far->covariance(members_, layout_, rows, out.explained);
-  } else {
-    evidence_->covariance.lay_out(targets, rows, out.layout);
-    evidence_->covariance.between(layout_, out.layout, out.explained);
   }
   whiten(factor_, out.explained);
 

@@ -4,8 +4,6 @@
 
 namespace krige {
 
-class FarBlocks;
-
 /// Targets as one system sees them, a column each. The posterior covariance of two is their prior covariance,
 /// less the dot product of their `explained`, plus those of their `trend_doubt` and `anchor_doubt`.
 struct Projection {
@@ -30,10 +28,14 @@ class KrigingSystem {
   /// Follows `factor`.
   void condition_on(const GlobalPart& global);
 
-  /// `terms` holds the trend's terms at all of `targets`, row by row. With `far`, `rows` are at most a panel,
-  /// and their layout is not kept.
+  [[nodiscard]] std::span<const Index> members() const { return members_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+  /// `terms` holds the trend's terms at all of `targets`, row by row.
   void project(const Sites& targets, std::span<const double> terms, std::span<const Index> rows,
-               Projection& out, const FarBlocks* far = nullptr) const;
+               Projection& out) const;
+  /// Finishes a projection whose `explained` holds the targets' covariances with the members.
+  void explain(std::span<const double> terms, std::span<const Index> rows, Projection& out) const;
   /// The posterior covariance of up to a panel of projected targets with `many`. Their kriging weights are
   /// found once, which spares each of the many its own solve.
   [[nodiscard]] Matrix covariance_with_many(const Projection& few, const Sites& many,

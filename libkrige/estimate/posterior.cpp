@@ -4,47 +4,15 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
-#include "libkrige/estimate/far_blocks.hpp"
 #include "libkrige/estimate/joint_members.hpp"
-#include "libkrige/estimate/kriging_system.hpp"
 #include "libkrige/estimate/patches.hpp"
+#include "libkrige/estimate/question.hpp"
 #include "libkrige/model/exact_solver.hpp"
-#include "libkrige/simd/panels.hpp"
 
 namespace krige {
 namespace {
 
 constexpr std::size_t kPanel = Matrix::kPanel;
-
-/// What is asked of each system.
-struct Question {
-  const Sites& targets;
-  std::vector<double> terms;  ///< The trend's, at each target.
-  std::optional<FarBlocks> far;
-  bool with_lagrange;
-};
-
-/// For each of `rows`: a mean for each response, then the change from the prior variance, and then, if it is
-/// wanted, the covariance of the estimate with its own error: ordinary kriging's Lagrange multiplier.
-void answer(const KrigingSystem& system, const Question& question, std::span<const Index> rows, double* out) {
-  const auto& [targets, terms, far, with_lagrange] = question;
-  thread_local Projection projection;
-  for (std::size_t first = 0; first < rows.size(); first += kPanel) {
-    const std::size_t count = std::min(kPanel, rows.size() - first);
-    system.project(targets, terms, rows.subspan(first, count), projection, far ? &*far : nullptr);
-    std::array<double, kPanel> change{};
-    simd::add_column_squares(-1, projection.explained.panel(0), projection.explained.rows(), change.data());
-    for (const Matrix* doubt : {&projection.trend_doubt, &projection.anchor_doubt}) {
-      simd::add_column_squares(1, doubt->panel(0), doubt->rows(), change.data());
-    }
-    for (std::size_t j = 0; j < count; ++j) {
-      for (std::size_t response = 0; response < projection.means.rows(); ++response)
-        *out++ = projection.means(response, j);
-      *out++ = change[j];
-      if (with_lagrange) *out++ = system.lagrange(terms, rows[first + j], projection, j);
-    }
-  }
-}
 
 std::vector<Index> rows_with_a_place(const Points& places) {
   std::vector<Index> rows;
@@ -80,55 +48,46 @@ struct Posterior::State {
     whole->condition_on(parent->global);
   }
 
-  [[nodiscard]] std::vector<double> terms_at(const Sites& targets) const {
-    const TrendBasis& basis = observations.basis;
-    basis.check(targets);
-    if (!targets.directions.empty()) require_slopes(evidence->model.kernel);
-    std::vector<double> terms(targets.size() * basis.size());
-    parallel_chunks(targets.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) basis.evaluate(targets, i, terms.data() + i * basis.size());
-    });
-    return terms;
-  }
+  struct Answers {
+    Question question;
+    std::vector<double> numbers;
 
-  /// As `answer` gives them, for all targets.
-  [[nodiscard]] std::vector<double> answers(const Sites& targets, bool with_lagrange = false) const {
-    const std::size_t width = observations.responses + (with_lagrange ? 2 : 1);
-
-    if (!is_finite_place(targets.places.coordinates)) {
-      const std::vector<Index> rows = rows_with_a_place(targets.places);
-      const std::vector<double> known = answers(targets.subset(rows), with_lagrange);
-      std::vector<double> all(targets.size() * width, NAN);
-      for (std::size_t i = 0; i < rows.size(); ++i)
-        std::copy_n(&known[i * width], width, &all[rows[i] * width]);
-      return all;
+    [[nodiscard]] const double* operator[](std::size_t target) const {
+      return &numbers[target * question.width()];
     }
-    const Question question{targets, terms_at(targets), FarBlocks::of(*evidence, targets), with_lagrange};
-    std::vector<double> all(targets.size() * width);
-    if (whole) {
+  };
+
+  [[nodiscard]] Answers answers(const Sites& targets, bool with_lagrange = false,
+                                bool with_points = false) const {
+    Answers all{Question(*evidence, targets, observations.responses, with_lagrange, with_points), {}};
+    const Question& question = all.question;
+    const std::size_t width = question.width();
+    const bool has_blanks = !is_finite_place(targets.places.coordinates);
+    all.numbers.resize(targets.size() * width, has_blanks ? NAN : 0);
+    if (has_blanks) {
+      const std::vector<Index> rows = rows_with_a_place(targets.places);
+      const Sites placed = targets.subset(rows);
+      const Answers known = answers(placed, with_lagrange, with_points);
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        std::copy_n(known[i], width, &all.numbers[rows[i] * width]);
+    } else if (whole) {
       const std::vector<Index> rows = all_rows(targets.size());
       parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
-        answer(*whole, question, std::span(rows).subspan(begin, end - begin), &all[begin * width]);
+        question.put_to(*whole, std::span(rows).subspan(begin, end - begin), &all.numbers[begin * width]);
       });
     } else if (targets.size() > 0) {
-      blend_patches(question, all);
+      const auto make_worker = [&] {
+        return [&, system = KrigingSystem(*evidence, observations)](Patch& patch,
+                                                                    std::span<const Index> members) mutable {
+          system.factor(members);
+          system.condition_on(global);
+          patch.answers.resize(patch.targets.size() * width);
+          question.put_to(system, patch.targets, patch.answers.data());
+        };
+      };
+      blend(work_on_patches(*evidence, targets.places, make_worker), width, all.numbers);
     }
     return all;
-  }
-
-  void blend_patches(const Question& question, std::vector<double>& all) const {
-    const Sites& targets = question.targets;
-    const std::size_t width = all.size() / targets.size();
-    const auto make_worker = [&] {
-      return [&, system = KrigingSystem(*evidence, observations)](Patch& patch,
-                                                                  std::span<const Index> members) mutable {
-        system.factor(members);
-        system.condition_on(global);
-        patch.answers.resize(patch.targets.size() * width);
-        answer(system, question, patch.targets, patch.answers.data());
-      };
-    };
-    blend(work_on_patches(*evidence, targets.places, make_worker), width, all);
   }
 
   std::shared_ptr<const State> parent;  ///< Of one that serves only some places.
@@ -147,21 +106,21 @@ Posterior::Posterior(const Model& model, const Samples& samples, const Posterior
                                    std::nullopt, *options.team, options.progress);
 }
 
-Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
-  const std::vector<double> answers = state_->answers(targets, with_quality);
+Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints* four_points) const {
+  const State::Answers answers = state_->answers(targets, with_quality, four_points != nullptr);
   const std::size_t responses = state_->observations.responses;
-  const std::size_t width = responses + (with_quality ? 2 : 1);
+  const double level = state_->observations.level;
   const Covariance& covariance = state_->evidence->covariance;
   Gaussians result{std::vector<double>(targets.size()), covariance.variances(targets, false),
                    covariance.variances(targets, true)};
   if (with_quality) result.slope = result.efficiency = result.mean;
   parallel_chunks(targets.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      result.mean[i] = answers[i * width] + (targets.is_gradient(i) ? 0 : state_->observations.level);
+      result.mean[i] = answers[i][0] + (targets.is_gradient(i) ? 0 : level);
       result.nugget[i] -= result.variance[i];
-      const double explained = -answers[i * width + responses];
+      const double explained = -answers[i][responses];
       if (with_quality) {
-        const double lagrange = answers[i * width + responses + 1];
+        const double lagrange = answers[i][responses + 1];
         const double spread = explained + 2 * lagrange;  // The variance of the estimate.
         result.slope[i] = spread > 0 ? (explained + lagrange) / spread : 1;
         result.efficiency[i] = result.variance[i] > 0 ? explained / result.variance[i] : 0;
@@ -169,13 +128,29 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality) const {
       result.variance[i] = std::max(result.variance[i] - explained, 0.0);
     }
   });
+  if (four_points == nullptr || !answers.question.coarse()) return result;
+
+  const Sites any_point{targets.stencil};
+  const double sill = covariance.variances(any_point, false)[0];
+  const std::size_t count = kCoarsePoints * targets.size();
+  four_points->too_few = answers.question.coarse()->needing_all_points();
+  Gaussians& points = four_points->gaussians;
+  points = {std::vector<double>(count), std::vector<double>(count),
+            std::vector(count, covariance.variances(any_point, true)[0] - sill)};
+  parallel_chunks(count, 1 << 15, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const double* answer = answers[i / kCoarsePoints] + answers.question.start_of_point(i % kCoarsePoints);
+      points.mean[i] = answer[0] + level;
+      points.variance[i] = std::max(sill + answer[responses], 0.0);
+    }
+  });
   return result;
 }
 
 Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   const Evidence& evidence = *state_->evidence;
-  const std::vector<double> a_terms = state_->terms_at(a);
-  const std::vector<double> b_terms = state_->terms_at(b);
+  const std::vector<double> a_terms = terms_at(evidence, a);
+  const std::vector<double> b_terms = terms_at(evidence, b);
   if (a.size() == 0 || b.size() == 0) return {a.size(), b.size()};
   Points places = a.places;
   places.push_back(b.places.coordinates);
@@ -202,7 +177,7 @@ Posterior Posterior::around(const Points& focus, const Points& others) const {
 }
 
 std::vector<double> Posterior::trend(const Sites& targets) const {
-  const std::vector<double> terms = state_->terms_at(targets);
+  const std::vector<double> terms = terms_at(*state_->evidence, targets);
   const std::size_t count = state_->observations.basis.size();
   std::vector<double> values(targets.size());
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -229,13 +204,13 @@ Posterior Posterior::with_values(const Matrix& values, Team& team) const {
 }
 
 Matrix Posterior::means(const Sites& targets) const {
-  const std::vector<double> answers = state_->answers(targets);
+  const State::Answers answers = state_->answers(targets);
   const std::size_t responses = state_->observations.responses;
   Matrix result(responses, targets.size());
   parallel_chunks(targets.size(), 32 * kPanel, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const double level = targets.is_gradient(i) ? 0 : state_->observations.level;
-      for (std::size_t j = 0; j < responses; ++j) result(j, i) = level + answers[i * (responses + 1) + j];
+      for (std::size_t j = 0; j < responses; ++j) result(j, i) = level + answers[i][j];
     }
   });
   return result;

@@ -37,6 +37,12 @@ struct Gaussians {
   std::vector<double> slope{}, efficiency{};
 };
 
+/// Of blocks that are kriged through four points each.
+struct FourPoints {
+  Gaussians gaussians;         ///< One block after another. Empty if the blocks were kriged otherwise.
+  std::vector<Index> too_few;  ///< The blocks whose grades vary more than their four points show.
+};
+
 /// A model conditioned on samples, in the transform's units. It is immutable and cheap to copy, and threads
 /// may share it. Each call is threaded within and holds its answers in memory, so pass up to a million
 /// targets or so. A target whose place or drift is NaN gets NaN.
@@ -45,7 +51,8 @@ class Posterior {
   Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options = {});
 
   /// A target's answer does not depend on the other targets, or on the threads.
-  [[nodiscard]] Gaussians predict(const Sites& targets, bool with_quality = false) const;
+  [[nodiscard]] Gaussians predict(const Sites& targets, bool with_quality = false,
+                                  FourPoints* four_points = nullptr) const;
 
   /// The ground's covariance between targets, without the nugget. One system serves them all, so that of any
   /// targets with themselves is positive semi-definite. It holds the samples near them, a few thousand at

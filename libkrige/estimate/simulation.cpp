@@ -70,19 +70,23 @@ Simulation::Simulation(const Posterior& posterior, const SimulationOptions& opti
   Matrix drawn(options.count, ordered.size());
   add_prior(ordered.samples.sites, false, drawn);
   const std::vector<double> noise = posterior.sample_noise();
+  // Kriging is linear, so one pass serves the data and each realisation's own samples.
+  std::vector<double> residuals = posterior.trend(ordered.samples.sites);
+  for (std::size_t i = 0; i < residuals.size(); ++i)
+    residuals[i] = posterior.model().transform.forward(ordered.samples.values[i]) - residuals[i];
   Matrix readings(ordered.size(), options.count);
   parallel_for(options.count, [&](std::size_t k) {
     Random random(options.seed, {options.first + k, kSampleNoise});
     for (std::size_t i = 0; i < ordered.size(); ++i) {
       const Index row = ordered.rows[i];
-      readings(row, k) = -drawn(k, i) - std::sqrt(std::max(noise[row], 0.0)) * random.normal();
+      readings(row, k) = residuals[i] - drawn(k, i) - std::sqrt(std::max(noise[row], 0.0)) * random.normal();
     }
   });
   misses_ = posterior.with_values(readings, *options.team);
 }
 
 Matrix Simulation::correction(const Sites& targets) const {
-  const std::vector<double> mean = misses_ ? posterior_.predict(targets).mean : posterior_.trend(targets);
+  const std::vector<double> mean = posterior_.trend(targets);
   Matrix out = misses_ ? misses_->means(targets) : Matrix(options_.count, targets.size());
   parallel_chunks(out.panels(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t p = begin; p < end; ++p) {

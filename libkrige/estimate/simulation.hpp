@@ -40,7 +40,8 @@ class Simulation {
   SimulationOptions options_;
   Covariance covariance_;
   std::vector<PriorField> fields_;
-  std::optional<Posterior> misses_;
+  std::optional<Posterior>
+      misses_;  ///< Kriges the data less their trend and less each realisation's own samples.
 };
 
 }  // namespace krige

@@ -57,7 +57,7 @@ std::optional<Sums> ExactSolver::sums(const Observations& observations, const Co
                                       double jitter) {
   std::optional<Sums> sums = factor(observations, covariance, jitter);
   if (sums && covariance.kernel().derivative_count() > 0) {
-    invert(system_, scratch_);
+    invert(system_);
     add_derivatives(covariance, transpose(product(table_, system_)), *sums);
   }
   return sums;
@@ -116,7 +116,7 @@ bool ExactSolver::precision(const Observations& observations, const Covariance& 
                             Precision& precision) {
   const std::optional<Sums> sums = factor(observations, covariance, jitter);
   if (!sums) return false;
-  invert(system_, scratch_);
+  invert(system_);
   precision.gram = sums->gram;
   precision.solved.clear();
   append_rows(transpose(product(table_, system_)), 1, precision.solved);

@@ -22,7 +22,6 @@ class ExactSolver : public Solver {
   Arrays diagonals_;  ///< K's diagonal, then its derivatives.
   Matrix table_;
   Matrix system_;
-  Matrix scratch_;
 };
 
 /// Throws if there are too many samples for a dense solve.

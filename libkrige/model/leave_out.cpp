@@ -67,7 +67,6 @@ LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method meth
   LeftOut result{std::vector<double>(ordered.size(), NAN), std::vector<double>(ordered.size(), NAN)};
   parallel_for(precision.members.size(), [&](std::size_t group) {
     thread_local Matrix block;
-    thread_local Matrix scratch;
     const std::vector<Index>& members = precision.members[group];
     const std::size_t size = members.size();
     block.zero(size, size);
@@ -85,7 +84,7 @@ LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method meth
       if (!(block(i, i) > 1e-8 * precision.blocks[group][i * size + i])) return;
     }
     if (!cholesky(block)) return;
-    invert(block, scratch);
+    invert(block);
     for (std::size_t i = 0; i < size; ++i) {
       double error = 0;
       for (std::size_t j = 0; j < size; ++j) error += block(i, j) * pulls[j];

@@ -38,8 +38,7 @@ TrendFit fit_trend(const std::vector<double>& gram, std::size_t terms) {
     }
     if (!cholesky(inverse)) continue;
     TrendFit fit{std::vector<double>(terms), {}, log_determinant(inverse)};
-    Matrix scratch;
-    invert(inverse, scratch);
+    invert(inverse);
     for (std::size_t i = 0; i < terms; ++i) {
       for (std::size_t j = 0; j < terms; ++j) {
         fit.coefficients[i] += inverse(i, j) * gram[j * width + terms];

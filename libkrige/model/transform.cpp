@@ -113,20 +113,22 @@ double Transform::error_variance(double value, double error) const {
   return std::pow(kind == Kind::kNone ? error : forward(value + error) - forward(value), 2);
 }
 
-void Transform::to_data_moments(std::span<double> mean, std::span<double> variance) const {
+void Transform::to_data_moments(std::span<double> mean, std::span<double> variance,
+                                std::span<const double> shares) const {
   if (kind == Kind::kNone && !floor && !ceiling) return;
   parallel_chunks(mean.size(), 4096, [&](std::size_t begin, std::size_t end) {
     const auto means = mean.subspan(begin, end - begin);
     const auto variances = variance.subspan(begin, end - begin);
+    const auto own_shares = shares.empty() ? shares : shares.subspan(begin, end - begin);
     if (is_log(*this)) {
       for (std::size_t i = 0; i < means.size(); ++i) {
         means[i] = std::exp(means[i] + variances[i] / 2);
-        variances[i] = means[i] * means[i] * std::expm1(variances[i]);
+        variances[i] = means[i] * means[i] * std::expm1(variances[i] * (shares.empty() ? 1 : own_shares[i]));
       }
     } else if (kind == Kind::kBoxCox) {
-      simd::box_cox_moments(lambda, means, variances);
+      simd::box_cox_moments(lambda, means, variances, own_shares);
     } else if (kind == Kind::kNormalScore) {
-      simd::table_moments(-kLastScore, score_step(quantiles), quantiles, means, variances);
+      simd::table_moments(-kLastScore, score_step(quantiles), quantiles, means, variances, own_shares);
     }
     for (double& value : means) value = clipped(*this, value - shift);
   });

@@ -40,8 +40,10 @@ struct Transform {
   /// The Gaussian variance of a measurement with this standard deviation in the data's units.
   [[nodiscard]] double error_variance(double value, double error) const;
 
-  /// Turns Gaussian means and variances into the mean and variance in the data's units.
-  void to_data_moments(std::span<double> mean, std::span<double> variance) const;
+  /// Turns Gaussian means and variances into the mean and variance in the data's units. With `shares`, the
+  /// variance is that of a block whose Gaussian average has that share of the variance of its points.
+  void to_data_moments(std::span<double> mean, std::span<double> variance,
+                       std::span<const double> shares = {}) const;
   /// The chance that a value with this Gaussian mean and variance is above `cutoff`, in the data's units.
   [[nodiscard]] double chance_above(double cutoff, double mean, double variance) const;
   /// The Gaussian mean that, with this variance, gives the wanted mean in the data's units.

@@ -18,18 +18,21 @@ void for_each_panel(std::size_t count, std::size_t work_each, Body body) {
   for (std::size_t p = 0; p < count; ++p) body(p);
 }
 
-/// Whitens block row `block` of panel `p`, whose rows from `first_row` to that block are done.
-void whiten_block(const Matrix& factor, std::size_t block, std::size_t first_row, Matrix& b, std::size_t p) {
+/// Whitens block row `block` of panel `p`, whose rows from `first_row` to that block are done. `corner` is
+/// the factor's block on the diagonal.
+void whiten_block(const Matrix& factor, const double* corner, std::size_t block, std::size_t first_row,
+                  Matrix& b, std::size_t p) {
   const std::size_t top = block * kPanel;
   simd::multiply_add(-1, factor.panel(block, first_row), b.panel(p, first_row), top - first_row,
                      factor.width(block), b.width(p), b.panel(p, top));
-  simd::solve_block(factor.panel(block, top), factor.width(block), b.width(p), b.panel(p, top));
+  simd::solve_block(corner, factor.width(block), b.width(p), b.panel(p, top));
 }
 
-void whiten_panel(const Matrix& factor, std::size_t first_row, Matrix& b, std::size_t p) {
-  for (std::size_t block = first_row / kPanel; block < factor.panels(); ++block) {
-    whiten_block(factor, block, first_row, b, p);
-  }
+/// The same for the block rows from `begin` to `end`.
+void whiten_blocks(const Matrix& factor, std::size_t begin, std::size_t end, std::size_t first_row, Matrix& b,
+                   std::size_t p) {
+  for (std::size_t block = begin; block < end; ++block)
+    whiten_block(factor, factor.panel(block, block * kPanel), block, first_row, b, p);
 }
 
 bool factor_diagonal_block(Matrix& a, std::size_t block) {
@@ -49,12 +52,11 @@ bool cholesky(Matrix& a) {
   for (std::size_t first = 0; first < a.panels(); first += kSweep) {
     const std::size_t last = std::min(first + kSweep, a.panels());
     for (std::size_t p = first; p < last; ++p) {
-      for (std::size_t block = first; block < p; ++block) whiten_block(a, block, 0, a, p);
+      whiten_blocks(a, first, p, 0, a, p);
       if (!factor_diagonal_block(a, p)) return false;
     }
-    for_each_panel(a.panels() - last, last * kSweep * kPanel * kPanel * kPanel, [&](std::size_t later) {
-      for (std::size_t block = first; block < last; ++block) whiten_block(a, block, 0, a, last + later);
-    });
+    for_each_panel(a.panels() - last, last * kSweep * kPanel * kPanel * kPanel,
+                   [&](std::size_t later) { whiten_blocks(a, first, last, 0, a, last + later); });
   }
   return true;
 }
@@ -66,8 +68,9 @@ double log_determinant(const Matrix& factor) {
 }
 
 void whiten(const Matrix& factor, Matrix& b, std::size_t first_row) {
-  for_each_panel(b.panels(), b.rows() * b.rows() * kPanel / 2,
-                 [&](std::size_t p) { whiten_panel(factor, first_row, b, p); });
+  for_each_panel(b.panels(), b.rows() * b.rows() * kPanel / 2, [&](std::size_t p) {
+    whiten_blocks(factor, first_row / kPanel, factor.panels(), first_row, b, p);
+  });
 }
 
 void add_product(double sign, const Matrix& a, const Matrix& b, Matrix& c, std::size_t first_row) {
@@ -94,27 +97,36 @@ Matrix transpose(const Matrix& a) {
   return flipped;
 }
 
-void invert(Matrix& factor, Matrix& scratch) {
+void invert(Matrix& factor) {
   const std::size_t size = factor.rows();
   const std::size_t work = size * size * kPanel / 6;
-  Matrix& lower = scratch;  // U⁻ᵀ, of which only the lower triangle is touched.
-  lower.reshape(size, size);
-  for_each_panel(lower.panels(), work, [&](std::size_t p) {
+  // U⁻ᵀ goes below the diagonal, which is free. The blocks on it, which both need, are set aside.
+  Matrix corners;
+  corners.reshape(size, kPanel);
+  for (std::size_t top = 0; top < size; top += kPanel)
+    std::copy_n(factor.panel(top / kPanel, top), factor.width(top / kPanel) * kPanel, corners.panel(0, top));
+  for_each_panel(factor.panels(), work, [&](std::size_t p) {
     const std::size_t top = p * kPanel;
-    std::fill_n(lower.panel(p, top), (size - top) * kPanel, 0.0);
-    for (std::size_t i = top; i < top + lower.width(p); ++i) lower(i, i) = 1;
-    whiten_panel(factor, top, lower, p);
+    std::fill_n(factor.panel(p, top), (size - top) * kPanel, 0.0);
+    for (std::size_t i = top; i < top + factor.width(p); ++i) factor(i, i) = 1;
+    for (std::size_t block = p; block < factor.panels(); ++block)
+      whiten_block(factor, corners.panel(0, block * kPanel), block, top, factor, p);
   });
   for_each_panel(factor.panels(), work, [&](std::size_t p) {
     const std::size_t top = p * kPanel;
-    std::fill_n(factor.panel(p), (top + factor.width(p)) * kPanel, 0.0);
     for (std::size_t block = 0; block <= p; ++block) {
-      simd::multiply_add(1, lower.panel(block, top), lower.panel(p, top), size - top, factor.width(block),
-                         factor.width(p), factor.panel(p, block * kPanel));
-      for (std::size_t j = 0; j < factor.width(p) && block < p; ++j) {
-        double* mirrored = factor.panel(block, top + j);
-        for (std::size_t i = 0; i < kPanel; ++i) mirrored[i] = factor.panel(p, block * kPanel + i)[j];
-      }
+      double* out = block < p ? factor.panel(p, block * kPanel) : corners.panel(0, top);
+      std::fill_n(out, factor.width(block) * kPanel, 0.0);
+      simd::multiply_add(1, factor.panel(block, top), factor.panel(p, top), size - top, factor.width(block),
+                         factor.width(p), out);
+    }
+  });
+  for_each_panel(factor.panels(), work, [&](std::size_t p) {
+    const std::size_t top = p * kPanel;
+    std::copy_n(corners.panel(0, top), factor.width(p) * kPanel, factor.panel(p, top));
+    for (std::size_t i = top + kPanel; i < size; ++i) {
+      const double* column = &factor(top, i);
+      for (std::size_t j = 0; j < kPanel; ++j) factor.panel(p, i)[j] = column[j * kPanel];
     }
   });
 }

@@ -70,7 +70,7 @@ Matrix product(const Matrix& a, const Matrix& b);
 
 Matrix transpose(const Matrix& a);
 
-/// Replaces U by the whole of (UᵀU)⁻¹. `scratch` is kept by callers that repeat this.
-void invert(Matrix& factor, Matrix& scratch);
+/// Replaces U by the whole of (UᵀU)⁻¹.
+void invert(Matrix& factor);
 
 }  // namespace krige

@@ -146,6 +146,16 @@ void add_column_squares_here(double sign, const double* a, std::size_t depth, do
   }
 }
 
+void average_quarters_here(const double* a, std::size_t rows, double* out, std::size_t column) {
+  for (std::size_t row = 0; row < rows * kPanel; row += kPanel) {
+    for (std::size_t j = row; j < row + kLanes; j += kWidth) {
+      const Vector sum =
+          (load(a + j) + load(a + j + kLanes)) + (load(a + j + 2 * kLanes) + load(a + j + 3 * kLanes));
+      store(sum * all(0.25), out + j + column);
+    }
+  }
+}
+
 }  // namespace krige::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -156,6 +166,7 @@ HWY_EXPORT(multiply_add_here);
 HWY_EXPORT(solve_block_here);
 HWY_EXPORT(factor_block_here);
 HWY_EXPORT(add_column_squares_here);
+HWY_EXPORT(average_quarters_here);
 
 void multiply_add(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
                   std::size_t columns, double* c) {
@@ -172,6 +183,10 @@ bool factor_block(double* a, std::size_t rows, const double* least) {
 
 void add_column_squares(double sign, const double* a, std::size_t depth, double* out) {
   HWY_DYNAMIC_DISPATCH(add_column_squares_here)(sign, a, depth, out);
+}
+
+void average_quarters(const double* a, std::size_t rows, double* out, std::size_t column) {
+  HWY_DYNAMIC_DISPATCH(average_quarters_here)(a, rows, out, column);
 }
 
 }  // namespace krige::simd

@@ -19,4 +19,7 @@ bool factor_block(double* a, std::size_t rows, const double* least);
 /// out[j] += sign * the sum over k of a[k][j]^2, for k below `depth`.
 void add_column_squares(double sign, const double* a, std::size_t depth, double* out);
 
+/// Writes the mean of each row's four quarters to the same row of `out`, from the given column.
+void average_quarters(const double* a, std::size_t rows, double* out, std::size_t column);
+
 }  // namespace krige::simd

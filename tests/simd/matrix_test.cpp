@@ -41,8 +41,7 @@ BOOST_AUTO_TEST_CASE(products_solves_and_inverses_equal_elimination) {
       whiten(matrix, right);
       BOOST_TEST((to_dense(product(right, right)) - expected).norm() < 1e-11);
 
-      Matrix scratch;
-      invert(matrix, scratch);
+      invert(matrix);
       BOOST_TEST(
           (to_dense(matrix) - reference::solve(dense, Dense::Identity(dense.rows(), dense.rows()))).norm() <
           1e-12);

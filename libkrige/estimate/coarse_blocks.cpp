@@ -1,0 +1,188 @@
+#include "libkrige/estimate/coarse_blocks.hpp"
+
+#include <array>
+
+#include "libkrige/core/box.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/blocks.hpp"
+#include "libkrige/simd/arrays.hpp"
+
+namespace krige {
+namespace {
+
+using simd::kLanes;
+
+constexpr double kNearDiagonals = 1.25;
+/// Of the sill. With less noise in a sample, the solve would magnify the smallest error in a covariance.
+constexpr double kLeastNoiseToCoarsen = 0.01;
+/// An error in a covariance moves a mean by about itself over the noise's standard deviation. Below this
+/// share of the ground's standard deviation, not even a sample inside a block needs all its points.
+constexpr double kNegligibleShift = 2e-4;
+/// Within these limits, four points move a transformed grade by about 0.03 standard deviations (RMS) at most.
+/// With more samples within a diagonal of a block, the system at its centre does not hold all that bear on
+/// its edges.
+constexpr std::size_t kMostSamplesAbout = 16;
+/// Of the sill. A block that is larger against the ranges needs all its points if it has any sample near.
+constexpr double kMostMissedVariance = 0.015;
+
+}  // namespace
+
+Points four_points_like(const Points& stencil) {
+  const std::size_t dims = stencil.dims;
+  std::array<std::array<double, 3>, 3> root{};
+  for (std::size_t i = 0; i < dims; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      double moment = 0;
+      for (std::size_t p = 0; p < stencil.size(); ++p)
+        moment += stencil[p][i] * stencil[p][j] / static_cast<double>(stencil.size());
+      for (std::size_t k = 0; k < j; ++k) moment -= root[i][k] * root[j][k];
+      root[i][j] = i == j ? std::sqrt(std::max(moment, 0.0)) : root[j][j] > 0 ? moment / root[j][j] : 0;
+    }
+  }
+  Points four{dims, {}};
+  for (const double a : {-1, 1}) {
+    for (const double b : {-1, 1}) {
+      for (std::size_t i = 0; i < dims; ++i)
+        four.coordinates.push_back(root[i][0] * a + root[i][1] * b + root[i][2] * a * b);
+    }
+  }
+  return four;
+}
+
+std::optional<CoarseBlocks> CoarseBlocks::of(const Evidence& evidence, const Sites& targets) {
+  const bool applies = targets.stencil.size() > kCoarsePoints &&
+                       (targets.dims() == 2 || targets.dims() == 3) && targets.directions.empty() &&
+                       evidence.sample_search && evidence.covariance.kernel().is_stationary();
+  return applies ? std::optional(CoarseBlocks(evidence, targets)) : std::nullopt;
+}
+
+CoarseBlocks::CoarseBlocks(const Evidence& evidence, const Sites& blocks)
+    : evidence_(evidence),
+      blocks_(blocks),
+      four_points_(four_points_like(blocks.stencil)),
+      weights_(blocks.stencil.size() + kCoarsePoints, 1),
+      sill_(evidence.covariance.variances({four_points_}, false)[0]),
+      diagonal_(Box::around(evidence.metric.apply(blocks.stencil)).diagonal()) {
+  Sites points{blocks.stencil};
+  points.places.push_back(four_points_.coordinates);
+  all_points_ = evidence.covariance.lay_out(points);
+  for (std::size_t i = 0, count = blocks.stencil.size(); i < points.size(); ++i)
+    weights_(i, 0) = i < count ? 1 / static_cast<double>(count) : -1.0 / kCoarsePoints;
+  // A kernel is least smooth at no lag, so the shortfall peaks at the points themselves.
+  Matrix peaks;
+  shortfalls(points, peaks);
+  for (std::size_t j = 0; j < points.size(); ++j) {
+    largest_shortfall_ = std::max(largest_shortfall_, std::abs(peaks(0, j)));
+    missed_variance_ += weights_(j, 0) * peaks(0, j);
+  }
+}
+
+Sites CoarseBlocks::points() const {
+  Sites coarse = blocks_;
+  coarse.stencil = four_points_;
+  return points_of(coarse, all_rows(coarse.size()));
+}
+
+std::vector<Index> CoarseBlocks::needing_all_points() const {
+  const bool is_large = missed_variance_ > kMostMissedVariance * sill_;
+  const double reach = (is_large ? 1.5 : 1) * diagonal_;
+  const std::size_t most = is_large ? 0 : kMostSamplesAbout;
+  const Points centres = evidence_.metric.apply(blocks_.places);
+  std::vector<char> needs(centres.size());
+  parallel_chunks(needs.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t b = begin; b < end; ++b) {
+      needs[b] = static_cast<char>(is_finite_place(centres[b]) &&
+                                   evidence_.sample_search->more_within(centres[b], reach, most));
+    }
+  });
+  std::vector<Index> rows = all_rows(needs.size());
+  std::erase_if(rows, [&](Index b) { return needs[b] == 0; });
+  return rows;
+}
+
+void CoarseBlocks::shortfalls(const Sites& sites, Matrix& out) const {
+  thread_local Layout layout;
+  thread_local Matrix each;
+  evidence_.covariance.lay_out(sites, all_rows(sites.size()), layout);
+  evidence_.covariance.between(all_points_, layout, each);
+  out.zero(1, sites.size());
+  add_product(1, weights_, each, out);
+}
+
+void CoarseBlocks::look_from(std::span<const Index> members, const Layout& layout, View& view) const {
+  view.members = members;
+  view.layout = &layout;
+  const std::size_t samples = evidence_.ordered.size();
+  double noise = HUGE_VAL;
+  bool has_slopes = false;
+  for (const Index i : members) {
+    if (i < samples) noise = std::min(noise, evidence_.variances[i] - sill_);
+    has_slopes = has_slopes || evidence_.sites.is_gradient(i);
+  }
+  if (noise < kLeastNoiseToCoarsen * sill_ || has_slopes) {
+    view.near = HUGE_VAL;
+  } else {
+    view.near =
+        largest_shortfall_ > kNegligibleShift * std::sqrt(noise * sill_) ? kNearDiagonals * diagonal_ : 0;
+  }
+  if (view.near == 0) return;
+  view.places.assign(layout.dims * layout.stride, 0);
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const std::span<const double> place = members[i] < samples
+                                              ? evidence_.sample_search->points()[members[i]]
+                                              : evidence_.anchor_search->points()[members[i] - samples];
+    for (std::size_t k = 0; k < layout.dims; ++k) view.places[k * layout.stride + i] = place[k];
+  }
+}
+
+void CoarseBlocks::covariance(const View& view, std::span<const Index> rows, Matrix& out) const {
+  static const std::vector<Index> kColumns = all_rows(simd::kPanel);
+  thread_local Sites points;
+  thread_local Layout layout;
+  const std::size_t dims = points.places.dims = blocks_.dims();
+  points.places.coordinates.resize(simd::kPanel * dims);
+  for (std::size_t j = 0; j < kLanes; ++j) {
+    const std::span<const double> centre = blocks_.places[rows[std::min(j, rows.size() - 1)]];
+    for (std::size_t p = 0; p < kCoarsePoints; ++p) {
+      for (std::size_t k = 0; k < dims; ++k)
+        points.places[p * kLanes + j][k] = centre[k] + four_points_[p][k];
+    }
+  }
+  evidence_.covariance.lay_out(points, kColumns, layout);
+  evidence_.covariance.between(*view.layout, layout, out);
+  if (view.near > 0) mend_near(view, pick(blocks_.places, rows), out);
+}
+
+void CoarseBlocks::mend_near(const View& view, const Points& centres, Matrix& out) const {
+  const std::size_t stride = view.layout->stride;
+  thread_local simd::Buffer squares;
+  thread_local std::vector<std::pair<Index, Index>> pairs;  // A member and a block.
+  squares.resize(centres.size() * stride);
+  pairs.resize(squares.size());
+  simd::squared_distances(view.places.data(), stride, centres.dims, stride,
+                          evidence_.metric.apply(centres).coordinates, squares.data());
+  const double bound = view.near * view.near;
+  std::size_t count = 0;
+  for (Index j = 0; j < centres.size(); ++j) {
+    for (Index i = 0; i < view.members.size(); ++i) {
+      pairs[count] = {i, j};
+      count += static_cast<std::size_t>(squares[j * stride + i] < bound);
+    }
+  }
+  if (count == 0) return;
+
+  std::vector<Index> members(count);
+  for (std::size_t n = 0; n < count; ++n) members[n] = view.members[pairs[n].first];
+  Sites lags = evidence_.sites.subset(members);
+  for (std::size_t n = 0; n < count; ++n) {
+    for (std::size_t k = 0; k < centres.dims; ++k) lags.places[n][k] -= centres[pairs[n].second][k];
+  }
+  thread_local Matrix missing;
+  shortfalls(lags, missing);
+  for (std::size_t n = 0; n < count; ++n) {
+    for (std::size_t p = 0; p < kCoarsePoints; ++p)
+      out(pairs[n].first, p * kLanes + pairs[n].second) += missing(0, n);
+  }
+}
+
+}  // namespace krige
