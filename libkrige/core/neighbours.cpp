@@ -11,6 +11,7 @@ namespace krige {
 namespace {
 
 constexpr double kFar = std::numeric_limits<double>::max();
+constexpr std::size_t kLeafSize = 24;
 
 /// nanoflann's view of the points. With the dimension fixed at compile time its loops unroll.
 template <int Dims>
@@ -49,7 +50,6 @@ struct Distance {
 
 template <int Dims>
 struct KdTree {
-  static constexpr std::size_t kLeafSize = 24;
   Cloud<Dims> cloud;
   nanoflann::KDTreeSingleIndexAdaptor<Distance<Dims>, Cloud<Dims>, Dims, Index> index;
 
@@ -58,15 +58,14 @@ struct KdTree {
         index(static_cast<int>(points.dims), cloud, {kLeafSize}) {}
 };
 
-/// Hands `visit` each point of the leaves that come within `bound`. It may lower the bound, and returns
-/// whether to go on.
-template <int Dims, typename Visit>
+/// Hands `seeker.take` each point of the leaves that come within `seeker.bound()`, which is asked before each
+/// leaf.
+template <int Dims, typename Seeker>
 struct Visitor {
   using DistanceType = double;
   Cloud<Dims> cloud;
   const double* place;
-  const double& bound;
-  Visit visit;
+  Seeker seeker;
 
   // NOLINTBEGIN(readability-identifier-naming): nanoflann's names
   bool addPoint(double /*unmeasured*/, Index index) {
@@ -77,9 +76,10 @@ struct Visitor {
       const double gap = place[k] - cloud.kdtree_get_pt(index, k);
       sum += gap * gap;
     }
-    return visit(Neighbour{sum, index});
+    seeker.take({sum, index});
+    return true;
   }
-  [[nodiscard]] double worstDist() const { return bound; }
+  [[nodiscard]] double worstDist() { return seeker.bound(); }
   // NOLINTEND(readability-identifier-naming)
   [[nodiscard]] bool full() const { return true; }
 };
@@ -121,6 +121,50 @@ void select_nearest(std::span<Neighbour> found, std::size_t count) {
   if (alike.size() > 1) std::nth_element(alike.data(), &found[count - 1], alike.data() + alike.size());
 }
 
+/// Gathers those within `limit`, and now and then drops all but the nearest `most`. That takes far fewer
+/// branches than keeping a sorted list.
+template <bool ByRank>
+struct Gatherer {
+  Neighbour* first;  ///< With room for three times `most`, and a leaf.
+  std::size_t most;
+  double limit;
+  const Index* ranks;
+  Index before;
+  Neighbour* next = first;
+
+  void take(Neighbour neighbour) {
+    *next = neighbour;
+    next += static_cast<int>(neighbour.squared_distance < limit) &
+            static_cast<int>(!ByRank || ranks[neighbour.index] < before);
+  }
+  double bound() {
+    if (next >= first + 3 * most) keep_nearest();
+    return limit;
+  }
+  void keep_nearest() {
+    if (next <= first + most) return;
+    select_nearest({first, next}, most);
+    next = first + most;
+    limit = just_beyond(next[-1].squared_distance);
+  }
+};
+
+struct NearestSeeker {
+  Neighbour best{kFar, kNoIndex};
+
+  void take(Neighbour neighbour) { best = std::min(best, neighbour); }
+  [[nodiscard]] double bound() const { return just_beyond(best.squared_distance); }
+};
+
+struct Counter {
+  double limit;
+  std::size_t most;
+  std::size_t seen = 0;
+
+  void take(Neighbour neighbour) { seen += static_cast<std::size_t>(neighbour.squared_distance < limit); }
+  [[nodiscard]] double bound() const { return seen > most ? -1 : limit; }
+};
+
 /// Applies the cap on groups. Says whether it left enough; if not, those passed over make up the number.
 bool cap_groups(NeighbourQuery& query) {
   struct Tally {
@@ -161,40 +205,29 @@ struct NeighbourSearch::Tree {
   Points points;
   std::variant<std::monostate, KdTree<2>, KdTree<3>, KdTree<-1>> tree;
 
-  template <typename Visit>
-  void walk(std::span<const double> place, const double& bound, Visit visit) const {
+  template <typename Seeker>
+  [[nodiscard]] Seeker walk(std::span<const double> place, Seeker seeker) const {
     const auto search = [&]<int Dims>(const KdTree<Dims>* chosen) {
       if (chosen == nullptr) return;
-      Visitor<Dims, Visit> visitor{chosen->cloud, place.data(), bound, visit};
+      Visitor<Dims, Seeker> visitor{chosen->cloud, place.data(), seeker};
       chosen->index.findNeighbors(visitor, place.data(), {});
+      seeker = visitor.seeker;
     };
     search(std::get_if<1>(&tree));
     search(std::get_if<2>(&tree));
     search(std::get_if<3>(&tree));
+    return seeker;
   }
 
-  /// Finds those within `bound`, or the nearest `most` of them. Gathering and then selecting takes far fewer
-  /// branches than keeping a sorted list.
+  /// Finds those within `bound`, or the nearest `most` of them.
+  template <bool ByRank>
   void gather(std::span<const double> place, double bound, std::size_t most, NeighbourQuery& query) const {
     thread_local std::vector<Neighbour> memory;
-    memory.resize(std::max(memory.size(), 3 * most));
-    const std::span<Neighbour> room(memory.data(), 3 * most);
-    Neighbour* next = room.data();
-    walk(place, bound,
-         [&next, &bound, room, most, ranks = query.ranks, before = query.before](Neighbour neighbour) {
-           *next = neighbour;
-           next += static_cast<int>(neighbour.squared_distance < bound) &
-                   static_cast<int>(ranks.empty() || ranks[neighbour.index] < before);
-           if (next == room.data() + room.size()) {
-             select_nearest(room, most);
-             bound = just_beyond(room[most - 1].squared_distance);
-             next = &room[most];
-           }
-           return true;
-         });
-    const std::span<Neighbour> within(room.data(), next);
-    if (within.size() > most) select_nearest(within, most);
-    query.found.assign(room.data(), std::min(next, &room[most]));
+    memory.resize(std::max(memory.size(), 3 * most + kLeafSize));
+    Gatherer gatherer =
+        walk(place, Gatherer<ByRank>{memory.data(), most, bound, query.ranks.data(), query.before});
+    gatherer.keep_nearest();
+    query.found.assign(gatherer.first, gatherer.next);
   }
 };
 
@@ -223,7 +256,8 @@ void NeighbourSearch::find(std::span<const double> place, NeighbourQuery& query)
   const double guess = query.squared_reach * 1.35;
   for (const double bound : {guess, guess * 2, guess * 5, kFar}) {
     if (bound == 0 || most == 0) continue;
-    tree_->gather(place, bound, most, query);
+    query.ranks.empty() ? tree_->gather<false>(place, bound, most, query)
+                        : tree_->gather<true>(place, bound, most, query);
     const std::size_t within = query.found.size();
     if (within == 0 || (within < query.count && bound < kFar)) continue;
     if (query.groups.empty()) {
@@ -237,25 +271,11 @@ void NeighbourSearch::find(std::span<const double> place, NeighbourQuery& query)
 }
 
 Neighbour NeighbourSearch::nearest(std::span<const double> place) const {
-  Neighbour best{kFar, kNoIndex};
-  double bound = kFar;
-  tree_->walk(place, bound, [&](Neighbour neighbour) {
-    if (!(neighbour.squared_distance < bound)) return true;
-    best = std::min(best, neighbour);
-    bound = just_beyond(best.squared_distance);
-    return true;
-  });
-  return best;
+  return tree_->walk(place, NearestSeeker()).best;
 }
 
 bool NeighbourSearch::more_within(std::span<const double> place, double radius, std::size_t count) const {
-  std::size_t seen = 0;
-  const double bound = radius * radius;
-  tree_->walk(place, bound, [&](Neighbour neighbour) {
-    seen += static_cast<std::size_t>(neighbour.squared_distance < bound);
-    return seen <= count;
-  });
-  return seen > count;
+  return tree_->walk(place, Counter{radius * radius, count}).seen > count;
 }
 
 }  // namespace krige

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libkrige/core/box.hpp"
+#include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/cell.hpp"
 
 namespace krige {
@@ -18,6 +19,9 @@ std::size_t anchor_budget(std::size_t samples) {
 struct RankedCell {
   double need;
   Cell cell;
+  double position = 0;  ///< From 0 to 1, along a curve that takes each lower half first.
+  double share = 1;     ///< Of that curve.
+  double squared_reach = 0;
   bool is_in_gap = false;  ///< Its centre is far from even the nearest of its neighbours.
 
   bool operator<(const RankedCell& other) const { return need < other.need; }
@@ -25,12 +29,18 @@ struct RankedCell {
 
 /// Anchors thin out as the square root of the distance to the samples, and are a little closer where the
 /// samples lie to one side than among them. Tuned against exact solves of clusters, lines, holes and clouds.
-RankedCell ranked(const Cell& cell, const NeighbourSearch& samples, NeighbourQuery& query) {
+RankedCell ranked_half(const RankedCell& parent, double side, const NeighbourSearch& samples) {
+  const Cell cell = parent.cell.part(side);
+  NeighbourQuery query{.count = 48, .squared_reach = parent.squared_reach};
   samples.find(cell.centre(), query);
   const double reach = std::max(std::sqrt(query.squared_reach), cell.radius() / 2);
   const double nearest =
       std::sqrt(std::min_element(query.found.begin(), query.found.end())->squared_distance);
-  return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2), cell,
+  return {cell.radius() / std::sqrt(reach) * std::min(1.0, 0.7 + nearest / reach / 2),
+          cell,
+          parent.position + (side > 0 ? parent.share / 2 : 0),
+          parent.share / 2,
+          query.squared_reach,
           nearest > 0.4 * reach};
 }
 
@@ -55,15 +65,23 @@ Points place_anchors(const NeighbourSearch& samples, double margin) {
     root.middle[k] = box.middle(k);
     root.half[k] = box.side(k) / 2 + margin;
   }
-  NeighbourQuery query{.count = 48};
   std::vector<RankedCell> cells{{0, root}};
   const auto refine_to = [&](std::size_t count) {
     while (cells.size() < count) {
-      std::pop_heap(cells.begin(), cells.end());
-      const Cell parent = cells.back().cell;
-      cells.pop_back();
-      for (const double side : {-1, 1}) {
-        cells.push_back(ranked(parent.part(side), samples, query));
+      // The neediest few are halved at once, which threads can share.
+      std::vector<RankedCell> parents(std::min(count - cells.size(), cells.size() / 8 + 1));
+      for (RankedCell& parent : parents) {
+        std::pop_heap(cells.begin(), cells.end());
+        parent = cells.back();
+        cells.pop_back();
+      }
+      std::vector<RankedCell> halves(2 * parents.size());
+      parallel_chunks(halves.size(), 16, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+          halves[i] = ranked_half(parents[i / 2], i % 2 == 0 ? -1 : 1, samples);
+      });
+      for (const RankedCell& half : halves) {
+        cells.push_back(half);
         std::push_heap(cells.begin(), cells.end());
       }
     }
@@ -72,6 +90,8 @@ Points place_anchors(const NeighbourSearch& samples, double margin) {
   const std::size_t budget = anchor_budget(places.size());
   refine_to(std::min(budget, std::max<std::size_t>(budget / 3, 400)));
   if (places.dims == 3 || has_gaps(cells, box)) refine_to(budget);
+  // Near anchors are then near in memory.
+  std::ranges::sort(cells, {}, &RankedCell::position);
   Points anchors{places.dims, {}};
   for (const RankedCell& each : cells) anchors.push_back(each.cell.centre());
   return anchors;

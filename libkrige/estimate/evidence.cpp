@@ -32,7 +32,7 @@ constexpr double kAnchorMargin = 0.03;
 
 }  // namespace
 
-Evidence::Evidence(Model given_model, const Samples& samples, bool exact, bool wants_anchors)
+Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const Points* anchors)
     : model(checked(std::move(given_model), samples.sites)),
       ordered(samples),
       observations(ordered, model),
@@ -46,16 +46,17 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, bool w
   if (exact) return;
 
   sample_search.emplace(metric.apply(sites.places));
-  const bool has_anchors = wants_anchors && sites.dims() <= kMostTiledDims && !model.kernel.is_noise() &&
-                           ordered.place_count() > 1;
-  anchor_search.emplace(
-      has_anchors
-          ? place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal())
-          : Points{sites.dims(), {}});
-  const Sites anchors{metric.undo(anchor_search->points())};
-  sites.places.push_back(anchors.places.coordinates);
+  Points places{sites.dims(), {}};
+  if (anchors != nullptr) {
+    places = *anchors;
+  } else if (sites.dims() <= kMostTiledDims && !model.kernel.is_noise() && ordered.place_count() > 1) {
+    places = metric.undo(
+        place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal()));
+  }
+  anchor_search.emplace(metric.apply(places));
+  sites.places.push_back(places.coordinates);
   if (!sites.directions.empty()) sites.directions.resize(sites.places.coordinates.size());
-  for (const double variance : covariance.variances(anchors, false))
+  for (const double variance : covariance.variances({places}, false))
     variances.push_back(variance + anchor_noise);
 }
 

@@ -11,7 +11,8 @@ namespace krige {
 
 /// A model laid over the samples' places: all that a posterior needs but the values.
 struct Evidence {
-  Evidence(Model given_model, const Samples& samples, bool exact, bool wants_anchors);
+  /// With no `anchors`, it places its own.
+  Evidence(Model given_model, const Samples& samples, bool exact, const Points* anchors = nullptr);
 
   Model model;
   OrderedSamples ordered;

@@ -5,24 +5,6 @@
 namespace krige {
 namespace {
 
-/// The anchors' prior precision, after `terms` rows and columns of zeros: the trend's prior is flat. It is
-/// exact, as Vecchia's would triple the error in wide gaps.
-bool prior_precision(const Evidence& evidence, std::size_t terms, Matrix& precision) {
-  std::vector<Index> rows(terms, kNoIndex);
-  std::vector<double> diagonal(terms, 1);
-  for (std::size_t i = evidence.ordered.size(); i < evidence.sites.size(); ++i) {
-    rows.push_back(static_cast<Index>(i));
-    diagonal.push_back(evidence.variances[i]);
-  }
-  Layout layout;
-  evidence.covariance.lay_out(evidence.sites, rows, layout);
-  evidence.covariance.among(layout, diagonal.data(), precision);
-  if (!cholesky(precision)) return false;
-  invert(precision);
-  for (std::size_t k = 0; k < terms; ++k) precision(k, k) = 0;
-  return true;
-}
-
 /// What a run of huddles adds to the precision and the pull, on the unknowns that it touches: the trend's
 /// terms and the anchors near it.
 class RunSums {
@@ -89,13 +71,16 @@ class RunSums {
     return numbers;
   }
 
-  static void add_packed(std::span<const double> numbers, Matrix& precision, Matrix& pull) {
+  static void add_packed(std::span<const double> numbers, Matrix* precision, Matrix& pull) {
     std::vector<std::size_t> unknowns(static_cast<std::size_t>(numbers[0]));
     const double* next = numbers.data() + 1;
     for (std::size_t j = 0; j < unknowns.size(); ++j) {
       unknowns[j] = static_cast<std::size_t>(*next++);
-      double* column = &precision(0, unknowns[j]);
-      for (std::size_t i = 0; i <= j; ++i) column[unknowns[i] * Matrix::kPanel] += *next++;
+      if (precision != nullptr) {
+        double* column = &(*precision)(0, unknowns[j]);
+        for (std::size_t i = 0; i <= j; ++i) column[unknowns[i] * Matrix::kPanel] += next[i];
+      }
+      next += j + 1;
       for (std::size_t response = 0; response < pull.columns(); ++response)
         pull(unknowns[j], response) += *next++;
     }
@@ -110,40 +95,75 @@ class RunSums {
   std::vector<double> pull_;
 };
 
+/// Adds what the samples say to the precision, if there is one, and gives their pull. Empty if a system is
+/// singular.
+std::optional<Matrix> weigh_samples(const Evidence& evidence, const Observations& observations, double jitter,
+                                    Matrix* precision, Team& team, const Progress& progress) {
+  const Huddles huddles(evidence);
+  Matrix pull(observations.basis.size() + evidence.anchor_count(), observations.responses);
+  bool singular = false;
+  const auto work = [&](std::size_t run) {
+    const std::vector<Huddle> own = huddles.in_run(run);
+    RunSums sums(evidence, observations, own);
+    for (const Huddle& huddle : own) {
+      if (singular || !sums.add(huddle, jitter)) return Message();
+    }
+    return sums.packed();
+  };
+  const auto use = [&](std::span<const double> sums) {
+    singular = singular || sums.empty();
+    if (!singular) RunSums::add_packed(sums, precision, pull);
+  };
+  share_among_all(team, huddles.runs(), work, use, progress, "Weighing the samples");
+  return singular ? std::nullopt : std::optional(std::move(pull));
+}
+
 }  // namespace
 
 bool GlobalPart::solve(Matrix precision, const Matrix& pull) {
   if (!cholesky(precision)) return false;
-  invert(precision);
-  covariance = std::move(precision);
-  mean = product(covariance, pull);
+  covariance = std::make_shared<LazyInverse>(std::move(precision));
+  mean = covariance->times(pull);
   return true;
 }
 
-GlobalPart solve_global_part(const Evidence& evidence, const Observations& observations, Team& team,
+Matrix prior_precision(const Evidence& evidence) {
+  const std::size_t terms = evidence.observations.basis.size();
+  std::vector<Index> rows(terms, kNoIndex);
+  std::vector<double> diagonal(terms, 1);
+  for (std::size_t i = evidence.ordered.size(); i < evidence.sites.size(); ++i) {
+    rows.push_back(static_cast<Index>(i));
+    diagonal.push_back(evidence.variances[i]);
+  }
+  Layout layout;
+  evidence.covariance.lay_out(evidence.sites, rows, layout);
+  Matrix precision;
+  evidence.covariance.among(layout, diagonal.data(), precision);
+  if (!cholesky(precision)) fail_as_singular();
+  invert(precision);
+  for (std::size_t k = 0; k < terms; ++k) precision(k, k) = 0;
+  return precision;
+}
+
+GlobalPart solve_global_part(const Evidence& evidence, const Matrix* prior, Team& team,
                              const Progress& progress) {
-  const Huddles huddles(evidence);
+  const std::size_t unknowns = evidence.observations.basis.size() + evidence.anchor_count();
   GlobalPart global;
   evidence.with_least_jitter([&](double jitter) {
-    Matrix precision;
-    if (!prior_precision(evidence, observations.basis.size(), precision)) return false;
-    Matrix pull(precision.rows(), observations.responses);
-    bool singular = false;
-    const auto work = [&](std::size_t run) {
-      const std::vector<Huddle> own = huddles.in_run(run);
-      RunSums sums(evidence, observations, own);
-      for (const Huddle& huddle : own) {
-        if (singular || !sums.add(huddle, jitter)) return Message();
-      }
-      return sums.packed();
-    };
-    const auto use = [&](std::span<const double> sums) {
-      singular = singular || sums.empty();
-      if (!singular) RunSums::add_packed(sums, precision, pull);
-    };
-    share_among_all(team, huddles.runs(), work, use, progress, "Weighing the samples");
-    return !singular && global.solve(std::move(precision), pull);
+    Matrix precision = prior != nullptr && prior->rows() == unknowns ? *prior : prior_precision(evidence);
+    const std::optional<Matrix> pull =
+        weigh_samples(evidence, evidence.observations, jitter, &precision, team, progress);
+    global.jitter = jitter;
+    return pull && global.solve(std::move(precision), *pull);
   });
+  return global;
+}
+
+GlobalPart with_other_values(GlobalPart global, const Evidence& evidence, const Observations& observations,
+                             Team& team) {
+  std::optional<Matrix> pull = weigh_samples(evidence, observations, global.jitter, nullptr, team, {});
+  if (!pull) fail_as_singular();
+  global.mean = global.covariance->times(std::move(*pull));
   return global;
 }
 

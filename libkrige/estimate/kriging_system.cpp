@@ -33,16 +33,13 @@ void KrigingSystem::condition_on(const GlobalPart& global) {
   const std::size_t responses = observations_->responses;
   const std::size_t size = members_.size();
   const std::size_t anchors = size - samples_;
-  const auto unknown = [&](std::size_t k) {
-    return k < terms ? k : terms + members_[samples_ + k - terms] - observations_->size();
-  };
-  root_.zero(terms + anchors, terms + anchors);
+  thread_local std::vector<std::size_t> unknowns;
+  unknowns.resize(terms + anchors);
+  for (std::size_t k = 0; k < unknowns.size(); ++k)
+    unknowns[k] = k < terms ? k : terms + members_[samples_ + k - terms] - observations_->size();
   evidence_->with_least_jitter([&](double jitter) {
-    for (std::size_t j = 0; j < terms + anchors; ++j) {
-      const std::size_t column = unknown(j);
-      for (std::size_t i = 0; i <= j; ++i) root_(i, j) = global.covariance(unknown(i), column);
-      root_(j, j) *= 1 + jitter;
-    }
+    global.covariance->pick(unknowns, root_);
+    for (std::size_t j = 0; j < unknowns.size(); ++j) root_(j, j) *= 1 + jitter;
     return cholesky(root_);
   });
 
@@ -66,7 +63,7 @@ void KrigingSystem::condition_on(const GlobalPart& global) {
   }
   for (std::size_t a = 0; a < anchors; ++a) {
     for (std::size_t j = 0; j < responses; ++j)
-      residuals_(samples_ + a, j) = global.mean(unknown(terms + a), j);
+      residuals_(samples_ + a, j) = global.mean(unknowns[terms + a], j);
     for (std::size_t j = 0; j < terms; ++j) trend_loadings_(samples_ + a, j) = root_(j, terms + a);
     for (std::size_t j = 0; j <= a; ++j) anchor_loadings_(samples_ + a, j) = root_(terms + j, terms + a);
   }

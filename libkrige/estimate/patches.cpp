@@ -160,6 +160,23 @@ std::vector<Patch> work_on_single_targets(const Evidence& evidence, const Points
   return patches;
 }
 
+/// For so few, counting the lower ones takes a quarter of the time of a sort, whose branches cannot be
+/// foreseen.
+void append_in_order(std::span<const Neighbour> found, Index offset, std::vector<Index>& out) {
+  thread_local std::vector<int> indices;
+  indices.resize(found.size());
+  std::ranges::transform(found, indices.begin(), [](Neighbour each) { return static_cast<int>(each.index); });
+  const std::size_t first = out.size();
+  out.resize(first + found.size());
+  const int* const all = indices.data();
+  for (const int index : indices) {
+    int lower = 0;
+#pragma omp simd reduction(+ : lower)
+    for (std::size_t k = 0; k < found.size(); ++k) lower += all[k] < index ? 1 : 0;
+    out[first + static_cast<std::size_t>(lower)] = offset + static_cast<Index>(index);
+  }
+}
+
 }  // namespace
 
 Neighbourhoods::Neighbourhoods(const Evidence& evidence) : evidence_(evidence) {}
@@ -191,12 +208,10 @@ std::span<const Index> Neighbourhoods::around(std::span<const double> place) {
   const auto [samples, anchors] = usual_size(place.size());
   find(place, samples, anchors);
   if (place.size() <= 2 && !is_surrounded(place)) find(place, kSizeInGaps.samples, kSizeInGaps.anchors);
-  members_.clear();
-  for (const Neighbour& sample : samples_.found) members_.push_back(sample.index);
-  for (const Neighbour& anchor : anchors_.found)
-    members_.push_back(static_cast<Index>(evidence_.ordered.size()) + anchor.index);
   // The search's own order depends on earlier searches, and rounding must not.
-  std::sort(members_.begin(), members_.end());
+  members_.clear();
+  append_in_order(samples_.found, 0, members_);
+  append_in_order(anchors_.found, static_cast<Index>(evidence_.ordered.size()), members_);
   return members_;
 }
 

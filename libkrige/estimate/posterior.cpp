@@ -22,30 +22,51 @@ std::vector<Index> rows_with_a_place(const Points& places) {
   return rows;
 }
 
+bool is_always_exact(const Samples& samples) {
+  return samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
+}
+
 }  // namespace
 
+Anchors Anchors::of(const Model& model, const Samples& samples) {
+  const Evidence evidence(model, samples, is_always_exact(samples));
+  const std::vector<Index> rows = all_rows(evidence.sites.size());
+  return {pick(evidence.sites.places, std::span(rows).subspan(samples.size())), prior_precision(evidence)};
+}
+
 struct Posterior::State {
-  State(std::shared_ptr<const Evidence> shared, std::optional<Observations> other_values, Team& team,
-        const Progress& progress)
-      : evidence(std::move(shared)),
-        replaced(std::move(other_values)),
-        observations(replaced ? *replaced : evidence->observations) {
+  State(std::shared_ptr<const Evidence> shared, const PosteriorOptions& options)
+      : evidence(std::move(shared)), observations(evidence->observations) {
     if (evidence->sample_search) {
-      global = solve_global_part(*evidence, observations, team, progress);
-      return;
+      global = solve_global_part(*evidence, options.anchors ? &options.anchors->prior : nullptr,
+                                 *options.team, options.progress);
+    } else {
+      solve_exactly();
     }
-    whole.emplace(*evidence, observations);
-    whole->factor(all_rows(observations.size()));
-    global = whole->own_trend();
-    whole->condition_on(global);
+  }
+
+  State(const State& source, Observations other_values, Team& team)
+      : evidence(source.evidence), replaced(std::move(other_values)), observations(*replaced) {
+    if (evidence->sample_search) {
+      global = with_other_values(source.global, *evidence, observations, team);
+    } else {
+      solve_exactly();
+    }
   }
 
   State(std::shared_ptr<const State> wider, const Points& focus, const Points& others)
       : parent(std::move(wider)), evidence(parent->evidence), observations(parent->observations) {
-    global.mean = parent->global.mean;
+    global = parent->global;
     whole.emplace(*evidence, observations);
     whole->factor(members_around(*evidence, focus, others));
-    whole->condition_on(parent->global);
+    whole->condition_on(global);
+  }
+
+  void solve_exactly() {
+    whole.emplace(*evidence, observations);
+    whole->factor(all_rows(observations.size()));
+    global = whole->own_trend();
+    whole->condition_on(global);
   }
 
   struct Answers {
@@ -100,10 +121,9 @@ struct Posterior::State {
 
 Posterior::Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options) {
   if (options.exact) require_exact_is_feasible(samples.size());
-  const bool exact =
-      options.exact || samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
-  state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact, options.reaches_gaps),
-                                   std::nullopt, *options.team, options.progress);
+  const bool exact = options.exact || is_always_exact(samples);
+  const Points* anchors = options.anchors ? &options.anchors->places : nullptr;
+  state_ = std::make_shared<State>(std::make_shared<Evidence>(model, samples, exact, anchors), options);
 }
 
 Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints* four_points) const {
@@ -200,7 +220,7 @@ Posterior Posterior::with_values(const Matrix& values, Team& team) const {
     other.table.insert(other.table.end(), own.row(i), own.row(i) + own.basis.size());
     for (std::size_t j = 0; j < values.columns(); ++j) other.table.push_back(values(own.source->rows[i], j));
   }
-  return Posterior(std::make_shared<State>(state_->evidence, std::move(other), team, Progress()));
+  return Posterior(std::make_shared<State>(*state_, std::move(other), team));
 }
 
 Matrix Posterior::means(const Sites& targets) const {

@@ -15,6 +15,15 @@ struct OrderedSamples;
 /// Up to this many samples the exact solve is about as quick as any other, and is always used.
 constexpr std::size_t kMostAlwaysExact = 400;
 
+/// The places at which a global part is solved, and their prior.
+struct Anchors {
+  /// Those of a posterior of these samples. None, if that would be exact.
+  static Anchors of(const Model& model, const Samples& samples);
+
+  Points places;
+  Matrix prior{};
+};
+
 struct PosteriorOptions {
   /// Solve with all samples. Otherwise a global part is corrected locally, in time that grows in step with
   /// the job.
@@ -22,9 +31,10 @@ struct PosteriorOptions {
   Progress progress{};
   /// If several processes make the same posterior, they share the work of its global part.
   Team* team = &Team::alone();
-  /// Off, the global part is the trend alone. That is sooner solved, and enough for targets that are
-  /// scattered among the samples as those are among themselves.
-  bool reaches_gaps = true;
+  /// Posteriors of one kernel are sooner solved if they share the anchors of all their samples. With no
+  /// places, the global part is the trend alone: enough for targets that are scattered among the samples as
+  /// those are.
+  const Anchors* anchors = nullptr;
 };
 
 /// For each target, in the transform's units.

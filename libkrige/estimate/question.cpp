@@ -47,7 +47,8 @@ Question::Question(const Evidence& evidence, const Sites& targets, std::size_t r
       coarse_(CoarseBlocks::of(evidence, targets)),
       with_lagrange_(with_lagrange),
       with_points_(with_points && coarse_) {
-  if (coarse_ && with_points) point_terms_ = terms_at(evidence, coarse_->points());
+  if (coarse_ && with_points && evidence.model.trend.degree > 0)
+    point_terms_ = terms_at(evidence, coarse_->points());
 }
 
 void Question::put_to(const KrigingSystem& system, std::span<const Index> rows, double* out) const {
@@ -81,10 +82,11 @@ void Question::project_coarsely(const KrigingSystem& system, const CoarseBlocks:
     coarse_->covariance(view, own, points.explained);
     if (with_points_) {
       std::array<Index, simd::kPanel> columns{};
-      for (std::size_t j = 0; j < columns.size(); ++j)
-        columns[j] =
-            static_cast<Index>(own[std::min(j % kLanes, own.size() - 1)] * kCoarsePoints + j / kLanes);
-      system.explain(point_terms_, columns, points);
+      for (std::size_t j = 0; j < columns.size(); ++j) {
+        const Index row = own[std::min(j % kLanes, own.size() - 1)];
+        columns[j] = point_terms_.empty() ? row : static_cast<Index>(row * kCoarsePoints + j / kLanes);
+      }
+      system.explain(point_terms_.empty() ? terms_ : point_terms_, columns, points);
       const std::array changes = changes_of(points);
       for (std::size_t j = 0; j < own.size(); ++j) {
         for (std::size_t p = 0; p < kCoarsePoints; ++p)

@@ -40,7 +40,7 @@ class Question {
   std::optional<CoarseBlocks> coarse_;
   bool with_lagrange_;
   bool with_points_;
-  std::vector<double> point_terms_;
+  std::vector<double> point_terms_;  ///< Empty where they are their blocks'.
 };
 
 }  // namespace krige

@@ -130,9 +130,9 @@ Outcomes cross_validate(const std::function<Model(const Samples&)>& model_for, c
     std::vector<Index> others = all_rows(samples.size());
     std::erase_if(others, [&](Index i) { return folds[i] == folds[tested[0]]; });
     const Samples known = samples.subset(others);
-    const Outcomes found = test_against(
-        Posterior(model_for(known), known, {.exact = options.exact, .reaches_gaps = options.reaches_gaps}),
-        samples.subset(tested));
+    const Outcomes found =
+        test_against(Posterior(model_for(known), known, {.exact = options.exact, .anchors = options.anchors}),
+                     samples.subset(tested));
     for (const auto list : kOutcomeLists) {
       for (std::size_t i = 0; i < tested.size(); ++i) (all.*list)[tested[i]] = (found.*list)[i];
     }

@@ -106,8 +106,15 @@ Outcomes leave_out_by(const Scheme& scheme, const Validated& run, const ModelRec
     };
     // Places that are dealt at random leave no gaps, but holes and blocks of ground do.
     const bool leaves_gaps = scheme.name != "folds" || !own.groups.empty();
-    return cross_validate(model_for, own, folds,
-                          {.exact = options.model.exact, .progress = progress, .reaches_gaps = leaves_gaps});
+    std::optional<Anchors> anchors;
+    if (!leaves_gaps) {
+      anchors = {{own.sites.dims(), {}}};
+    } else if (!options.refit && !options.model.exact && scheme.name != "holdout") {
+      anchors = Anchors::of(stored, own);
+    }
+    return cross_validate(
+        model_for, own, folds,
+        {.exact = options.model.exact, .progress = progress, .anchors = anchors ? &*anchors : nullptr});
   });
 }
 

@@ -44,6 +44,33 @@ bool factor_diagonal_block(Matrix& a, std::size_t block) {
   return simd::factor_block(a.panel(block, top), a.width(block), least.data());
 }
 
+std::size_t work_to_invert(const Matrix& factor) { return factor.rows() * factor.rows() * kPanel / 6; }
+
+/// Puts U⁻ᵀ below the diagonal, which is free. Gives U's blocks on the diagonal, which it overwrites.
+Matrix invert_downwards(Matrix& factor) {
+  const std::size_t size = factor.rows();
+  Matrix corners;
+  corners.reshape(size, kPanel);
+  for (std::size_t top = 0; top < size; top += kPanel)
+    std::copy_n(factor.panel(top / kPanel, top), factor.width(top / kPanel) * kPanel, corners.panel(0, top));
+  for_each_panel(factor.panels(), work_to_invert(factor), [&](std::size_t p) {
+    const std::size_t top = p * kPanel;
+    std::fill_n(factor.panel(p, top), (size - top) * kPanel, 0.0);
+    for (std::size_t i = top; i < top + factor.width(p); ++i) factor(i, i) = 1;
+    for (std::size_t block = p; block < factor.panels(); ++block)
+      whiten_block(factor, corners.panel(0, block * kPanel), block, top, factor, p);
+  });
+  return corners;
+}
+
+/// From U⁻ᵀ, writes the inverse's block in row `block` of panel `p`, which is not below the diagonal.
+void write_inverse_block(const Matrix& lower, std::size_t block, std::size_t p, double* out) {
+  const std::size_t top = p * kPanel;
+  std::fill_n(out, lower.width(block) * kPanel, 0.0);
+  simd::multiply_add(1, lower.panel(block, top), lower.panel(p, top), lower.rows() - top, lower.width(block),
+                     lower.width(p), out);
+}
+
 }  // namespace
 
 bool cholesky(Matrix& a) {
@@ -98,37 +125,59 @@ Matrix transpose(const Matrix& a) {
 }
 
 void invert(Matrix& factor) {
-  const std::size_t size = factor.rows();
-  const std::size_t work = size * size * kPanel / 6;
-  // U⁻ᵀ goes below the diagonal, which is free. The blocks on it, which both need, are set aside.
-  Matrix corners;
-  corners.reshape(size, kPanel);
-  for (std::size_t top = 0; top < size; top += kPanel)
-    std::copy_n(factor.panel(top / kPanel, top), factor.width(top / kPanel) * kPanel, corners.panel(0, top));
-  for_each_panel(factor.panels(), work, [&](std::size_t p) {
-    const std::size_t top = p * kPanel;
-    std::fill_n(factor.panel(p, top), (size - top) * kPanel, 0.0);
-    for (std::size_t i = top; i < top + factor.width(p); ++i) factor(i, i) = 1;
-    for (std::size_t block = p; block < factor.panels(); ++block)
-      whiten_block(factor, corners.panel(0, block * kPanel), block, top, factor, p);
+  Matrix corners = invert_downwards(factor);
+  for_each_panel(factor.panels(), work_to_invert(factor), [&](std::size_t p) {
+    for (std::size_t block = 0; block < p; ++block)
+      write_inverse_block(factor, block, p, factor.panel(p, block * kPanel));
+    write_inverse_block(factor, p, p, corners.panel(0, p * kPanel));
   });
-  for_each_panel(factor.panels(), work, [&](std::size_t p) {
-    const std::size_t top = p * kPanel;
-    for (std::size_t block = 0; block <= p; ++block) {
-      double* out = block < p ? factor.panel(p, block * kPanel) : corners.panel(0, top);
-      std::fill_n(out, factor.width(block) * kPanel, 0.0);
-      simd::multiply_add(1, factor.panel(block, top), factor.panel(p, top), size - top, factor.width(block),
-                         factor.width(p), out);
-    }
-  });
-  for_each_panel(factor.panels(), work, [&](std::size_t p) {
+  for_each_panel(factor.panels(), work_to_invert(factor), [&](std::size_t p) {
     const std::size_t top = p * kPanel;
     std::copy_n(corners.panel(0, top), factor.width(p) * kPanel, factor.panel(p, top));
-    for (std::size_t i = top + kPanel; i < size; ++i) {
+    for (std::size_t i = top + kPanel; i < factor.rows(); ++i) {
       const double* column = &factor(top, i);
       for (std::size_t j = 0; j < kPanel; ++j) factor.panel(p, i)[j] = column[j * kPanel];
     }
   });
+}
+
+LazyInverse::LazyInverse(Matrix factor)
+    : both_(std::move(factor)), corners_(invert_downwards(both_)), blocks_(both_.panels() * both_.panels()) {}
+
+void LazyInverse::pick(std::span<const std::size_t> rows, Matrix& out) const {
+  out.zero(rows.size(), rows.size());
+  const auto end_of_panel = [&](std::size_t at) {
+    const std::size_t p = rows[at] / kPanel;
+    while (at < rows.size() && rows[at] / kPanel == p) ++at;
+    return at;
+  };
+  for (std::size_t left = 0, right = 0; left < rows.size(); left = right) {
+    right = end_of_panel(left);
+    for (std::size_t top = 0, bottom = 0; top <= left; top = bottom) {
+      bottom = end_of_panel(top);
+      Block& block = blocks_[rows[left] / kPanel * both_.panels() + rows[top] / kPanel];
+      std::call_once(block.once, [&] {
+        block.cells.resize(kPanel * kPanel);
+        write_inverse_block(both_, rows[top] / kPanel, rows[left] / kPanel, block.cells.data());
+      });
+      for (std::size_t i = top; i < bottom; ++i) {
+        const double* row = &block.cells[rows[i] % kPanel * kPanel];
+        for (std::size_t j = left; j < right; ++j) out(i, j) = row[rows[j] % kPanel];
+      }
+    }
+  }
+}
+
+Matrix LazyInverse::times(Matrix b) const {
+  Matrix out(b.rows(), b.columns());
+  parallel_for(b.panels(), [&](std::size_t p) {
+    for (std::size_t block = 0; block < both_.panels(); ++block)
+      whiten_block(both_, corners_.panel(0, block * kPanel), block, 0, b, p);
+    for (std::size_t block = 0, top = 0; block < both_.panels(); ++block, top += kPanel)
+      simd::multiply_add(1, both_.panel(block, top), b.panel(p, top), b.rows() - top, both_.width(block),
+                         b.width(p), out.panel(p, top));
+  });
+  return out;
 }
 
 }  // namespace krige

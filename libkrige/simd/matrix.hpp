@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <mutex>
+#include <span>
 
 #include "libkrige/simd/buffer.hpp"
 
@@ -72,5 +74,26 @@ Matrix transpose(const Matrix& a);
 
 /// Replaces U by the whole of (UᵀU)⁻¹.
 void invert(Matrix& factor);
+
+/// (UᵀU)⁻¹, for those who read few of its entries: each block is worked out when it is first read. Threads
+/// may share one.
+class LazyInverse {
+ public:
+  explicit LazyInverse(Matrix factor);
+
+  /// Writes the upper triangle for the given rows, which are in rising order, and the same columns.
+  void pick(std::span<const std::size_t> rows, Matrix& out) const;
+  [[nodiscard]] Matrix times(Matrix b) const;
+
+ private:
+  struct Block {
+    std::once_flag once;
+    simd::Buffer cells;
+  };
+
+  Matrix both_;     ///< U above the blocks on the diagonal, and U⁻ᵀ from there down.
+  Matrix corners_;  ///< U's blocks on the diagonal.
+  mutable std::vector<Block> blocks_;
+};
 
 }  // namespace krige
