@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libkrige/simd/panels.cpp"
@@ -15,9 +16,18 @@ namespace krige::simd::HWY_NAMESPACE {
 /// Vectors across a tile of four rows: its sums fill half the registers.
 constexpr std::size_t kAcross = kWidth == 8 ? 4 : 2;
 
-/// For blocks of which at most half the columns are in use. With fewer sums, each would wait for its last
-/// step.
-constexpr std::size_t kFewestAcross = 2;
+/// Narrower blocks take narrower tiles. With under eight sums, each would wait for its last step, so the
+/// narrowest is taller.
+template <std::size_t Across>
+constexpr std::size_t kTall = Across == 1 ? 8 : 4;
+
+/// Calls `work` with the number of vectors across a tile, as a constant.
+template <typename Work>
+HWY_INLINE void with_tile_for(std::size_t columns, const Work& work) {
+  if (columns <= kWidth) return work(std::integral_constant<std::size_t, 1>());
+  if (columns <= kPanel / 2) return work(std::integral_constant<std::size_t, 2>());
+  work(std::integral_constant<std::size_t, kAcross>());
+}
 
 /// Part of a block, held in registers.
 template <std::size_t Rows, std::size_t Across>
@@ -69,7 +79,7 @@ void multiply_block(const double* a, const double* b, std::size_t depth, std::si
   for (std::size_t k = 0; k < depth; k += kDepth, a += kDepth * kPanel, b += kDepth * kPanel) {
     const std::size_t part = std::min(kDepth, depth - k);
     std::size_t i = 0;
-    for (; i + 4 <= rows; i += 4) multiply_rows<4, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
+    for (; i + kTall<Across> <= rows; i += kTall<Across>) multiply_rows<kTall<Across>, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
     for (; i + 2 <= rows; i += 2) multiply_rows<2, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
     if (i < rows) multiply_rows<1, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
   }
@@ -77,9 +87,9 @@ void multiply_block(const double* a, const double* b, std::size_t depth, std::si
 
 void multiply_add_here(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
                        std::size_t columns, double* c) {
-  const auto wide = sign < 0 ? multiply_block<kAcross, true> : multiply_block<kAcross, false>;
-  const auto narrow = sign < 0 ? multiply_block<kFewestAcross, true> : multiply_block<kFewestAcross, false>;
-  (columns > kPanel / 2 ? wide : narrow)(a, b, depth, rows, columns, c);
+  with_tile_for(columns, [&](auto across) {
+    (sign < 0 ? multiply_block<across, true> : multiply_block<across, false>)(a, b, depth, rows, columns, c);
+  });
 }
 
 template <std::size_t Rows, std::size_t Across>
@@ -104,13 +114,12 @@ HWY_INLINE void solve_rows(const double* upper, std::size_t first, std::size_t c
 template <std::size_t Across>
 void solve_all_rows(const double* upper, std::size_t rows, std::size_t columns, double* b) {
   std::size_t i = 0;
-  for (; i + 4 <= rows; i += 4) solve_rows<4, Across>(upper, i, columns, b);
+  for (; i + kTall<Across> <= rows; i += kTall<Across>) solve_rows<kTall<Across>, Across>(upper, i, columns, b);
   for (; i < rows; ++i) solve_rows<1, Across>(upper, i, columns, b);
 }
 
 void solve_block_here(const double* upper, std::size_t rows, std::size_t columns, double* b) {
-  if (columns > kPanel / 2) return solve_all_rows<kAcross>(upper, rows, columns, b);
-  solve_all_rows<kFewestAcross>(upper, rows, columns, b);
+  with_tile_for(columns, [&](auto across) { solve_all_rows<across>(upper, rows, columns, b); });
 }
 
 bool factor_block_here(double* a, std::size_t rows, const double* least) {
