@@ -46,6 +46,8 @@ Points Metric::undo(const Points& points) const {
   return multiply(inverse, points);
 }
 
-double Metric::distortion(const Metric& other) const { return stretch(*this, other) * stretch(other, *this); }
+bool Metric::is_like(const Metric& other) const {
+  return stretch(*this, other) * stretch(other, *this) < 1.5;
+}
 
 }  // namespace krige

@@ -15,8 +15,8 @@ struct Metric {
   [[nodiscard]] Points apply(const Points& points) const;
   /// Maps back. The rows must be orthogonal, as a kernel's axes are.
   [[nodiscard]] Points undo(const Points& points) const;
-  /// The largest factor by which distances in the two metrics differ, roughly. 1 if they are the same.
-  [[nodiscard]] double distortion(const Metric& other) const;
+  /// Whether distances in the two differ by under about half, so that they find much the same neighbours.
+  [[nodiscard]] bool is_like(const Metric& other) const;
 };
 
 }  // namespace krige

@@ -104,7 +104,8 @@ Folds holdout_fold(const OrderedSamples& ordered, double share, std::uint64_t se
 
 Outcomes leave_groups_out(const Model& model, const Samples& samples, bool exact) {
   const Method method = exact ? Method::kExact : default_method(samples.size());
-  return outcomes_of(model.transform, samples, leave_out(model, OrderedSamples(samples), method));
+  const OrderedSamples ordered(samples);
+  return outcomes_of(model.transform, samples, LeaveOut(ordered, method).under(model));
 }
 
 Outcomes test_against(const Posterior& posterior, const Samples& unseen) {

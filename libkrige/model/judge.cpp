@@ -4,7 +4,6 @@
 
 #include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/model/leave_out.hpp"
 
 namespace krige {
 namespace {
@@ -31,7 +30,10 @@ double sum_of_powers(const std::vector<double>& numbers, int power) {
 
 }  // namespace
 
-Judge::Judge(const OrderedSamples& ordered) : samples_(judged_samples(ordered)), ordered_(samples_) {}
+Judge::Judge(const OrderedSamples& ordered)
+    : samples_(judged_samples(ordered)),
+      ordered_(samples_),
+      leave_out_(ordered_, ordered_.size() <= kMostJudgedExactly ? Method::kExact : Method::kVecchia) {}
 
 double Judge::crps(const Trial& trial) { return score(outcomes(trial)).crps; }
 
@@ -54,13 +56,18 @@ double Judge::dispersion(const Trial& trial) {
   return kurtosis > 7 ? (kurtosis - 5) / 2 : 1;
 }
 
+void Judge::prepare(std::vector<const Trial*> trials) {
+  std::erase_if(trials, [&](const Trial* trial) { return outcomes_.contains(trial); });
+  std::vector<Model> models(trials.size());
+  std::ranges::transform(trials, models.begin(), &Trial::model);
+  std::vector<LeftOut> left = leave_out_.under(models);
+  for (std::size_t k = 0; k < trials.size(); ++k)
+    outcomes_[trials[k]] =
+        Outcomes(models[k].transform, samples_.values, std::move(left[k].mean), std::move(left[k].variance));
+}
+
 const Outcomes& Judge::outcomes(const Trial& trial) {
-  if (!outcomes_.contains(&trial)) {
-    LeftOut left = leave_out(trial.model, ordered_,
-                             ordered_.size() <= kMostJudgedExactly ? Method::kExact : Method::kVecchia);
-    outcomes_[&trial] =
-        Outcomes(trial.model.transform, samples_.values, std::move(left.mean), std::move(left.variance));
-  }
+  prepare({&trial});
   return outcomes_[&trial];
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "libkrige/model/leave_out.hpp"
 #include "libkrige/model/scores.hpp"
 #include "libkrige/model/trials.hpp"
 
@@ -13,6 +14,8 @@ class Judge {
  public:
   explicit Judge(const OrderedSamples& ordered);
 
+  /// Judging several at once is quicker.
+  void prepare(std::vector<const Trial*> trials);
   double crps(const Trial& trial);
   /// Whether the first has the lower CRPS, by this share and by two standard errors.
   bool is_clearly_better(const Trial& trial, const Trial& other, double share);
@@ -32,6 +35,7 @@ class Judge {
 
   Samples samples_;
   OrderedSamples ordered_;
+  LeaveOut leave_out_;
   std::map<const Trial*, Outcomes> outcomes_;
 };
 

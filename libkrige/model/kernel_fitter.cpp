@@ -16,8 +16,9 @@ namespace {
 constexpr std::size_t kMostScreenedExactly = 256;
 constexpr std::size_t kScreeningNeighbours = 30;
 
-/// Neighbours are sought again once the metric has stretched by this much.
-constexpr double kMostDistortion = 1.5;
+constexpr std::size_t kPilotRows = 512;
+/// The pilot's top is several standard errors from the full one, so it need not be reached closely.
+constexpr double kPilotTolerance = 0.1;
 
 /// Log-likelihood left ungained. A gain of g is a distance of √(2g) standard errors.
 constexpr double kScreeningTolerance = 0.02;
@@ -52,6 +53,8 @@ bool level_moves(const Model& model) {
   return model.trend.mean && model.transform.kind != Transform::Kind::kNone;
 }
 
+double height_of(const KernelFit& fit) { return fit.optimum.evaluation.value + fit.optimum.ungained; }
+
 }  // namespace
 
 KernelFitter::KernelFitter(const OrderedSamples& ordered, const FitOptions& options,
@@ -68,7 +71,7 @@ const KernelFitter::Observed& KernelFitter::observe(const Model& model) {
 }
 
 bool KernelFitter::search_in(const Metric& metric) {
-  if (search_ && metric.distortion(metric_) < kMostDistortion) return false;
+  if (search_ && metric.is_like(metric_)) return false;
   metric_ = metric;
   search_.emplace(metric.apply(ordered_.samples.sites.places), ordered_.crowding_groups);
   return true;
@@ -100,6 +103,16 @@ void KernelFitter::prepare_screening() {
   }
   screening_solver_ =
       std::make_unique<VecchiaSolver>(*search_, screening_rows_, kScreeningNeighbours, *options_.team);
+  const std::size_t step = screening_rows_.size() / kPilotRows;
+  if (options_.kernel || step < 4) return;
+  std::vector<Index> rows;
+  for (std::size_t i = 0; i < screening_rows_.size(); i += step) rows.push_back(screening_rows_[i]);
+  pilot_solver_ = std::make_unique<VecchiaSolver>(*search_, rows, kScreeningNeighbours, *options_.team);
+}
+
+const std::vector<Index>& KernelFitter::screening_rows() {
+  prepare_screening();
+  return screening_rows_;
 }
 
 KernelFit KernelFitter::climb(const Problem& problem, Model model) {
@@ -121,20 +134,22 @@ KernelFit KernelFitter::climb(const Problem& problem, Model model) {
   };
 
   std::vector<double> start = search_coordinates(model.kernel);
+  // The goal is for the likelihood alone, but the climb counts the priors too.
+  Evaluation goal{problem.goal};
+  for (const Prior& prior : priors) prior.add_to(goal, start);
   std::optional<KernelFit> best;
   // Where rounding stops the climb, each jitter is tried and the likelihood chooses among them.
   const double first_jitter = model.jitter;
   for (const double jitter : jitters_from(first_jitter)) {
     model.jitter = jitter;
     visited.clear();
-    const std::optional<Optimum> optimum = maximise(objective, start, bounds, problem.tolerance);
+    const std::optional<Optimum> optimum = maximise(objective, start, bounds, problem.tolerance, goal.value);
     if (!optimum) continue;
     if (best && !best->optimum.blocked && optimum->evaluation.value < best->optimum.evaluation.value) break;
     const auto top = std::find_if(visited.begin(), visited.end(),
                                   [&](const auto& seen) { return seen.first == optimum->point; });
-    best = {
-        model, *optimum, top->second, bounds, log_likelihood(top->second, terms, problem.likelihood).value,
-        terms};
+    best = {model, *optimum, top->second, bounds,
+            log_likelihood(top->second, terms, problem.likelihood).value + optimum->ungained};
     best->model.kernel = at_coordinates(model.kernel, optimum->point);
     start = optimum->point;
     if (jitter == first_jitter && !optimum->blocked) break;
@@ -143,8 +158,8 @@ KernelFit KernelFitter::climb(const Problem& problem, Model model) {
   return *best;
 }
 
-KernelFit KernelFitter::climb_best(const Problem& problem, Model model, std::vector<Kernel> starts,
-                                   std::size_t climbs) {
+std::vector<KernelFit> KernelFitter::climb_several(const Problem& problem, Model model,
+                                                   std::vector<Kernel> starts, std::size_t climbs) {
   const std::size_t terms = problem.observations.basis.size();
   std::vector<std::pair<double, std::size_t>> ranked;
   for (std::size_t i = 0; i < starts.size(); ++i) {
@@ -159,37 +174,52 @@ KernelFit KernelFitter::climb_best(const Problem& problem, Model model, std::vec
     ranked.emplace_back(-value, i);
   }
   std::sort(ranked.begin(), ranked.end());
-  std::optional<KernelFit> best;
+  std::vector<KernelFit> tops;
   for (std::size_t k = 0; k < std::min(climbs, ranked.size()); ++k) {
     model.kernel = starts[ranked[k].second];
     KernelFit fit = climb(problem, model);
     // The margin keeps rounding from choosing between two climbs to one top.
-    if (!best || fit.optimum.evaluation.value > best->optimum.evaluation.value + 1e-6) best = std::move(fit);
+    const auto lower = std::ranges::find_if(
+        tops, [&](const KernelFit& top) { return height_of(fit) > height_of(top) + 1e-6; });
+    tops.insert(lower, std::move(fit));
   }
-  return *best;
+  const auto is_same = [&](const KernelFit& a, const KernelFit& b) {
+    return height_of(a) - height_of(b) < 2 * problem.tolerance;
+  };
+  tops.erase(std::unique(tops.begin(), tops.end(), is_same), tops.end());
+  return tops;
 }
 
-KernelFit KernelFitter::screen(const Model& model) {
+KernelFit KernelFitter::screen(const Model& model, double goal) {
   prepare_screening();
   const auto& [seen_by, observations, scales] = observe(model);
-  const Problem problem{observations,        scales, *screening_solver_, Likelihood::kMaximum,
-                        kScreeningTolerance, false};
+  const Problem full{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance,
+                     false,        goal};
+  const Problem first{observations,
+                      scales,
+                      pilot_solver_ ? *pilot_solver_ : *screening_solver_,
+                      Likelihood::kMaximum,
+                      pilot_solver_ ? kPilotTolerance : kScreeningTolerance,
+                      false};
   const std::vector<const Factor*> wanted = model.kernel.factors();
   // Few samples, or several structures, make several tops likely.
   const std::size_t climbs = (ordered_.size() <= kMostScreenedExactly ? 3 : 1) + (wanted.size() > 2 ? 2 : 1) -
                              (options_.kernel ? 0 : 1);
-  KernelFit fit =
-      climb_best(problem, model, spread_of_starts(without_direction(model.kernel), scales), climbs);
+  std::vector<KernelFit> tops =
+      climb_several(first, model, spread_of_starts(without_direction(model.kernel), scales), climbs);
 
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (!needs_direction(*wanted[i])) continue;
-    Factor& factor = *fit.model.kernel.factors()[i];
+    Model from = tops.front().model;
+    Factor& factor = *from.kernel.factors()[i];
     factor.scales.resize(ordered_.dims(), Parameter(factor.scales[0]));
     factor.angles = wanted[i]->angles;
-    fit = climb_best(problem, fit.model, stretched_starts(fit.model.kernel, i, ordered_.dims()),
-                     std::min<std::size_t>(climbs, 2));
+    tops = climb_several(first, from, stretched_starts(from.kernel, i, ordered_.dims()),
+                         std::min<std::size_t>(climbs, 2));
   }
-  return fit;
+  if (!pilot_solver_) return tops.front();
+  for (KernelFit& top : tops) top = climb(full, top.model);
+  return *std::ranges::max_element(tops, {}, height_of);
 }
 
 KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood) {

@@ -17,7 +17,6 @@ struct KernelFit {
   Sums sums;
   Bounds bounds;
   double log_likelihood = 0;  ///< In the transform's units.
-  std::size_t trend_terms = 0;
 };
 
 /// Finds a kernel's parameters, first by a wide search of a cheap likelihood, then by a climb of the full
@@ -28,9 +27,9 @@ class KernelFitter {
   KernelFitter(const OrderedSamples& ordered, const FitOptions& options, std::size_t screening_size);
 
   /// Maximum likelihood on the screening rows, which are the same for every model. Unknowns with no start
-  /// are tried from several.
-  KernelFit screen(const Model& model);
-  [[nodiscard]] const std::vector<Index>& screening_rows() const { return screening_rows_; }
+  /// are tried from several. With many rows, a top that is far below `goal` is only estimated.
+  KernelFit screen(const Model& model, double goal = -HUGE_VAL);
+  [[nodiscard]] const std::vector<Index>& screening_rows();
 
   /// Climbs from the model's values, with all samples.
   KernelFit finish(Model model, Method method, Likelihood likelihood);
@@ -54,14 +53,16 @@ class KernelFitter {
     Likelihood likelihood;
     double tolerance;
     bool is_full;  ///< Over all samples.
+    double goal = -HUGE_VAL;
   };
 
   /// Whether the metric differs enough from the last one that the search was rebuilt.
   bool search_in(const Metric& metric);
   void prepare_screening();
   KernelFit climb(const Problem& problem, Model model);
-  /// Climbs from the few most likely starts, and gives the highest top.
-  KernelFit climb_best(const Problem& problem, Model model, std::vector<Kernel> starts, std::size_t climbs);
+  /// Climbs from the few most likely starts, and gives the distinct tops, highest first.
+  std::vector<KernelFit> climb_several(const Problem& problem, Model model, std::vector<Kernel> starts,
+                                       std::size_t climbs);
 
   const OrderedSamples& ordered_;
   const FitOptions& options_;
@@ -71,6 +72,8 @@ class KernelFitter {
   std::optional<OrderedSearch> search_;
   std::vector<Index> screening_rows_;
   std::unique_ptr<Solver> screening_solver_;
+  /// Over a few of those rows, if they are many. It ranks the starts, and does most of each climb.
+  std::unique_ptr<Solver> pilot_solver_;
   int passes_ = 0;  ///< Of the full likelihood.
 };
 

@@ -18,19 +18,8 @@ constexpr std::size_t kNeighbours = 40;
 constexpr std::size_t kMostBlockEntries = 50'000'000;
 constexpr std::size_t kMostEntriesPerSample = 100;
 
-Precision precision_of(const Model& model, const Observations& observations, Method method) {
+Precision precision_of(const Model& model, const Observations& observations, Solver& solver) {
   const OrderedSamples& ordered = *observations.source;
-  std::unique_ptr<Solver> solver;
-  if (method == Method::kExact) {
-    require_exact_is_feasible(ordered.size());
-    solver = std::make_unique<ExactSolver>();
-  } else {
-    if (!suits_closed_form(ordered))
-      throw Error("The holes have too many samples to leave out one hole at a time. Give --folds 10.");
-    const Metric metric = neighbour_metric(model.kernel, ordered.dims(), ordered.spacing);
-    const OrderedSearch search(metric.apply(observations.sites().places), ordered.crowding_groups);
-    solver = std::make_unique<VecchiaSolver>(search, all_rows(ordered.size()), kNeighbours);
-  }
   Precision precision;
   for (Index i = 0; i < ordered.size(); ++i) {
     const auto group = static_cast<std::size_t>(ordered.samples.groups[i]);
@@ -43,7 +32,7 @@ Precision precision_of(const Model& model, const Observations& observations, Met
     precision.blocks.clear();
     for (const auto& members : precision.members)
       precision.blocks.emplace_back(members.size() * members.size());
-    if (solver->precision(observations, covariance, jitter, precision)) return precision;
+    if (solver.precision(observations, covariance, jitter, precision)) return precision;
   }
   fail_as_singular();
 }
@@ -54,17 +43,47 @@ Method default_method(std::size_t samples) {
   return samples <= kMostFittedExactly ? Method::kExact : Method::kVecchia;
 }
 
+Solver& LeaveOut::solver_for(const Kernel& kernel) {
+  const Metric metric = neighbour_metric(kernel, ordered_.dims(), ordered_.spacing);
+  for (const auto& [known, solver] : solvers_) {
+    if (method_ == Method::kExact || metric.is_like(known)) return *solver;
+  }
+  if (method_ == Method::kExact) {
+    require_exact_is_feasible(ordered_.size());
+    return *solvers_.emplace_back(metric, std::make_unique<ExactSolver>()).second;
+  }
+  if (!suits_closed_form(ordered_))
+    throw Error("The holes have too many samples to leave out one hole at a time. Give --folds 10.");
+  const OrderedSearch search(metric.apply(ordered_.samples.sites.places), ordered_.crowding_groups);
+  return *solvers_
+              .emplace_back(metric,
+                            std::make_unique<VecchiaSolver>(search, all_rows(ordered_.size()), kNeighbours))
+              .second;
+}
+
+std::vector<LeftOut> LeaveOut::under(const std::vector<Model>& models) {
+  std::vector<Solver*> solvers(models.size());
+  for (std::size_t k = 0; k < models.size(); ++k) solvers[k] = &solver_for(models[k].kernel);
+  std::vector<LeftOut> all(models.size());
+  // An exact solver works in its own memory, so it takes one model at a time.
+  parallel_chunks(models.size(), method_ == Method::kExact ? models.size() + 1 : 1,
+                  [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t k = begin; k < end; ++k) all[k] = solve(models[k], *solvers[k]);
+                  });
+  return all;
+}
+
 /// With P the precision after the trend is taken out, a group's errors are P_gg⁻¹ (Py)_g and their covariance
 /// P_gg⁻¹.
-LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method method) {
-  const Observations observations(ordered, model);
-  const Precision precision = precision_of(model, observations, method);
+LeftOut LeaveOut::solve(const Model& model, Solver& solver) const {
+  const Observations observations(ordered_, model);
+  const Precision precision = precision_of(model, observations, solver);
   const std::size_t terms = observations.basis.size();
   const TrendFit trend = fit_trend(precision.gram, terms);
   const std::vector<double> weights = trend.residual_weights();
   const auto solved = [&](Index i) { return &precision.solved[i * (terms + 1)]; };
 
-  LeftOut result{std::vector<double>(ordered.size(), NAN), std::vector<double>(ordered.size(), NAN)};
+  LeftOut result{std::vector<double>(ordered_.size(), NAN), std::vector<double>(ordered_.size(), NAN)};
   parallel_for(precision.members.size(), [&](std::size_t group) {
     thread_local Matrix block;
     const std::vector<Index>& members = precision.members[group];
@@ -89,8 +108,8 @@ LeftOut leave_out(const Model& model, const OrderedSamples& ordered, Method meth
       double error = 0;
       for (std::size_t j = 0; j < size; ++j) error += block(i, j) * pulls[j];
       const double level = observations.sites().is_gradient(members[i]) ? 0 : observations.level;
-      result.mean[ordered.rows[members[i]]] = level + observations.response(members[i]) - error;
-      result.variance[ordered.rows[members[i]]] = block(i, i);
+      result.mean[ordered_.rows[members[i]]] = level + observations.response(members[i]) - error;
+      result.variance[ordered_.rows[members[i]]] = block(i, i);
     }
   });
   return result;

@@ -14,6 +14,8 @@ using Eigen::VectorXd;
 constexpr int kMostEvaluations = 150;
 /// The largest change of any coordinate in one step: a factor of e² in a sill or a length.
 constexpr double kWidestStep = 2;
+/// A climb is not expected to gain over this many times what its quadratic model promises.
+constexpr double kMostSurprise = 6;
 
 VectorXd as_vector(const std::vector<double>& list) { return VectorXd::Map(list.data(), std::ssize(list)); }
 
@@ -86,7 +88,7 @@ VectorXd best_step(MatrixXd curvature, const VectorXd& gradient, const VectorXd&
 }  // namespace
 
 std::optional<Optimum> maximise(const Objective& objective, std::vector<double> start, const Bounds& bounds,
-                                double tolerance) {
+                                double tolerance, double goal) {
   for (std::size_t k = 0; k < start.size(); ++k)
     start[k] = std::clamp(start[k], bounds.lower[k], bounds.upper[k]);
   std::optional<Evaluation> first = objective(start);
@@ -105,6 +107,11 @@ std::optional<Optimum> maximise(const Objective& objective, std::vector<double> 
     const auto promised = [&](const VectorXd& step) {
       return step.dot(gradient - curvature.lazyProduct(step) / 2);
     };
+    if (const double left = promised(step_within(kWidestStep));
+        best.evaluation.value + kMostSurprise * left < goal) {
+      best.ungained = left;
+      break;
+    }
     const VectorXd step = step_within(radius);
     if (promised(step) < tolerance) {
       // A trust region that shrank on rounding noise or a kink still marks the top, if little more is

@@ -69,7 +69,7 @@ class Chooser {
 
   const Trial& consider(Model model) {
     model.jitter = 0;
-    const Trial& trial = trials_.add(model);
+    const Trial& trial = trials_.add(model, score(*best_));
     if (score(trial) > score(*best_)) best_ = &trial;
     return trial;
   }
@@ -127,6 +127,7 @@ class Chooser {
       const Transform& chosen = best_->model.transform;
       if (own.kind == chosen.kind && own.lambda == chosen.lambda) rivals.push_back(&trial);
     }
+    judge_.prepare(rivals);
     const Trial& sharpest =
         **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return judge_.crps(*trial); });
     const auto is_beaten = [&](const Trial* trial) {

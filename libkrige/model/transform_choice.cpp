@@ -26,11 +26,10 @@ double largest_tied_share(std::vector<double> values) {
   return longest < 3 ? 0 : static_cast<double>(longest) / static_cast<double>(values.size());
 }
 
-/// Tries 1, 1/2 and 0, then halves the step about the best by `is_better`. Gives all that were tried, best
-/// first.
-template <typename IsBetter>
+/// Tries 0, 1/2 and 1, then halves the step about the best: by the `judge`, or with none by likelihood. Gives
+/// all that were tried, best first.
 std::vector<const Trial*> search_lambda(Trials& trials, Model model, double finest_step, bool name_ends,
-                                        const IsBetter& is_better) {
+                                        Judge* judge = nullptr) {
   const Transform box_cox = make_transform(Kind::kBoxCox, trials.ordered.samples.values, trials.options);
   std::vector<const Trial*> tried;
   const auto consider = [&](double lambda) {
@@ -40,11 +39,13 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
     if (name_ends && lambda == 0) model.transform.kind = Kind::kLog;
     if (name_ends && lambda == 1)
       model.transform = {.lambda = 1, .floor = box_cox.floor, .ceiling = box_cox.ceiling};
-    tried.push_back(&trials.add(model));
-    std::stable_sort(tried.begin(), tried.end(),
-                     [&](const Trial* a, const Trial* b) { return is_better(*a, *b); });
+    tried.push_back(
+        &trials.add(model, judge != nullptr || tried.empty() ? -HUGE_VAL : tried.front()->score()));
+    std::ranges::stable_sort(tried, {}, [&](const Trial* trial) {
+      return judge != nullptr ? judge->crps(*trial) : -trial->score();
+    });
   };
-  for (const double lambda : {1.0, 0.5, 0.0}) consider(lambda);
+  for (const double lambda : {0.0, 0.5, 1.0}) consider(lambda);
   for (int parts = 4; parts * finest_step <= 1; parts *= 2) {
     const double best = tried.front()->model.transform.lambda;
     consider(best + 1.0 / parts);
@@ -52,8 +53,6 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
   }
   return tried;
 }
-
-bool is_more_likely(const Trial& a, const Trial& b) { return a.score() > b.score(); }
 
 }  // namespace
 
@@ -68,7 +67,7 @@ Transform make_transform(Kind kind, const std::vector<double>& values, const Fit
 }
 
 const Trial& choose_lambda(Trials& trials, Model model) {
-  return *search_lambda(trials, std::move(model), 1.0 / 32, false, is_more_likely).front();
+  return *search_lambda(trials, std::move(model), 1.0 / 32, false).front();
 }
 
 const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::vector<std::string>& notes) {
@@ -84,10 +83,9 @@ const Trial& choose_transform(Trials& trials, Judge& judge, Model model, std::ve
   } else if (tied > kMostTied) {
     notes.push_back(
         fmt::format("{:.0f}% of the values are tied, so cross-validation chose the transform.", 100 * tied));
-    ranked = search_lambda(trials, model, 0.25, true,
-                           [&](const Trial& a, const Trial& b) { return judge.crps(a) < judge.crps(b); });
+    ranked = search_lambda(trials, model, 0.25, true, &judge);
   } else {
-    ranked = search_lambda(trials, model, 0.25, true, is_more_likely);
+    ranked = search_lambda(trials, model, 0.25, true);
   }
 
   model.transform = make_transform(Kind::kNormalScore, values, trials.options);

@@ -35,8 +35,9 @@ class Trials {
   Trials(const OrderedSamples& samples, const FitOptions& fit_options, KernelFitter& fitter)
       : ordered(samples), options(fit_options), fitter_(fitter) {}
 
-  /// The answer stays valid as more are added.
-  const Trial& add(const Model& model);
+  /// The answer stays valid as more are added. One that cannot come near `score_to_beat` may be only roughly
+  /// fitted.
+  const Trial& add(const Model& model, double score_to_beat = -HUGE_VAL);
   [[nodiscard]] const std::deque<Trial>& all() const { return trials_; }
 
   const OrderedSamples& ordered;
