@@ -1,6 +1,5 @@
 #include "libkrige/estimate/evidence.hpp"
 
-#include "libkrige/core/box.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/anchors.hpp"
 #include "libkrige/estimate/cell.hpp"
@@ -46,12 +45,12 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const 
   if (exact) return;
 
   sample_search.emplace(metric.apply(sites.places));
+  sample_box = Box::around(sample_search->points());
   Points places{sites.dims(), {}};
   if (anchors != nullptr) {
     places = *anchors;
   } else if (sites.dims() <= kMostTiledDims && !model.kernel.is_noise() && ordered.place_count() > 1) {
-    places = metric.undo(
-        place_anchors(*sample_search, kAnchorMargin * Box::around(sample_search->points()).diagonal()));
+    places = metric.undo(place_anchors(*sample_search, kAnchorMargin * sample_box.diagonal()));
   }
   anchor_search.emplace(metric.apply(places));
   sites.places.push_back(places.coordinates);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <optional>
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/metric.hpp"
 #include "libkrige/kernel/covariance.hpp"
 #include "libkrige/model/observations.hpp"
@@ -29,6 +30,7 @@ struct Evidence {
   /// In `metric`. Both are empty for an exact solve.
   std::optional<NeighbourSearch> sample_search;
   std::optional<NeighbourSearch> anchor_search;
+  Box sample_box;  ///< In `metric` too.
 
   std::vector<double> jitters = jitters_from(model.jitter);
   /// The largest jitter that any system has needed.

@@ -1,6 +1,8 @@
 #include "libkrige/estimate/kriging_system.hpp"
 
-#include <array>
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/simd/arrays.hpp"
+#include "libkrige/simd/panels.hpp"
 
 namespace krige {
 
@@ -112,41 +114,30 @@ double KrigingSystem::lagrange(std::span<const double> terms, Index row, const P
 
 Matrix KrigingSystem::covariance_with_many(const Projection& few, const Sites& many,
                                            std::span<const double> terms) const {
-  constexpr std::size_t width = Matrix::kPanel;
   const std::size_t count = observations_->basis.size();
-  const auto add_row = [](double factor, const double* __restrict from, double* __restrict to) {
-    for (std::size_t k = 0; k < width; ++k) to[k] += factor * from[k];
-  };
-  const auto add_rows = [&](const Matrix& loadings, const Matrix& doubt, Matrix& to) {
-    for (std::size_t i = 0; i < loadings.rows(); ++i) {
-      for (std::size_t j = 0; j < loadings.columns(); ++j)
-        add_row(loadings(i, j), doubt.panel(0, j), to.panel(0, i));
-    }
-  };
-  Matrix on_terms(count, few.layout.size);
-  Matrix weights(members_.size(), few.layout.size);
-  add_rows(coefficient_loadings_, few.trend_doubt, on_terms);
-  add_rows(trend_loadings_, few.trend_doubt, weights);
-  add_rows(anchor_loadings_, few.anchor_doubt, weights);
-  for (std::size_t i = members_.size(); i-- > 0;) {
-    std::array<double, width> row{};
-    add_row(1, weights.panel(0, i), row.data());
-    add_row(-1, few.explained.panel(0, i), row.data());
-    for (std::size_t j = i + 1; j < members_.size(); ++j)
-      add_row(-factor_(i, j), weights.panel(0, j), row.data());
-    for (std::size_t k = 0; k < width; ++k) weights.panel(0, i)[k] = row[k] / factor_(i, i);
-  }
+  const Matrix on_terms = product(transpose(coefficient_loadings_), few.trend_doubt);
+  Matrix weights = product(transpose(trend_loadings_), few.trend_doubt);
+  add_product(1, transpose(anchor_loadings_), few.anchor_doubt, weights);
+  simd::sum_products({{1, weights.panel(0)}, {-1, few.explained.panel(0)}},
+                     weights.panels() * weights.rows() * Matrix::kPanel, weights.panel(0));
+  solve_upper(factor_, weights);
   const Layout layout = evidence_->covariance.lay_out(many);
   Matrix basis(count, many.size());
   for (std::size_t k = 0; k < count; ++k) {
     for (std::size_t j = 0; j < layout.size; ++j) basis(k, j) = terms[j * count + k];
   }
   Matrix joint;
-  Matrix cross;
   evidence_->covariance.between(few.layout, layout, joint);
-  evidence_->covariance.between(layout_, layout, cross);
   add_product(1, on_terms, basis, joint);
-  add_product(1, weights, cross, joint);
+  parallel_for(joint.panels(), [&](std::size_t p) {
+    thread_local simd::Buffer cross;
+    cross.resize(members_.size() * Matrix::kPanel);
+    evidence_->covariance.panel(layout_, 0, layout_.size, layout, p, {cross.data()});
+    for (std::size_t block = 0; block < weights.panels(); ++block) {
+      simd::multiply_add(1, weights.panel(block), cross.data(), weights.rows(), weights.width(block),
+                         joint.width(p), joint.panel(p, block * Matrix::kPanel));
+    }
+  });
   return joint;
 }
 

@@ -36,7 +36,7 @@ class KrigingSystem {
                Projection& out) const;
   /// Finishes a projection whose `explained` holds the targets' covariances with the members.
   void explain(std::span<const double> terms, std::span<const Index> rows, Projection& out) const;
-  /// The posterior covariance of up to a panel of projected targets with `many`. Their kriging weights are
+  /// The posterior covariance of a few projected targets with `many`. Their kriging weights are
   /// found once, which spares each of the many its own solve.
   [[nodiscard]] Matrix covariance_with_many(const Projection& few, const Sites& many,
                                             std::span<const double> terms) const;

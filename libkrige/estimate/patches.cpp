@@ -45,7 +45,7 @@ class Tiling {
       : evidence_(evidence), targets_(std::move(targets)), root_{targets_.dims} {
     // The root reaches far past the samples, where only the trend is left, and is off centre so that a flat
     // or regular layout does not lie along the overlaps. Targets beyond it count as on its edge.
-    const Box box = Box::around(evidence.sample_search->points());
+    const Box& box = evidence.sample_box;
     const double extent = box.diagonal() > 0 ? box.diagonal() : 1;
     smallest_radius_ = extent * 1e-6;
     for (std::size_t k = 0; k < root_.dims; ++k) {

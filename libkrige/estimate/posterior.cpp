@@ -181,7 +181,7 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   Projection left;
   Projection other;
   system.project(a, a_terms, all_rows(a.size()), left);
-  if (a.size() <= kPanel && b.size() > 8 * kPanel) return system.covariance_with_many(left, b, b_terms);
+  if (b.size() > 2 * std::max(a.size(), kPanel)) return system.covariance_with_many(left, b, b_terms);
   if (&a != &b) system.project(b, b_terms, all_rows(b.size()), other);
   const Projection& right = &a == &b ? left : other;
   Matrix joint;

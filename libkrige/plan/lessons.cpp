@@ -167,13 +167,8 @@ Lesson Lessons::of(Index hole, std::span<const Index> others) {
   const std::size_t size = factor.rows();
   const std::size_t count = candidates_.count(hole);
   Matrix weights(size, count);
-  for (std::size_t k = 0; k < count; ++k) {
-    weights(size - count + k, k) = 1;
-    for (std::size_t j = size - count + k + 1; j-- > 0;) {
-      const double weight = weights(j, k) /= factor(j, j);
-      for (std::size_t i = 0; i < j && weight != 0; ++i) weights(i, k) -= factor(i, j) * weight;
-    }
-  }
+  for (std::size_t k = 0; k < count; ++k) weights(size - count + k, k) = 1;
+  solve_upper(factor, weights);
 
   Lesson lesson{{count, blocks_.size()}, {count, candidates_.samples.size()}};
   std::size_t top = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/simd/arrays.hpp"
 #include "libkrige/simd/panels.hpp"
 
 namespace krige {
@@ -97,6 +98,21 @@ double log_determinant(const Matrix& factor) {
 void whiten(const Matrix& factor, Matrix& b, std::size_t first_row) {
   for_each_panel(b.panels(), b.rows() * b.rows() * kPanel / 2, [&](std::size_t p) {
     whiten_blocks(factor, first_row / kPanel, factor.panels(), first_row, b, p);
+  });
+}
+
+void solve_upper(const Matrix& factor, Matrix& b) {
+  for_each_panel(b.panels(), b.rows() * b.rows() * kPanel / 2, [&](std::size_t p) {
+    for (std::size_t block = factor.panels(); block-- > 0;) {
+      const std::size_t top = block * kPanel;
+      const std::size_t end = top + factor.width(block);
+      for (std::size_t i = end; i-- > top;) {
+        double* row = b.panel(p, i);
+        simd::subtract_flipped(factor.panel(block, i) + (i + 1 - top), row + kPanel, end - i - 1, 1, row);
+        simd::sum_products({{1 / factor(i, i), row}}, kPanel, row);
+      }
+      simd::subtract_flipped(factor.panel(block), b.panel(p, top), end - top, top, b.panel(p));
+    }
   });
 }
 

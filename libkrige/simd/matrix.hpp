@@ -64,6 +64,9 @@ double log_determinant(const Matrix& factor);
 /// Replaces B by U⁻ᵀB. Rows of B before `first_row`, a multiple of `kPanel`, must be zero.
 void whiten(const Matrix& factor, Matrix& b, std::size_t first_row = 0);
 
+/// Replaces B by U⁻¹B. After `whiten`, that solves the equations.
+void solve_upper(const Matrix& factor, Matrix& b);
+
 /// C += sign AᵀB, with a sign of 1 or -1. Rows of A before `first_row` count as zero.
 void add_product(double sign, const Matrix& a, const Matrix& b, Matrix& c, std::size_t first_row = 0);
 

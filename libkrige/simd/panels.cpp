@@ -46,13 +46,14 @@ struct Tile {
     }
   }
 
-  template <bool Subtract>
+  /// Takes a[k][i] times b[k] for row i, or with `Flipped` a[i][k].
+  template <bool Subtract, bool Flipped = false>
   HWY_INLINE void accumulate(const double* a, const double* b, std::size_t depth) {
-    for (std::size_t k = 0; k < depth; ++k, a += kPanel, b += kPanel) {
+    for (std::size_t k = 0; k < depth; ++k, a += Flipped ? 1 : kPanel, b += kPanel) {
       Vector row[Across];
       for (std::size_t v = 0; v < Across; ++v) row[v] = load(b + v * kWidth);
       for (std::size_t i = 0; i < Rows; ++i) {
-        const Vector weight = all(a[i]);
+        const Vector weight = all(a[Flipped ? i * kPanel : i]);
         for (std::size_t v = 0; v < Across; ++v) {
           cells[i][v] =
               Subtract ? hn::NegMulAdd(weight, row[v], cells[i][v]) : hn::MulAdd(weight, row[v], cells[i][v]);
@@ -79,7 +80,8 @@ void multiply_block(const double* a, const double* b, std::size_t depth, std::si
   for (std::size_t k = 0; k < depth; k += kDepth, a += kDepth * kPanel, b += kDepth * kPanel) {
     const std::size_t part = std::min(kDepth, depth - k);
     std::size_t i = 0;
-    for (; i + kTall<Across> <= rows; i += kTall<Across>) multiply_rows<kTall<Across>, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
+    for (; i + kTall<Across> <= rows; i += kTall<Across>)
+      multiply_rows<kTall<Across>, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
     for (; i + 2 <= rows; i += 2) multiply_rows<2, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
     if (i < rows) multiply_rows<1, Across, Subtract>(a + i, b, part, columns, c + i * kPanel);
   }
@@ -114,12 +116,28 @@ HWY_INLINE void solve_rows(const double* upper, std::size_t first, std::size_t c
 template <std::size_t Across>
 void solve_all_rows(const double* upper, std::size_t rows, std::size_t columns, double* b) {
   std::size_t i = 0;
-  for (; i + kTall<Across> <= rows; i += kTall<Across>) solve_rows<kTall<Across>, Across>(upper, i, columns, b);
+  for (; i + kTall<Across> <= rows; i += kTall<Across>)
+    solve_rows<kTall<Across>, Across>(upper, i, columns, b);
   for (; i < rows; ++i) solve_rows<1, Across>(upper, i, columns, b);
 }
 
 void solve_block_here(const double* upper, std::size_t rows, std::size_t columns, double* b) {
   with_tile_for(columns, [&](auto across) { solve_all_rows<across>(upper, rows, columns, b); });
+}
+
+template <std::size_t Rows>
+HWY_INLINE void subtract_flipped_rows(const double* a, const double* b, std::size_t depth, double* c) {
+  for (std::size_t j = 0; j < kPanel; j += kAcross * kWidth) {
+    Tile<Rows, kAcross> tile(c + j);
+    tile.template accumulate<true, true>(a, b + j, depth);
+    tile.write(c + j);
+  }
+}
+
+void subtract_flipped_here(const double* a, const double* b, std::size_t depth, std::size_t rows, double* c) {
+  std::size_t i = 0;
+  for (; i + 4 <= rows; i += 4) subtract_flipped_rows<4>(a + i * kPanel, b, depth, c + i * kPanel);
+  for (; i < rows; ++i) subtract_flipped_rows<1>(a + i * kPanel, b, depth, c + i * kPanel);
 }
 
 bool factor_block_here(double* a, std::size_t rows, const double* least) {
@@ -173,6 +191,7 @@ namespace krige::simd {
 
 HWY_EXPORT(multiply_add_here);
 HWY_EXPORT(solve_block_here);
+HWY_EXPORT(subtract_flipped_here);
 HWY_EXPORT(factor_block_here);
 HWY_EXPORT(add_column_squares_here);
 HWY_EXPORT(average_quarters_here);
@@ -184,6 +203,10 @@ void multiply_add(double sign, const double* a, const double* b, std::size_t dep
 
 void solve_block(const double* upper, std::size_t rows, std::size_t columns, double* b) {
   HWY_DYNAMIC_DISPATCH(solve_block_here)(upper, rows, columns, b);
+}
+
+void subtract_flipped(const double* a, const double* b, std::size_t depth, std::size_t rows, double* c) {
+  HWY_DYNAMIC_DISPATCH(subtract_flipped_here)(a, b, depth, rows, c);
 }
 
 bool factor_block(double* a, std::size_t rows, const double* least) {

@@ -10,6 +10,9 @@ namespace krige::simd {
 void multiply_add(double sign, const double* a, const double* b, std::size_t depth, std::size_t rows,
                   std::size_t columns, double* c);
 
+/// c[i] -= the sum over k of a[i][k] * b[k], likewise, for all columns.
+void subtract_flipped(const double* a, const double* b, std::size_t depth, std::size_t rows, double* c);
+
 /// Solves transpose(upper) * x = b in place, for the first `rows` rows.
 void solve_block(const double* upper, std::size_t rows, std::size_t columns, double* b);
 
