@@ -3,7 +3,6 @@
 #include <array>
 
 #include "libkrige/core/box.hpp"
-#include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/simd/arrays.hpp"
 
@@ -12,18 +11,18 @@ namespace {
 
 using simd::kLanes;
 
-constexpr double kNearDiagonals = 1.25;
+/// A sample farther from the centre sees four points, which moves a mean by under 0.01 standard deviations
+/// (RMS).
+constexpr double kNearDiagonals = 1;
 /// Of the sill. With less noise in a sample, the solve would magnify the smallest error in a covariance.
 constexpr double kLeastNoiseToCoarsen = 0.01;
 /// An error in a covariance moves a mean by about itself over the noise's standard deviation. Below this
 /// share of the ground's standard deviation, not even a sample inside a block needs all its points.
 constexpr double kNegligibleShift = 2e-4;
-/// Within these limits, four points move a transformed grade by about 0.03 standard deviations (RMS) at most.
-/// With more samples within a diagonal of a block, the system at its centre does not hold all that bear on
-/// its edges.
-constexpr std::size_t kMostSamplesAbout = 16;
-/// Of the sill. A block that is larger against the ranges needs all its points if it has any sample near.
-constexpr double kMostMissedVariance = 0.015;
+/// Four points misjudge the spread of grades in a block by about its variance within, times the deviation
+/// that they miss. Up to this share of the posterior variance, grades stay within 0.08 standard deviations of
+/// exact (RMS).
+constexpr double kMostUnseen = 0.25;
 
 }  // namespace
 
@@ -83,21 +82,14 @@ Sites CoarseBlocks::points() const {
   return points_of(coarse, all_rows(coarse.size()));
 }
 
-std::vector<Index> CoarseBlocks::needing_all_points() const {
-  const bool is_large = missed_variance_ > kMostMissedVariance * sill_;
-  const double reach = (is_large ? 1.5 : 1) * diagonal_;
-  const std::size_t most = is_large ? 0 : kMostSamplesAbout;
-  const Points centres = evidence_.metric.apply(blocks_.places);
-  std::vector<char> needs(centres.size());
-  parallel_chunks(needs.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t b = begin; b < end; ++b) {
-      needs[b] = static_cast<char>(is_finite_place(centres[b]) &&
-                                   evidence_.sample_search->more_within(centres[b], reach, most));
-    }
-  });
-  std::vector<Index> rows = all_rows(needs.size());
-  std::erase_if(rows, [&](Index b) { return needs[b] == 0; });
-  return rows;
+std::vector<Index> CoarseBlocks::needing_all_points(std::span<const double> variances) const {
+  const Sites block{{blocks_.dims(), std::vector<double>(blocks_.dims())}, {}, blocks_.stencil};
+  const double within = sill_ - evidence_.covariance.variances(block, false)[0];
+  const double unseen = within * std::sqrt(std::max(missed_variance_ / sill_, 0.0));
+  std::vector<Index> rows = all_rows(variances.size());
+  std::erase_if(rows, [&](Index b) { return !(unseen > kMostUnseen * variances[b]); });
+  // With no sample near, a block's points are much alike.
+  return pick(rows, evidence_.crowded(pick(blocks_.places, rows), 1.5 * diagonal_, 0));
 }
 
 void CoarseBlocks::shortfalls(const Sites& sites, Matrix& out) const {

@@ -35,8 +35,9 @@ class CoarseBlocks {
   /// The four points of each block, one block after another.
   [[nodiscard]] Sites points() const;
 
-  /// The blocks whose grade, under a transform, needs each of their points kriged by itself.
-  [[nodiscard]] std::vector<Index> needing_all_points() const;
+  /// The blocks whose grade, under a transform, needs each of their points kriged by itself, given their
+  /// posterior `variances`.
+  [[nodiscard]] std::vector<Index> needing_all_points(std::span<const double> variances) const;
 
  private:
   CoarseBlocks(const Evidence& evidence, const Sites& blocks);

@@ -1,5 +1,6 @@
 #include "libkrige/estimate/evidence.hpp"
 
+#include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/anchors.hpp"
 #include "libkrige/estimate/cell.hpp"
@@ -57,6 +58,19 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const 
   if (!sites.directions.empty()) sites.directions.resize(sites.places.coordinates.size());
   for (const double variance : covariance.variances({places}, false))
     variances.push_back(variance + anchor_noise);
+}
+
+std::vector<Index> Evidence::crowded(const Points& places, double reach, std::size_t most) const {
+  const Points centres = metric.apply(places);
+  std::vector<char> is_crowded(centres.size());
+  parallel_chunks(centres.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      is_crowded[i] = static_cast<char>(is_finite_place(centres[i]) &&
+                                        sample_search->more_within(centres[i], reach, most));
+  });
+  std::vector<Index> rows = all_rows(centres.size());
+  std::erase_if(rows, [&](Index i) { return is_crowded[i] == 0; });
+  return rows;
 }
 
 bool Evidence::factor(std::span<const Index> members, double jitter, Layout& layout, Matrix& out) const {

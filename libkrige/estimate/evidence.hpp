@@ -37,6 +37,8 @@ struct Evidence {
   mutable std::atomic<double> jitter_used;
 
   [[nodiscard]] std::size_t anchor_count() const { return sites.size() - ordered.size(); }
+  /// The rows of those places that have more than `most` samples within `reach`, which is in `metric`.
+  [[nodiscard]] std::vector<Index> crowded(const Points& places, double reach, std::size_t most) const;
   /// The Cholesky factor for some of `sites`, and their layout. False if they are singular with this jitter.
   [[nodiscard]] bool factor(std::span<const Index> members, double jitter, Layout& layout, Matrix& out) const;
   /// Calls `attempt(jitter)` with the model's jitter, then with larger ones, until it says that it succeeded.

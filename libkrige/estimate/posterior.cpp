@@ -4,6 +4,7 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/joint_members.hpp"
 #include "libkrige/estimate/patches.hpp"
 #include "libkrige/estimate/question.hpp"
@@ -13,6 +14,9 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kPanel = Matrix::kPanel;
+/// With up to this many, a block from the system at its centre is within about 0.07 standard deviations of
+/// exact.
+constexpr std::size_t kMostSamplesInBlock = 16;
 
 std::vector<Index> rows_with_a_place(const Points& places) {
   std::vector<Index> rows;
@@ -107,8 +111,22 @@ struct Posterior::State {
         };
       };
       blend(work_on_patches(*evidence, targets.places, make_worker), width, all.numbers);
+      if (targets.stencil.size() > 1) answer_wide_blocks(targets, all);
     }
     return all;
+  }
+
+  /// The system at a block's centre does not reach across one that holds many samples, so that gets its own.
+  void answer_wide_blocks(const Sites& blocks, Answers& all) const {
+    const double radius = Box::around(evidence->metric.apply(blocks.stencil)).diagonal() / 2;
+    const std::vector<Index> rows = evidence->crowded(blocks.places, radius, kMostSamplesInBlock);
+    parallel_for(rows.size(), [&](std::size_t k) {
+      const std::span<const Index> row(&rows[k], 1);
+      KrigingSystem system(*evidence, observations);
+      system.factor(members_around(*evidence, points_of(blocks, row).places, {}));
+      system.condition_on(global);
+      all.question.put_to(system, row, &all.numbers[rows[k] * all.question.width()]);
+    });
   }
 
   std::shared_ptr<const State> parent;  ///< Of one that serves only some places.
@@ -153,7 +171,7 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints
   const Sites any_point{targets.stencil};
   const double sill = covariance.variances(any_point, false)[0];
   const std::size_t count = kCoarsePoints * targets.size();
-  four_points->too_few = answers.question.coarse()->needing_all_points();
+  four_points->too_few = answers.question.coarse()->needing_all_points(result.variance);
   Gaussians& points = four_points->gaussians;
   points = {std::vector<double>(count), std::vector<double>(count),
             std::vector(count, covariance.variances(any_point, true)[0] - sill)};

@@ -210,12 +210,13 @@ void Covariance::among(const Layout& sites, const double* diagonal, Matrix& out)
 
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
   std::vector<double> found(sites.size());
-  // A stationary kernel gives every point, or every block, the same.
+  // A stationary kernel gives every point, or every block, the same. At the origin, so does rounding.
   const bool all_alike = kernel_.is_stationary() && sites.directions.empty() && !found.empty();
+  const Sites origin{{sites.dims(), std::vector<double>(sites.dims())}, {}, sites.stencil};
   const std::vector<Index> rows = all_rows(all_alike ? 1 : sites.size());
   parallel_chunks(rows.size(), kRun, [&](std::size_t begin, std::size_t end) {
     Layout layout;
-    lay_out(sites, std::span(rows).subspan(begin, end - begin), layout);
+    lay_out(all_alike ? origin : sites, std::span(rows).subspan(begin, end - begin), layout);
     simd::Buffer values(layout.stride);
     diagonal(layout, with_nugget, {values.data()});
     std::copy_n(values.begin(), end - begin, &found[begin]);

@@ -111,20 +111,27 @@ void FactorEvaluator::add_curve(double weight, Arrays u, Arrays v, std::size_t c
   const simd::CurveOutput result{
       add ? work[2] : out.values, differentiate ? work[3] : nullptr,
       differentiate && derivatives_.back().role == Role::kExponent ? work[4] : nullptr};
-  apply(form_, u, v, count, s);
+  // On a map or in a mine, one pass over the lags gives a form, and one more up to six for anisotropy.
+  const bool in_one_pass = (dims_ == 2 || dims_ == 3) && info(factor_.shape).argument == Argument::kLag;
+  const auto packed = [](const Form& form, double* to) {
+    simd::QuadraticForm dense{{}, to};
+    for (const auto& [entry, row, column] : form) dense.weights[column * (column + 1) / 2 + row] = entry;
+    return dense;
+  };
+  if (in_one_pass) {
+    simd::evaluate_form(u[0], u.stride, dims_, count, packed(form_, s));
+  } else {
+    apply(form_, u, v, count, s);
+  }
   curve(weight * factor_.sill.number(), s, count, result);
   if (add) simd::sum_products({{1, out.values}, {1, result.value}}, count, out.values);
 
-  // Anisotropy on a map or in a mine has up to six forms of the same lags, which one pass gives.
-  const bool in_one_pass = (dims_ == 2 || dims_ == 3) && info(factor_.shape).argument == Argument::kLag;
   std::array<simd::QuadraticForm, 6> forms;
   std::size_t form_count = 0;
   for (std::size_t p = 0; differentiate && p < derivatives_.size(); ++p) {
     const Derivative& derivative = derivatives_[p];
     if (in_one_pass && !derivative.form.empty()) {
-      simd::QuadraticForm& form = forms.at(form_count++) = {{}, out.derivatives[p]};
-      for (const auto& [entry, row, column] : derivative.form)
-        form.weights[column * (column + 1) / 2 + row] = entry;
+      forms.at(form_count++) = packed(derivative.form, out.derivatives[p]);
       continue;
     }
     std::array<simd::Product, 3> terms{};

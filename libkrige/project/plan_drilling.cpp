@@ -179,7 +179,8 @@ bool plans_drilling(const RecommendOptions& options, const OpenModel& model) {
   const bool is_solid = model.frame().dims() == 3 && !model.has_mixed_units() && options.bounds.empty();
   if (options.rig.is_given() && !is_solid)
     throw UsageError(
-        "--azimuth, --dip, --length, --metre-cost, --pad-cost, --blocks and --topo are for a 3D model");
+        "--azimuth, --dip, --dip-down, --length, --metre-cost, --pad-cost, --blocks and --topo are for a 3D "
+        "model");
   return is_solid && (options.rig.is_given() || !model.samples.groups.empty());
 }
 

@@ -25,7 +25,8 @@ struct RigOptions {
   std::string topo = {};
 
   [[nodiscard]] bool is_given() const {
-    return !(azimuths.empty() && dips.empty() && lengths.empty() && blocks.empty() && topo.empty()) ||
+    return !(azimuths.empty() && dips.empty() && dip_down.empty() && lengths.empty() && blocks.empty() &&
+             topo.empty()) ||
            metre_cost || pad_cost;
   }
 };

@@ -31,6 +31,25 @@ void sum_products_here(std::span<const Product> products, std::size_t count, dou
 }
 
 template <std::size_t Dims>
+void evaluate_form_in(const double* points, std::size_t stride, std::size_t count, const QuadraticForm form) {
+  for (std::size_t at = 0; at < count; at += kWidth) {
+    Vector sum = all(0);
+    for (std::size_t column = 0, k = 0; column < Dims; ++column) {
+      Vector inner = all(form.weights[k++]) * load(points + at);
+      for (std::size_t row = 1; row <= column; ++row)
+        inner = hn::MulAdd(all(form.weights[k++]), load(points + row * stride + at), inner);
+      sum = hn::MulAdd(inner, load(points + column * stride + at), sum);
+    }
+    store(sum, form.out + at);
+  }
+}
+
+void evaluate_form_here(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                        const QuadraticForm& form) {
+  (dims == 2 ? evaluate_form_in<2> : evaluate_form_in<3>)(points, stride, count, form);
+}
+
+template <std::size_t Dims>
 void scaled_forms_in(const double* points, std::size_t stride, const double* scale, std::size_t count,
                      std::span<const QuadraticForm> forms) {
   constexpr std::size_t kTerms = Dims * (Dims + 1) / 2;
@@ -107,6 +126,7 @@ HWY_AFTER_NAMESPACE();
 namespace krige::simd {
 
 HWY_EXPORT(sum_products_here);
+HWY_EXPORT(evaluate_form_here);
 HWY_EXPORT(scaled_forms_here);
 HWY_EXPORT(dot_here);
 HWY_EXPORT(squared_distances_here);
@@ -115,6 +135,11 @@ HWY_EXPORT(triangle_differences_here);
 
 void sum_products(std::span<const Product> products, std::size_t count, double* out) {
   HWY_DYNAMIC_DISPATCH(sum_products_here)(products, count, out);
+}
+
+void evaluate_form(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                   const QuadraticForm& form) {
+  HWY_DYNAMIC_DISPATCH(evaluate_form_here)(points, stride, dims, count, form);
 }
 
 void scaled_forms(const double* points, std::size_t stride, std::size_t dims, const double* scale,

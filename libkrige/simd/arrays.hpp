@@ -27,7 +27,11 @@ struct QuadraticForm {
   double* out;
 };
 
-/// Writes `scale` times each form of two or three coordinates, of which k is at `points + k * stride`.
+/// Writes a form of two or three coordinates, of which k is at `points + k * stride`.
+void evaluate_form(const double* points, std::size_t stride, std::size_t dims, std::size_t count,
+                   const QuadraticForm& form);
+
+/// Writes `scale` times each of several forms, likewise.
 void scaled_forms(const double* points, std::size_t stride, std::size_t dims, const double* scale,
                   std::size_t count, std::span<const QuadraticForm> forms);
 

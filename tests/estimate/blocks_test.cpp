@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "libkrige/core/box.hpp"
+#include "libkrige/core/error.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/estimate/simulation.hpp"
@@ -64,6 +65,84 @@ BOOST_AUTO_TEST_CASE(under_a_transform_they_match_block_realisations) {
       ratio += variance_of(grades) / estimates.variance[b] / 12;
     }
     BOOST_TEST(ratio == 1, tolerance(0.1));
+  }
+}
+
+/// Of default blocks from exact ones, both RMS: the means in standard deviations, and the variances as a
+/// share.
+std::pair<double, double> departure(const Model& model, const Samples& samples, const Sites& blocks) {
+  const BlockEstimates found(Posterior(model, samples), blocks);
+  const BlockEstimates exact(Posterior(model, samples, {.exact = true}), blocks);
+  double means = 0;
+  double variances = 0;
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    means += std::pow(found.mean[b] - exact.mean[b], 2) / exact.variance[b];
+    variances += std::pow(found.variance[b] / exact.variance[b] - 1, 2);
+  }
+  const auto count = static_cast<double>(blocks.size());
+  return {std::sqrt(means / count), std::sqrt(variances / count)};
+}
+
+BOOST_AUTO_TEST_CASE(default_blocks_of_any_size_are_near_exact_ones) {
+  struct Case {
+    std::size_t dims;
+    double nu, nugget;
+  };
+  for (const auto [dims, nu, noise] :
+       {Case{2, 1.5, 0.1}, Case{2, 0.5, 0.1}, Case{2, 0.5, 0}, Case{3, 0.5, 0.1}}) {
+    const double side = dims == 2 ? 2500 : 1000;
+    Samples samples =
+        reference::draw_by_waves(nu, 300, noise, reference::uniform_points(1200, dims, side, 1), 1);
+    for (double& value : samples.values) value = std::exp(value);
+    const std::string nugget = noise > 0 ? fmt::format(" + nugget(sill={})", noise) : "";
+    const Model model{parse_kernel(fmt::format("matern(nu={}, sill=1, length=300){}", nu, nugget)),
+                      {1},
+                      {Transform::Kind::kLog}};
+    // From far below the samples' spacing to blocks that hold a hundred of them.
+    for (const double size : {15.0, 90.0, 250.0, 700.0}) {
+      const Sites blocks{reference::uniform_points(43, dims, side, 2),
+                         {},
+                         block_stencil(std::vector(dims, size), default_block_points(dims), 30)};
+      const auto [mean, variance] = departure(model, samples, blocks);
+      BOOST_TEST(mean < 0.1, dims << "D, nu " << nu << ", size " << size << ": " << mean);
+      BOOST_TEST(variance < 0.1, dims << "D, nu " << nu << ", size " << size << ": " << variance);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(default_blocks_heed_slopes_and_products) {
+  Samples samples = reference::draw_by_waves(1.5, 300, 0.1, reference::uniform_points(900, 2, 2500, 1), 1);
+  samples.sites.directions.resize(1800);
+  for (std::size_t i = 0; i < 900; i += 9) {
+    samples.sites.directions[2 * i] = 1;
+    samples.values[i] /= 300;
+  }
+  samples.errors.assign(900, 0.01);
+  const Model model{
+      parse_kernel("matern(sill=1, length=300) * sqexp(sill=1, length=900) + nugget(sill=0.1)")};
+  const Sites blocks{reference::uniform_points(70, 2, 2500, 2),
+                     {},
+                     block_stencil(std::vector{80.0, 60.0}, std::vector{5UL, 3UL})};
+  const auto [mean, variance] = departure(model, samples, blocks);
+  BOOST_TEST(mean < 0.1);
+  BOOST_TEST(variance < 0.1);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_gets_one_answer_whatever_the_others) {
+  Samples samples = reference::draw_by_waves(0.5, 300, 0.1, reference::uniform_points(1200, 2, 2500, 1), 1);
+  const Posterior posterior(
+      {parse_kernel("exponential(sill=1, length=300) + nugget(sill=0.1)"), {}, normal_scores(samples.values)},
+      samples);
+  Sites blocks{reference::uniform_points(3000, 2, 3000, 2),
+               {},
+               block_stencil(std::vector{220.0, 220.0}, default_block_points(2))};
+  blocks.places[7][0] = NAN;
+  const BlockEstimates together(posterior, blocks);
+  BOOST_TEST(std::isnan(together.mean[7]));
+  for (Index b = 8; b < 40; ++b) {
+    const BlockEstimates alone(posterior, blocks.subset({&b, 1}));
+    BOOST_TEST(alone.mean[0] == together.mean[b]);
+    BOOST_TEST(alone.variance[0] == together.variance[b]);
   }
 }
 

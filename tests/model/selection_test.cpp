@@ -52,6 +52,18 @@ BOOST_AUTO_TEST_CASE(anisotropy_a_second_structure_and_a_trend_are_found) {
   BOOST_TEST(fit(tilted).model.trend.degree == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_pilot_of_few_rows_does_not_hide_a_second_structure) {
+  const Points places = uniform_points(6000, 2, 1000, 1);
+  Samples samples = reference::draw_by_waves(1.5, 150, 0.05, places, 2);
+  const Samples rough = reference::draw_by_waves(0.5, 8, 0, places, 3);
+  for (std::size_t i = 0; i < samples.size(); ++i) samples.values[i] += 0.4 * rough.values[i];
+  const Fit chosen = fit(samples);
+  BOOST_TEST(chosen.model.kernel.factors().size() == 3U, to_string(chosen.model.kernel));
+  const Fit given =
+      fit(samples, {.kernel = exponential() + matern() + nugget(), .likelihood = Likelihood::kRestricted});
+  BOOST_TEST(chosen.log_likelihood > given.log_likelihood - 3);
+}
+
 BOOST_AUTO_TEST_CASE(pure_noise_is_called_so_with_its_outliers) {
   Samples noise = ground("nugget(sill=1)", 300);
   noise.values[17] = 9;

@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/normal.hpp"
 #include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/model/scores.hpp"
@@ -31,6 +32,32 @@ BOOST_AUTO_TEST_CASE(the_log_normal_has_its_known_moments) {
   BOOST_TEST(moments(log, 0, 1).second == 4.671, tolerance(1e-3));
   BOOST_TEST(log.backward(0) == 1);
   BOOST_TEST(moments(log, log.gaussian_mean(5, 0.7), 0.7).first == 5, tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(a_block_varies_as_the_mean_of_its_points_does) {
+  std::vector<double> mostly_zeros = skewed_values();
+  for (double& value : mostly_zeros) value = value < 2 ? 0 : value;
+  // The trapezoid rule places a jump only to within its step, for points as for blocks.
+  for (const auto& [each, allowed] : {std::pair{Transform{Kind::kLog}, 0.01},
+                                      {Transform{Kind::kBoxCox, 0.3, 0.2}, 0.01},
+                                      {normal_scores(skewed_values()), 0.02},
+                                      {normal_scores(mostly_zeros), 0.06}}) {
+    const Transform& transform = each;
+    const auto near = tolerance(allowed);
+    for (const double share : {0.05, 0.5, 0.9}) {
+      std::vector<double> grades(4000);
+      for (std::size_t k = 0; k < grades.size(); ++k) {
+        const double block = std::sqrt(0.5 * share) * normal_quantile((static_cast<double>(k) + 0.5) / 4000);
+        grades[k] = moments(transform, 0.2 + block, 0.5 * (1 - share)).first;
+      }
+      reference::on_each_instruction_set([&] {
+        double mean = 0.2;
+        double variance = 0.5;
+        transform.to_data_moments({&mean, 1}, {&variance, 1}, {&share, 1});
+        BOOST_TEST(variance == variance_of(grades), near);
+      });
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(moments_and_chances_agree_with_monte_carlo) {

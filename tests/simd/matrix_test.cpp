@@ -41,10 +41,23 @@ BOOST_AUTO_TEST_CASE(products_solves_and_inverses_equal_elimination) {
       whiten(matrix, right);
       BOOST_TEST((to_dense(product(right, right)) - expected).norm() < 1e-11);
 
+      solve_upper(matrix, right);
+      BOOST_TEST((dense.lazyProduct(to_dense(right)) - to_dense(random_matrix(size, 37))).norm() < 1e-10);
+
+      const Dense inverse = reference::solve(dense, Dense::Identity(dense.rows(), dense.rows()));
+      const LazyInverse lazy(matrix);
+      BOOST_TEST((to_dense(lazy.times(random_matrix(size, 37))) - to_dense(right)).norm() < 1e-12);
+      std::vector<std::size_t> rows;
+      for (std::size_t row = 0; row < size; row += 1 + row / 8) rows.push_back(row);
+      Matrix some;
+      lazy.pick(rows, some);
+      for (std::size_t j = 0; j < rows.size(); ++j) {
+        for (std::size_t i = 0; i <= j; ++i)
+          BOOST_TEST(std::abs(some(i, j) - inverse(rows[i], rows[j])) < 1e-13);
+      }
+
       invert(matrix);
-      BOOST_TEST(
-          (to_dense(matrix) - reference::solve(dense, Dense::Identity(dense.rows(), dense.rows()))).norm() <
-          1e-12);
+      BOOST_TEST((to_dense(matrix) - inverse).norm() < 1e-12);
     }
   });
 }
