@@ -76,9 +76,10 @@ CoarseBlocks::CoarseBlocks(const Evidence& evidence, const Sites& blocks)
   }
 }
 
-Sites CoarseBlocks::points() const {
+Sites CoarseBlocks::parts() const {
   Sites coarse = blocks_;
-  coarse.stencil = four_points_;
+  coarse.stencil.coordinates.assign(blocks_.dims(), 0);
+  coarse.stencil.push_back(four_points_.coordinates);
   return points_of(coarse, all_rows(coarse.size()));
 }
 

@@ -7,6 +7,7 @@
 namespace krige {
 
 constexpr std::size_t kCoarsePoints = simd::kPanel / simd::kLanes;
+constexpr std::size_t kBlockParts = 1 + kCoarsePoints;
 
 /// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
 Points four_points_like(const Points& stencil);
@@ -32,8 +33,8 @@ class CoarseBlocks {
   /// Where a member is near, a block's four are shifted alike, so that their mean is that of all its points.
   void covariance(const View& view, std::span<const Index> rows, Matrix& out) const;
 
-  /// The four points of each block, one block after another.
-  [[nodiscard]] Sites points() const;
+  /// The centre and the four points of each block, one block after another.
+  [[nodiscard]] Sites parts() const;
 
   /// The blocks whose grade, under a transform, needs each of their points kriged by itself, given their
   /// posterior `variances`.

@@ -77,24 +77,25 @@ struct Posterior::State {
     Question question;
     std::vector<double> numbers;
 
-    [[nodiscard]] const double* operator[](std::size_t target) const {
-      return &numbers[target * question.width()];
+    [[nodiscard]] const double* of(std::size_t target, std::size_t part = 0) const {
+      return &numbers[(target * question.parts_each() + part) * question.width()];
     }
   };
 
   [[nodiscard]] Answers answers(const Sites& targets, bool with_lagrange = false,
-                                bool with_points = false) const {
-    Answers all{Question(*evidence, targets, observations.responses, with_lagrange, with_points), {}};
+                                bool by_points = false) const {
+    Answers all{Question(*evidence, targets, observations.responses, with_lagrange, by_points), {}};
     const Question& question = all.question;
     const std::size_t width = question.width();
     const bool has_blanks = !is_finite_place(targets.places.coordinates);
-    all.numbers.resize(targets.size() * width, has_blanks ? NAN : 0);
+    const std::size_t length = question.parts_each() * width;
+    all.numbers.resize(targets.size() * length, has_blanks ? NAN : 0);
     if (has_blanks) {
       const std::vector<Index> rows = rows_with_a_place(targets.places);
       const Sites placed = targets.subset(rows);
-      const Answers known = answers(placed, with_lagrange, with_points);
+      const Answers known = answers(placed, with_lagrange, by_points);
       for (std::size_t i = 0; i < rows.size(); ++i)
-        std::copy_n(known[i], width, &all.numbers[rows[i] * width]);
+        std::copy_n(known.of(i), length, &all.numbers[rows[i] * length]);
     } else if (whole) {
       const std::vector<Index> rows = all_rows(targets.size());
       parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
@@ -110,7 +111,7 @@ struct Posterior::State {
           question.put_to(system, patch.targets, patch.answers.data());
         };
       };
-      blend(work_on_patches(*evidence, targets.places, make_worker), width, all.numbers);
+      blend(work_on_patches(*evidence, question.places(), make_worker), width, all.numbers);
       if (targets.stencil.size() > 1) answer_wide_blocks(targets, all);
     }
     return all;
@@ -121,11 +122,12 @@ struct Posterior::State {
     const double radius = Box::around(evidence->metric.apply(blocks.stencil)).diagonal() / 2;
     const std::vector<Index> rows = evidence->crowded(blocks.places, radius, kMostSamplesInBlock);
     parallel_for(rows.size(), [&](std::size_t k) {
-      const std::span<const Index> row(&rows[k], 1);
       KrigingSystem system(*evidence, observations);
-      system.factor(members_around(*evidence, points_of(blocks, row).places, {}));
+      system.factor(members_around(*evidence, points_of(blocks, {&rows[k], 1}).places, {}));
       system.condition_on(global);
-      all.question.put_to(system, row, &all.numbers[rows[k] * all.question.width()]);
+      std::vector<Index> parts = all_rows(all.question.parts_each());
+      for (Index& part : parts) part += static_cast<Index>(rows[k] * parts.size());
+      all.question.put_to(system, parts, &all.numbers[parts[0] * all.question.width()]);
     });
   }
 
@@ -154,11 +156,11 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints
   if (with_quality) result.slope = result.efficiency = result.mean;
   parallel_chunks(targets.size(), 1 << 15, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      result.mean[i] = answers[i][0] + (targets.is_gradient(i) ? 0 : level);
+      result.mean[i] = answers.of(i)[0] + (targets.is_gradient(i) ? 0 : level);
       result.nugget[i] -= result.variance[i];
-      const double explained = -answers[i][responses];
+      const double explained = -answers.of(i)[responses];
       if (with_quality) {
-        const double lagrange = answers[i][responses + 1];
+        const double lagrange = answers.of(i)[responses + 1];
         const double spread = explained + 2 * lagrange;  // The variance of the estimate.
         result.slope[i] = spread > 0 ? (explained + lagrange) / spread : 1;
         result.efficiency[i] = result.variance[i] > 0 ? explained / result.variance[i] : 0;
@@ -166,7 +168,7 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints
       result.variance[i] = std::max(result.variance[i] - explained, 0.0);
     }
   });
-  if (four_points == nullptr || !answers.question.coarse()) return result;
+  if (answers.question.parts_each() == 1) return result;
 
   const Sites any_point{targets.stencil};
   const double sill = covariance.variances(any_point, false)[0];
@@ -177,7 +179,7 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints
             std::vector(count, covariance.variances(any_point, true)[0] - sill)};
   parallel_chunks(count, 1 << 15, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const double* answer = answers[i / kCoarsePoints] + answers.question.start_of_point(i % kCoarsePoints);
+      const double* answer = answers.of(i / kCoarsePoints, 1 + i % kCoarsePoints);
       points.mean[i] = answer[0] + level;
       points.variance[i] = std::max(sill + answer[responses], 0.0);
     }
@@ -248,7 +250,7 @@ Matrix Posterior::means(const Sites& targets) const {
   parallel_chunks(targets.size(), 32 * kPanel, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const double level = targets.is_gradient(i) ? 0 : state_->observations.level;
-      for (std::size_t j = 0; j < responses; ++j) result(j, i) = level + answers[i][j];
+      for (std::size_t j = 0; j < responses; ++j) result(j, i) = level + answers.of(i)[j];
     }
   });
   return result;

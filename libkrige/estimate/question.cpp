@@ -26,6 +26,12 @@ void write_answer(const Projection& projection, std::span<const double> changes,
   *out = changes[column];
 }
 
+/// Gives each block, from the given column of `blocks`, the mean of its four points' columns.
+void average_points(const Matrix& points, std::size_t column, std::size_t count, Matrix& blocks) {
+  if (column == 0) blocks.zero(points.rows(), count);
+  simd::average_quarters(points.panel(0), points.rows(), blocks.panel(0), column);
+}
+
 }  // namespace
 
 std::vector<double> terms_at(const Evidence& evidence, const Sites& targets) {
@@ -40,65 +46,79 @@ std::vector<double> terms_at(const Evidence& evidence, const Sites& targets) {
 }
 
 Question::Question(const Evidence& evidence, const Sites& targets, std::size_t responses, bool with_lagrange,
-                   bool with_points)
+                   bool by_points)
     : targets_(targets),
       responses_(responses),
-      terms_(terms_at(evidence, targets)),
-      coarse_(CoarseBlocks::of(evidence, targets)),
       with_lagrange_(with_lagrange),
-      with_points_(with_points && coarse_) {
-  if (coarse_ && with_points && evidence.model.trend.degree > 0)
-    point_terms_ = terms_at(evidence, coarse_->points());
+      terms_(terms_at(evidence, targets)),
+      coarse_(CoarseBlocks::of(evidence, targets)) {
+  if (!coarse_ || !by_points) return;
+  parts_ = coarse_->parts();
+  part_terms_ = terms_at(evidence, *parts_);
 }
 
-void Question::put_to(const KrigingSystem& system, std::span<const Index> rows, double* out) const {
+void Question::put_to(const KrigingSystem& system, std::span<const Index> parts, double* out) const {
   thread_local Projection projection;
+  thread_local Matrix at_points;
   thread_local CoarseBlocks::View view;
   if (coarse_) coarse_->look_from(system.members(), system.layout(), view);
-  for (std::size_t first = 0; first < rows.size(); first += simd::kPanel) {
-    const auto own = rows.subspan(first, std::min(simd::kPanel, rows.size() - first));
+  while (parts_ && !parts.empty()) {
+    std::array<Index, kLanes> blocks{};
+    std::size_t count = 0;
+    std::size_t end = 0;
+    for (; end < parts.size() && count < kLanes; ++count) {
+      blocks[count] = parts[end] / kBlockParts;
+      while (end < parts.size() && parts[end] / kBlockParts == blocks[count]) ++end;
+    }
+    answer_parts(system, view, std::span(blocks).first(count), parts.first(end), out);
+    out += end * width();
+    parts = parts.subspan(end);
+  }
+  for (std::size_t first = 0; first < parts.size(); first += simd::kPanel) {
+    const auto rows = parts.subspan(first, std::min(simd::kPanel, parts.size() - first));
     if (coarse_) {
-      project_coarsely(system, view, own, projection, out);
+      for (std::size_t j = 0; j < rows.size(); j += kLanes) {
+        coarse_->covariance(view, rows.subspan(j, std::min(kLanes, rows.size() - j)), at_points);
+        average_points(at_points, j, rows.size(), projection.explained);
+      }
+      system.explain(terms_, rows, projection);
     } else {
-      system.project(targets_, terms_, own, projection);
+      system.project(targets_, terms_, rows, projection);
     }
     const std::array changes = changes_of(projection);
-    for (std::size_t j = 0; j < own.size(); ++j, out += width()) {
+    for (std::size_t j = 0; j < rows.size(); ++j, out += width()) {
       write_answer(projection, changes, j, out);
-      if (with_lagrange_) out[responses_ + 1] = system.lagrange(terms_, own[j], projection, j);
+      if (with_lagrange_) out[responses_ + 1] = system.lagrange(terms_, rows[j], projection, j);
     }
   }
 }
 
-void Question::project_coarsely(const KrigingSystem& system, const CoarseBlocks::View& view,
-                                std::span<const Index> rows, Projection& blocks, double* out) const {
+void Question::answer_parts(const KrigingSystem& system, const CoarseBlocks::View& view,
+                            std::span<const Index> blocks, std::span<const Index> parts, double* out) const {
   thread_local Projection points;
-  for (std::size_t first = 0; first < rows.size(); first += kLanes) {
-    const auto own = rows.subspan(first, std::min(kLanes, rows.size() - first));
-    const auto average = [&](const Matrix& from, Matrix& to) {
-      if (first == 0) to.zero(from.rows(), rows.size());
-      simd::average_quarters(from.panel(0), from.rows(), to.panel(0), first);
-    };
-    coarse_->covariance(view, own, points.explained);
-    if (with_points_) {
-      std::array<Index, simd::kPanel> columns{};
-      for (std::size_t j = 0; j < columns.size(); ++j) {
-        const Index row = own[std::min(j % kLanes, own.size() - 1)];
-        columns[j] = point_terms_.empty() ? row : static_cast<Index>(row * kCoarsePoints + j / kLanes);
-      }
-      system.explain(point_terms_.empty() ? terms_ : point_terms_, columns, points);
-      const std::array changes = changes_of(points);
-      for (std::size_t j = 0; j < own.size(); ++j) {
-        for (std::size_t p = 0; p < kCoarsePoints; ++p)
-          write_answer(points, changes, p * kLanes + j, out + (first + j) * width() + start_of_point(p));
-      }
-      // A projection is linear in its target.
-      for (const auto part : {&Projection::means, &Projection::trend_doubt, &Projection::anchor_doubt})
-        average(points.*part, blocks.*part);
+  thread_local Projection wholes;
+  std::array<Index, simd::kPanel> columns{};
+  for (std::size_t j = 0; j < columns.size(); ++j)
+    columns[j] =
+        static_cast<Index>(blocks[std::min(j % kLanes, blocks.size() - 1)] * kBlockParts + 1 + j / kLanes);
+  coarse_->covariance(view, blocks, points.explained);
+  system.explain(part_terms_, columns, points);
+  // A projection is linear in its target.
+  for (const auto each :
+       {&Projection::means, &Projection::explained, &Projection::trend_doubt, &Projection::anchor_doubt})
+    average_points(points.*each, 0, blocks.size(), wholes.*each);
+  const std::array point_changes = changes_of(points);
+  const std::array changes = changes_of(wholes);
+  for (std::size_t j = 0; const Index part : parts) {
+    if (part / kBlockParts != blocks[j]) ++j;
+    if (part % kBlockParts > 0) {
+      write_answer(points, point_changes, (part % kBlockParts - 1) * kLanes + j, out);
+    } else {
+      write_answer(wholes, changes, j, out);
+      if (with_lagrange_) out[responses_ + 1] = system.lagrange(terms_, blocks[j], wholes, j);
     }
-    average(points.explained, blocks.explained);
+    out += width();
   }
-  if (!with_points_) system.explain(terms_, rows, blocks);
 }
 
 }  // namespace krige

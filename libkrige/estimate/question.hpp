@@ -12,35 +12,36 @@ std::vector<double> terms_at(const Evidence& evidence, const Sites& targets);
 class Question {
  public:
   /// An answer is a mean for each of the `responses`, and then the change from the prior variance. Next comes
-  /// the Lagrange multiplier, if it is wanted: the covariance of the estimate with its own error. Last, if
-  /// they are wanted and the targets are `CoarseBlocks`, come the means and the change for each of the four
-  /// points.
+  /// the Lagrange multiplier, if it is wanted: the covariance of the estimate with its own error.
+  ///
+  /// If `by_points` and the targets are `CoarseBlocks`, each has `kBlockParts` parts with a place and an
+  /// answer of their own: the block, and then its four points, which have no multiplier. Otherwise a target
+  /// is one part.
   Question(const Evidence& evidence, const Sites& targets, std::size_t responses, bool with_lagrange,
-           bool with_points);
+           bool by_points);
 
   [[nodiscard]] const CoarseBlocks* coarse() const { return coarse_ ? &*coarse_ : nullptr; }
-  /// Where the numbers of one of the four points start.
-  [[nodiscard]] std::size_t start_of_point(std::size_t point) const {
-    return (point + 1) * (responses_ + 1) + (with_lagrange_ ? 1 : 0);
-  }
+  [[nodiscard]] std::size_t parts_each() const { return parts_ ? kBlockParts : 1; }
+  /// Of the parts, one target after another.
+  [[nodiscard]] const Points& places() const { return parts_ ? parts_->places : targets_.places; }
   /// The numbers in an answer.
-  [[nodiscard]] std::size_t width() const { return start_of_point(with_points_ ? kCoarsePoints : 0); }
+  [[nodiscard]] std::size_t width() const { return responses_ + (with_lagrange_ ? 2 : 1); }
 
-  /// Writes an answer for each of `rows`.
-  void put_to(const KrigingSystem& system, std::span<const Index> rows, double* out) const;
+  /// Writes an answer for each of the `parts`, which are in rising order.
+  void put_to(const KrigingSystem& system, std::span<const Index> parts, double* out) const;
 
  private:
-  /// Projects up to a panel of blocks, and writes the answers of their points.
-  void project_coarsely(const KrigingSystem& system, const CoarseBlocks::View& view,
-                        std::span<const Index> rows, Projection& blocks, double* out) const;
+  /// For those `parts` of up to `simd::kLanes` blocks.
+  void answer_parts(const KrigingSystem& system, const CoarseBlocks::View& view,
+                    std::span<const Index> blocks, std::span<const Index> parts, double* out) const;
 
   const Sites& targets_;
   std::size_t responses_;
+  bool with_lagrange_;
   std::vector<double> terms_;
   std::optional<CoarseBlocks> coarse_;
-  bool with_lagrange_;
-  bool with_points_;
-  std::vector<double> point_terms_;  ///< Empty where they are their blocks'.
+  std::optional<Sites> parts_;
+  std::vector<double> part_terms_;
 };
 
 }  // namespace krige

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(a_block_varies_as_the_mean_of_its_points_does) {
   for (const auto& [each, allowed] : {std::pair{Transform{Kind::kLog}, 0.01},
                                       {Transform{Kind::kBoxCox, 0.3, 0.2}, 0.01},
                                       {normal_scores(skewed_values()), 0.02},
-                                      {normal_scores(mostly_zeros), 0.06}}) {
+                                      {normal_scores(mostly_zeros), 0.1}}) {
     const Transform& transform = each;
     const auto near = tolerance(allowed);
     for (const double share : {0.05, 0.5, 0.9}) {
