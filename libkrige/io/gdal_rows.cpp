@@ -1,13 +1,11 @@
 #include <ogrsf_frmts.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/gdal.hpp"
-#include "libkrige/io/lab_value.hpp"
-#include "libkrige/io/percent_cells.hpp"
 #include "libkrige/io/rows.hpp"
+#include "libkrige/io/shown_cells.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -25,19 +23,13 @@ std::string as_utf8(const char* text, const std::string& encoding) {
 struct LayerReading {
   std::size_t geometry_columns = 0;
   std::string encoding = {};
-  PercentCells percentages = {};
+  ShownCells shown = {};
 };
 
 std::string field_text(const OGRFeature& feature, int field, const LayerReading& reading) {
   if (!feature.IsFieldSetAndNotNull(field)) return {};
   const OGRFieldDefn& definition = *feature.GetFieldDefnRef(field);
-  if (definition.GetType() != OFTReal) {
-    std::string text = as_utf8(feature.GetFieldAsString(field), reading.encoding);
-    const bool is_percentage = !reading.percentages.empty() && reading.percentages.contains({field, text});
-    return is_percentage && !std::isnan(plain_number(text))
-               ? fmt::format("{:.15g}%", 100 * plain_number(text))
-               : text;
-  }
+  if (definition.GetType() != OFTReal) return as_utf8(feature.GetFieldAsString(field), reading.encoding);
   // GDAL's own text would round to 15 digits.
   const double number = feature.GetFieldAsDouble(field);
   return definition.GetSubType() == OFSTFloat32 ? fmt::format("{}", static_cast<float>(number))
@@ -65,6 +57,11 @@ void scan_layer(OGRLayer& layer, const LayerReading& reading, const RowVisitor& 
   for (const auto& feature : layer) {
     texts.clear();
     for (int i = 0; i < feature->GetFieldCount(); ++i) texts.push_back(field_text(*feature, i, reading));
+    ++line;
+    for (auto cell = reading.shown.lower_bound({line, 0});
+         cell != reading.shown.end() && cell->first.first == line; ++cell) {
+      if (cell->first.second < texts.size()) texts[cell->first.second] = cell->second;
+    }
     const std::size_t width = texts.size() + geometry_columns;
     if (const OGRPoint* point = geometry_columns > 0 ? point_of(*feature) : nullptr) {
       texts.push_back(number_text(point->getX()));
@@ -74,7 +71,6 @@ void scan_layer(OGRLayer& layer, const LayerReading& reading, const RowVisitor& 
     texts.resize(width);
     cells.resize(width);
     std::ranges::transform(texts, cells.begin(), trimmed);
-    ++line;
     if (!std::ranges::all_of(cells, &std::string_view::empty) && !visit(cells, line)) return;
   }
   scope.check("it cannot be read to its end");  // A read error ends the loop as the end of the file does.
@@ -99,7 +95,7 @@ RowSource open_sheet_rows(const std::filesystem::path& file, const TableOptions&
   RowSource source;
   LayerReading reading;
   if (std::string_view(dataset->GetDriverName()) == "XLSX")
-    reading.percentages = percent_cells(file, sheet.GetName());
+    reading.shown = shown_cells(file, sheet.GetName());
   source.scan = [dataset, &sheet, reading](const RowVisitor& visit) { scan_layer(sheet, reading, visit); };
   return source;
 }

@@ -9,7 +9,7 @@ import pytest
 from drillholes import EXAMPLE, EXAMPLE_FLAGS, read, tables, traces
 from osgeo import gdal
 from projects import assert_valid_geopackage, rows, sql, write
-from workbooks import CUSTOM_PERCENT, PERCENT, PRINTED_PERCENT, workbook
+from workbooks import ABOVE, BELOW, CUSTOM_PERCENT, MASKED, PERCENT, PRINTED_PERCENT, workbook
 
 
 def column_of(krige, name, cells, delimiter=","):
@@ -61,6 +61,22 @@ def test_percentages_in_a_workbook_are_read_as_shown(krige):
     sheet = [["x", "y", "Cu_pct"], *([100 * i, 500, cell] for i, cell in enumerate(cells))]
     krige("import", "p.gpkg", workbook("a.xlsx", Notes=[["Sampled in May"]], Assays=sheet))
     assert [row["Cu_pct"] for row in rows("p.gpkg", "a")] == [0.21, 1.23, 0.5, 0.7]
+
+
+def test_limits_in_a_workbook_are_read_as_shown(krige):
+    cells = [(5, BELOW), 5, (900, ABOVE), (1, MASKED), (5, BELOW), 7]
+    typed = ["<5", 5, ">900", 1, "<5", 7]
+    for name, column in ("a", cells), ("b", typed):
+        sheet = {
+            3: ["x", "y", "Au_ppb"],
+            **{4 + 2 * i: [100 * i, 500, cell] for i, cell in enumerate(column)},
+        }
+        krige("import", f"{name}.gpkg", workbook(f"{name}.xlsx", Assays=sheet))
+    found, wanted = (krige("stats", f"{name}.gpkg", "--value", "Au_ppb")["columns"] for name in "ab")
+    assert found == wanted
+    assert found[0]["min"] == 1
+    sheet = {1: ["x", "y", "v"], 2: [100, 500, 1], 3: [200, 500, 2], 20_000: [300, 500, (5, BELOW)]}
+    assert "row 20000" in krige.fails("import", "c.gpkg", workbook("c.xlsx", Sheet1=sheet))
 
 
 def test_a_long_gap_in_a_sheet(krige):

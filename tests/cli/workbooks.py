@@ -6,11 +6,14 @@ from zipfile import ZipFile
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-PERCENT, CUSTOM_PERCENT, PRINTED_PERCENT = 1, 2, 3
+PERCENT, CUSTOM_PERCENT, PRINTED_PERCENT, BELOW, ABOVE, MASKED = range(1, 7)
 STYLES = (
     f'<styleSheet {MAIN}><numFmts><numFmt numFmtId="164" formatCode="0.000%"/>'
-    '<numFmt numFmtId="165" formatCode="0.00&quot;%&quot;"/></numFmts><cellXfs><xf numFmtId="0"/>'
-    '<xf numFmtId="10"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>'
+    '<numFmt numFmtId="165" formatCode="0.00&quot;%&quot;"/>'
+    '<numFmt numFmtId="166" formatCode="&quot;&lt;&quot;0.0"/><numFmt numFmtId="167" formatCode="\\&gt;0"/>'
+    '<numFmt numFmtId="168" formatCode="[&lt;2]&quot;&lt;2&quot;;0.0"/></numFmts><cellXfs><xf numFmtId="0"/>'
+    '<xf numFmtId="10"/><xf numFmtId="164"/><xf numFmtId="165"/>'
+    '<xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="168"/></cellXfs></styleSheet>'
 )
 
 

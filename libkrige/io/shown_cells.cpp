@@ -1,11 +1,15 @@
-#include "libkrige/io/percent_cells.hpp"
+#include "libkrige/io/shown_cells.hpp"
 
 #include <cpl_minixml.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
+#include "libkrige/core/error.hpp"
 #include "libkrige/io/gdal.hpp"
+#include "libkrige/io/lab_value.hpp"
 
 namespace krige {
 namespace {
@@ -41,19 +45,38 @@ bool scales_by_100(const std::string& format) {
   return false;
 }
 
-std::set<std::string> percent_styles(const std::filesystem::path& workbook) {
+// As in "<"0.00, but not in a format that only masks small numbers, such as [<0.01]"<0.01";0.00.
+std::string limit_sign(const std::string& format) {
+  const std::size_t sign = format.find_first_not_of("\"\\ ");
+  if (sign == std::string::npos || (format[sign] != '<' && format[sign] != '>')) return {};
+  const std::size_t number = format.find_first_not_of("\"\\ ", sign + 1);
+  const bool is_printed =
+      number != std::string::npos && std::count(&format[0], &format[number], '"') % 2 != 0;
+  return is_printed ? "" : std::string(1, format[sign]);
+}
+
+struct Look {
+  std::string sign;
+  bool is_percentage;
+};
+
+// By the number of the style, for those that matter.
+std::map<std::string, Look> looks_of(const std::filesystem::path& workbook) {
   const CPLXMLTreeCloser tree = workbook_part(workbook, "styles.xml");
-  std::set<std::string> formats{"9", "10"};  // Built in: 0% and 0.00%.
+  std::map<std::string, Look> formats{{"9", {"", true}}, {"10", {"", true}}};  // Built in: 0% and 0.00%.
   for (const CPLXMLNode* format : elements_in(CPLGetXMLNode(tree.get(), "=styleSheet.numFmts"))) {
-    if (scales_by_100(xml_value(format, "formatCode"))) formats.insert(xml_value(format, "numFmtId"));
+    const std::string code = xml_value(format, "formatCode");
+    const Look look{limit_sign(code), scales_by_100(code)};
+    if (look.is_percentage || !look.sign.empty()) formats[xml_value(format, "numFmtId")] = look;
   }
-  std::set<std::string> styles;
+  std::map<std::string, Look> looks;
   for (std::size_t i = 0;
        const CPLXMLNode* style : elements_in(CPLGetXMLNode(tree.get(), "=styleSheet.cellXfs"))) {
-    if (formats.contains(xml_value(style, "numFmtId"))) styles.insert(std::to_string(i));
+    if (const auto format = formats.find(xml_value(style, "numFmtId")); format != formats.end())
+      looks[std::to_string(i)] = format->second;
     ++i;
   }
-  return styles;
+  return looks;
 }
 
 std::string part_of_sheet(const std::filesystem::path& workbook, const std::string& sheet) {
@@ -70,14 +93,21 @@ std::string part_of_sheet(const std::filesystem::path& workbook, const std::stri
 
 }  // namespace
 
-PercentCells percent_cells(const std::filesystem::path& workbook, const std::string& sheet) {
+ShownCells shown_cells(const std::filesystem::path& workbook, const std::string& sheet) {
+  constexpr std::size_t kLongestGap = 10'000;  // Past it, GDAL loses count of the rows.
   const gdal::Scope scope;
-  const std::set<std::string> styles = percent_styles(workbook);
-  if (styles.empty()) return {};
+  const std::map<std::string, Look> looks = looks_of(workbook);
+  if (looks.empty()) return {};
   const CPLXMLTreeCloser tree = workbook_part(workbook, part_of_sheet(workbook, sheet));
-  scope.check("its percentages cannot be read. Save the sheet as CSV", tree != nullptr);
-  PercentCells cells;
+  scope.check("its formats cannot be read. Save the sheet as CSV", tree != nullptr);
+  ShownCells cells;
+  std::size_t line = 0;
+  bool has_long_gap = false;
   for (const CPLXMLNode* row : elements_in(CPLGetXMLNode(tree.get(), "=worksheet.sheetData"))) {
+    const std::size_t next =
+        std::max<std::size_t>(line + 1, std::strtoul(CPLGetXMLValue(row, "r", "0"), nullptr, 10));
+    has_long_gap = has_long_gap || next - line > kLongestGap;
+    line = next;
     std::size_t column = 0;
     for (const CPLXMLNode* cell : elements_in(row)) {
       std::size_t named = 0;
@@ -85,8 +115,18 @@ PercentCells percent_cells(const std::filesystem::path& workbook, const std::str
         if (letter >= 'A' && letter <= 'Z') named = 26 * named + static_cast<std::size_t>(letter - 'A' + 1);
       }
       column = named > 0 ? named : column + 1;
+      const auto look = looks.find(xml_value(cell, "s"));
+      const std::string kept = xml_value(cell, "v");
       const bool is_number = std::string_view(CPLGetXMLValue(cell, "t", "n")) == "n";
-      if (is_number && styles.contains(xml_value(cell, "s"))) cells.emplace(column - 1, xml_value(cell, "v"));
+      if (look == looks.end() || !is_number || std::isnan(plain_number(kept))) continue;
+      if (has_long_gap)
+        throw Error(
+            "row {} has formatted numbers after over {} empty rows. Delete those rows, or save the sheet as "
+            "CSV",
+            line, kLongestGap);
+      const auto& [sign, is_percentage] = look->second;
+      cells[{line, column - 1}] = sign + (is_percentage ? fmt::format("{:.15g}%", 100 * plain_number(kept))
+                                                        : fmt::format("{:.15g}", plain_number(kept)));
     }
   }
   return cells;
