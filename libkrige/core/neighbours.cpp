@@ -152,7 +152,9 @@ struct Gatherer {
 struct NearestSeeker {
   Neighbour best{kFar, kNoIndex};
 
-  void take(Neighbour neighbour) { if (neighbour.squared_distance <= best.squared_distance) [[unlikely]] best = std::min(best, neighbour); }
+  void take(Neighbour neighbour) {
+    if (neighbour.squared_distance <= best.squared_distance) best = std::min(best, neighbour);
+  }
   [[nodiscard]] double bound() const { return just_beyond(best.squared_distance); }
 };
 

@@ -1,12 +1,12 @@
 #include "libkrige/estimate/blocks.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "libkrige/core/angles.hpp"
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/coarse_blocks.hpp"
 
 namespace krige {
 namespace {
@@ -72,6 +72,15 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows) {
 BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality) {
   const Transform& transform = posterior.model().transform;
   const bool is_plain = transform.kind == Transform::Kind::kNone;
+  if (constexpr std::size_t kAtOnce = kBlockPointsAtOnce / kBlockParts;
+      !is_plain && blocks.size() > kAtOnce) {
+    const std::vector<Index> rows = all_rows(blocks.size());
+    for (std::size_t first = 0; first < rows.size(); first += kAtOnce)
+      append({posterior,
+              blocks.subset(std::span(rows).subspan(first, std::min(kAtOnce, rows.size() - first))),
+              with_quality});
+    return;
+  }
   FourPoints four_points;
   gaussians = posterior.predict(blocks, with_quality, is_plain ? nullptr : &four_points);
   mean = gaussians.mean;
@@ -92,6 +101,17 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
     const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
     back_transform(transform, part, posterior.predict(points_of(blocks, part)));
   }
+}
+
+void BlockEstimates::append(const BlockEstimates& more) {
+  const auto add = [](const std::vector<double>& from, std::vector<double>& to) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
+  for (const auto list : {&BlockEstimates::mean, &BlockEstimates::variance, &BlockEstimates::sample_variance})
+    add(more.*list, this->*list);
+  for (const auto list : {&Gaussians::mean, &Gaussians::variance, &Gaussians::nugget, &Gaussians::slope,
+                          &Gaussians::efficiency})
+    add(more.gaussians.*list, gaussians.*list);
 }
 
 void BlockEstimates::back_transform(const Transform& transform, std::span<const Index> rows,

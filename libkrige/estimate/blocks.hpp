@@ -35,6 +35,7 @@ struct BlockEstimates {
   std::vector<double> sample_variance;
 
  private:
+  void append(const BlockEstimates& more);
   /// Gives these blocks their means and variances from `points`, of which each has the same number in turn.
   void back_transform(const Transform& transform, std::span<const Index> rows, Gaussians points);
 };

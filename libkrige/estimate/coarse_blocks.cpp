@@ -24,8 +24,7 @@ constexpr double kNegligibleShift = 2e-4;
 /// exact (RMS).
 constexpr double kMostUnseen = 0.25;
 
-}  // namespace
-
+/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
 Points four_points_like(const Points& stencil) {
   const std::size_t dims = stencil.dims;
   std::array<std::array<double, 3>, 3> root{};
@@ -48,10 +47,21 @@ Points four_points_like(const Points& stencil) {
   return four;
 }
 
+bool is_centred(const Points& stencil) {
+  std::vector<double> sums(stencil.dims);
+  for (std::size_t at = 0; at < stencil.coordinates.size(); ++at)
+    sums[at % stencil.dims] += stencil.coordinates[at];
+  return std::ranges::all_of(
+      sums, [size = Box::around(stencil).diagonal()](double sum) { return std::abs(sum) <= 1e-9 * size; });
+}
+
+}  // namespace
+
 std::optional<CoarseBlocks> CoarseBlocks::of(const Evidence& evidence, const Sites& targets) {
   const bool applies = targets.stencil.size() > kCoarsePoints &&
                        (targets.dims() == 2 || targets.dims() == 3) && targets.directions.empty() &&
-                       evidence.sample_search && evidence.covariance.kernel().is_stationary();
+                       evidence.sample_search && evidence.covariance.kernel().is_stationary() &&
+                       is_centred(targets.stencil);
   return applies ? std::optional(CoarseBlocks(evidence, targets)) : std::nullopt;
 }
 

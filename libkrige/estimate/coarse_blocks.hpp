@@ -9,15 +9,12 @@ namespace krige {
 constexpr std::size_t kCoarsePoints = simd::kPanel / simd::kLanes;
 constexpr std::size_t kBlockParts = 1 + kCoarsePoints;
 
-/// The corners of a tetrahedron, or in 2D of a square, with the same second moments as a stencil.
-Points four_points_like(const Points& stencil);
-
 /// Seen from afar, only a block's centre and second moments matter, so four points stand for its many. Each
 /// pair of a sample and a block is judged by itself, so a block's answer does not depend on the others.
 class CoarseBlocks {
  public:
-  /// Empty unless the targets are 2D or 3D blocks of over four points, under a stationary kernel, in a solve
-  /// that need not be exact.
+  /// Empty unless the targets are 2D or 3D blocks of over four points about their places, under a stationary
+  /// kernel, in a solve that need not be exact.
   static std::optional<CoarseBlocks> of(const Evidence& evidence, const Sites& targets);
 
   /// What a system's members need to see blocks.

@@ -11,7 +11,8 @@
 namespace krige {
 namespace {
 
-/// Of the samples' mean variance.
+/// Anchors are the ground plus independent noise, which keeps close ones from being singular. It has this
+/// share of the samples' mean variance.
 constexpr double kAnchorNoise = 1e-6;
 
 Model checked(Model model, const Sites& sites) {
@@ -41,7 +42,7 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const 
       variances(covariance.variances(sites, true)),
       metric(neighbour_metric(model.kernel, ordered.dims(), ordered.spacing)),
       jitter_used(model.jitter) {
-  anchor_noise = kAnchorNoise * mean_of(variances);
+  const double anchor_noise = kAnchorNoise * mean_of(variances);
   for (std::size_t i = 0; i < variances.size(); ++i) variances[i] += observations.noise_of(i);
   if (exact) return;
 
@@ -61,6 +62,11 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const 
 }
 
 std::vector<Index> Evidence::crowded(const Points& places, double reach, std::size_t most) const {
+  // Any sample that is near a crowded place is itself crowded within twice the reach, which may be sooner
+  // told.
+  if (most > 0 && places.size() > 4 * ordered.size() &&
+      crowded(ordered.samples.sites.places, 2.001 * reach, most).empty())
+    return {};
   const Points centres = metric.apply(places);
   std::vector<char> is_crowded(centres.size());
   parallel_chunks(centres.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {

@@ -12,7 +12,7 @@ namespace krige {
 
 /// A model laid over the samples' places: all that a posterior needs but the values.
 struct Evidence {
-  /// With no `anchors`, it places its own.
+  /// If `anchors` is null, it places its own.
   Evidence(Model given_model, const Samples& samples, bool exact, const Points* anchors = nullptr);
 
   Model model;
@@ -23,8 +23,6 @@ struct Evidence {
   Sites sites;
   /// Of each of `sites`, with its nugget and error.
   std::vector<double> variances;
-  /// Anchors are the ground plus this much independent noise, which keeps close ones from being singular.
-  double anchor_noise = 0;
 
   Metric metric;
   /// In `metric`. Both are empty for an exact solve.

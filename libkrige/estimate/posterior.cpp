@@ -26,6 +26,18 @@ std::vector<Index> rows_with_a_place(const Points& places) {
   return rows;
 }
 
+/// Of a cube of the same volume. The sphere about a needle would hold far more samples than the needle does.
+double radius_as_cube(const Box& box) {
+  double volume = 1;
+  double dims = 0;
+  for (std::size_t k = 0; k < box.low.size(); ++k) {
+    if (!(box.side(k) > 1e-9 * box.diagonal())) continue;
+    volume *= box.side(k);
+    ++dims;
+  }
+  return dims > 0 ? std::pow(volume, 1 / dims) * std::sqrt(dims) / 2 : 0;
+}
+
 bool is_always_exact(const Samples& samples) {
   return samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
 }
@@ -97,7 +109,7 @@ struct Posterior::State {
       for (std::size_t i = 0; i < rows.size(); ++i)
         std::copy_n(known.of(i), length, &all.numbers[rows[i] * length]);
     } else if (whole) {
-      const std::vector<Index> rows = all_rows(targets.size());
+      const std::vector<Index> rows = all_rows(question.places().size());
       parallel_chunks(rows.size(), 4 * kPanel, [&](std::size_t begin, std::size_t end) {
         question.put_to(*whole, std::span(rows).subspan(begin, end - begin), &all.numbers[begin * width]);
       });
@@ -119,7 +131,7 @@ struct Posterior::State {
 
   /// The system at a block's centre does not reach across one that holds many samples, so that gets its own.
   void answer_wide_blocks(const Sites& blocks, Answers& all) const {
-    const double radius = Box::around(evidence->metric.apply(blocks.stencil)).diagonal() / 2;
+    const double radius = radius_as_cube(Box::around(evidence->metric.apply(blocks.stencil)));
     const std::vector<Index> rows = evidence->crowded(blocks.places, radius, kMostSamplesInBlock);
     parallel_for(rows.size(), [&](std::size_t k) {
       KrigingSystem system(*evidence, observations);
@@ -136,7 +148,7 @@ struct Posterior::State {
   std::optional<Observations> replaced;
   const Observations& observations;
   GlobalPart global;
-  std::optional<KrigingSystem> whole;  ///< For an exact solve.
+  std::optional<KrigingSystem> whole;  ///< For an exact solve, or one that serves only some places.
 };
 
 Posterior::Posterior(const Model& model, const Samples& samples, const PosteriorOptions& options) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/parallel.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -218,12 +219,20 @@ void write_levels(const std::filesystem::path& file, const BlockTable& blocks, c
                                               : field.name);
   }
   RasterWriter writer(file, raster);
-  for (std::size_t k = 0, row = 0; k < levels; ++k) {
-    std::vector<double> values(columns * rows, kNoNumber);
-    for (; row < blocks.cells.size() && blocks.cells[row] / values.size() == k; ++row) {
-      const auto at = layout.indices(blocks.cells[row]);
-      values[(rows - 1 - at[1]) * columns + at[0]] = field.numbers[row];
-    }
+  const auto first_from = [&](std::size_t cell) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(blocks.cells, cell) - blocks.cells.begin());
+  };
+  std::vector<double> values(columns * rows);
+  for (std::size_t k = 0; k < levels; ++k) {
+    parallel_chunks(rows, 64, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t j = begin; j < end; ++j) {
+        const std::size_t first = (k * rows + j) * columns;
+        double* line = &values[(rows - 1 - j) * columns];
+        std::fill_n(line, columns, kNoNumber);
+        for (std::size_t row = first_from(first), last = first_from(first + columns); row < last; ++row)
+          line[blocks.cells[row] - first] = field.numbers[row];
+      }
+    });
     writer.write({0, 0, columns, rows}, values, k);
   }
   writer.finish();

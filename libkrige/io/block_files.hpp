@@ -34,8 +34,8 @@ void write_gslib(const std::filesystem::path& file, const BlockTable& blocks);
 /// An unstructured grid of hexahedra, or in 2D of quadrilaterals: legacy VTK, or its XML form.
 void write_vtk(const std::filesystem::path& file, const BlockTable& blocks, bool as_xml);
 
-/// One field, with a band for each level from the lowest. It needs `cells`. `raster` gives the unit and the
-/// metadata.
+/// One field, with a band for each level from the lowest. It needs `cells`, in rising order. `raster` gives
+/// the unit and the metadata.
 void write_levels(const std::filesystem::path& file, const BlockTable& blocks, const Field& field,
                   RasterLayout raster);
 

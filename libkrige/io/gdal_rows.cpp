@@ -23,7 +23,7 @@ std::string as_utf8(const char* text, const std::string& encoding) {
 struct LayerReading {
   std::size_t geometry_columns = 0;
   std::string encoding = {};
-  ShownCells shown = {};
+  std::vector<ShownCell> shown = {};
 };
 
 std::string field_text(const OGRFeature& feature, int field, const LayerReading& reading) {
@@ -48,19 +48,27 @@ const OGRPoint* point_of(const OGRFeature& feature) {
               feature.GetFID(), geometry->getGeometryName());
 }
 
+// GDAL loses count of the rows in a gap of some thousands.
+[[noreturn]] void fail_to_place(const ShownCell& cell) {
+  throw Error(
+      "the format of {} in row {} cannot be read. Delete any empty rows above it, or save the sheet as CSV",
+      cell.shown, cell.row);
+}
+
 void scan_layer(OGRLayer& layer, const LayerReading& reading, const RowVisitor& visit) {
   const std::size_t geometry_columns = reading.geometry_columns;
   const gdal::Scope scope;
   std::vector<std::string> texts;
   std::vector<std::string_view> cells;
   std::size_t line = 0;
+  auto shown = reading.shown.begin();
   for (const auto& feature : layer) {
     texts.clear();
     for (int i = 0; i < feature->GetFieldCount(); ++i) texts.push_back(field_text(*feature, i, reading));
     ++line;
-    for (auto cell = reading.shown.lower_bound({line, 0});
-         cell != reading.shown.end() && cell->first.first == line; ++cell) {
-      if (cell->first.second < texts.size()) texts[cell->first.second] = cell->second;
+    for (; shown != reading.shown.end() && shown->row == line; ++shown) {
+      if (shown->column >= texts.size() || texts[shown->column] != shown->kept) fail_to_place(*shown);
+      texts[shown->column] = shown->shown;
     }
     const std::size_t width = texts.size() + geometry_columns;
     if (const OGRPoint* point = geometry_columns > 0 ? point_of(*feature) : nullptr) {
@@ -74,6 +82,7 @@ void scan_layer(OGRLayer& layer, const LayerReading& reading, const RowVisitor& 
     if (!std::ranges::all_of(cells, &std::string_view::empty) && !visit(cells, line)) return;
   }
   scope.check("it cannot be read to its end");  // A read error ends the loop as the end of the file does.
+  if (shown != reading.shown.end()) fail_to_place(*shown);
 }
 
 }  // namespace

@@ -5,9 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <map>
 
-#include "libkrige/core/error.hpp"
 #include "libkrige/io/gdal.hpp"
 #include "libkrige/io/lab_value.hpp"
 
@@ -47,9 +46,11 @@ bool scales_by_100(const std::string& format) {
 
 // As in "<"0.00, but not in a format that only masks small numbers, such as [<0.01]"<0.01";0.00.
 std::string limit_sign(const std::string& format) {
-  const std::size_t sign = format.find_first_not_of("\"\\ ");
+  const bool has_colour =
+      format.size() > 1 && format[0] == '[' && std::isalpha(static_cast<unsigned char>(format[1])) != 0;
+  const std::size_t sign = format.find_first_not_of("\"\\ ", has_colour ? format.find(']') + 1 : 0);
   if (sign == std::string::npos || (format[sign] != '<' && format[sign] != '>')) return {};
-  const std::size_t number = format.find_first_not_of("\"\\ ", sign + 1);
+  const std::size_t number = format.find_first_not_of("\"\\ =", sign + 1);
   const bool is_printed =
       number != std::string::npos && std::count(&format[0], &format[number], '"') % 2 != 0;
   return is_printed ? "" : std::string(1, format[sign]);
@@ -93,21 +94,16 @@ std::string part_of_sheet(const std::filesystem::path& workbook, const std::stri
 
 }  // namespace
 
-ShownCells shown_cells(const std::filesystem::path& workbook, const std::string& sheet) {
-  constexpr std::size_t kLongestGap = 10'000;  // Past it, GDAL loses count of the rows.
+std::vector<ShownCell> shown_cells(const std::filesystem::path& workbook, const std::string& sheet) {
   const gdal::Scope scope;
   const std::map<std::string, Look> looks = looks_of(workbook);
   if (looks.empty()) return {};
   const CPLXMLTreeCloser tree = workbook_part(workbook, part_of_sheet(workbook, sheet));
   scope.check("its formats cannot be read. Save the sheet as CSV", tree != nullptr);
-  ShownCells cells;
+  std::vector<ShownCell> cells;
   std::size_t line = 0;
-  bool has_long_gap = false;
   for (const CPLXMLNode* row : elements_in(CPLGetXMLNode(tree.get(), "=worksheet.sheetData"))) {
-    const std::size_t next =
-        std::max<std::size_t>(line + 1, std::strtoul(CPLGetXMLValue(row, "r", "0"), nullptr, 10));
-    has_long_gap = has_long_gap || next - line > kLongestGap;
-    line = next;
+    line = std::max<std::size_t>(line + 1, std::strtoul(CPLGetXMLValue(row, "r", "0"), nullptr, 10));
     std::size_t column = 0;
     for (const CPLXMLNode* cell : elements_in(row)) {
       std::size_t named = 0;
@@ -119,14 +115,10 @@ ShownCells shown_cells(const std::filesystem::path& workbook, const std::string&
       const std::string kept = xml_value(cell, "v");
       const bool is_number = std::string_view(CPLGetXMLValue(cell, "t", "n")) == "n";
       if (look == looks.end() || !is_number || std::isnan(plain_number(kept))) continue;
-      if (has_long_gap)
-        throw Error(
-            "row {} has formatted numbers after over {} empty rows. Delete those rows, or save the sheet as "
-            "CSV",
-            line, kLongestGap);
       const auto& [sign, is_percentage] = look->second;
-      cells[{line, column - 1}] = sign + (is_percentage ? fmt::format("{:.15g}%", 100 * plain_number(kept))
-                                                        : fmt::format("{:.15g}", plain_number(kept)));
+      const std::string number = fmt::format("{:.15g}", (is_percentage ? 100 : 1) * plain_number(kept));
+      cells.push_back(
+          {line, column - 1, kept, fmt::format("{}{}{}", sign, number, is_percentage ? "%" : "")});
     }
   }
   return cells;

@@ -9,65 +9,9 @@ namespace krige {
 
 using simd::kLanes;
 
-Conditionals::Conditionals(const Observations& observations, const Sites& sites, const Covariance& covariance,
-                           double jitter, double latent_noise)
-    : observations_(observations),
-      sites_(sites),
-      covariance_(covariance),
-      jitter_(jitter),
-      latent_noise_(latent_noise) {}
+namespace {
 
-bool Conditionals::factor(std::span<const Index> rows, std::span<const Index> neighbours) {
-  const std::size_t given = neighbours.size() / rows.size();
-  size_ = given + 1;
-  members_.assign(size_ * kLanes, kNoIndex);
-  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-    for (std::size_t k = 0; k < given; ++k) members_[k * kLanes + lane] = neighbours[lane * given + k];
-    members_[given * kLanes + lane] = rows[lane];
-  }
-  covariance_.lay_out(sites_, members_, layout_);
-  const std::size_t observed = observations_.size();
-  if (sites_.size() > observed) {
-    for (std::size_t i = 0; i < members_.size(); ++i)
-      layout_.noisy[i] = members_[i] < observed ? layout_.noisy[i] : 0;
-  }
-
-  const std::size_t arrays = 1 + covariance_.kernel().derivative_count();
-  diagonals_ = diagonal_memory_.arrays(arrays, layout_.stride);
-  triangles_ = triangle_memory_.arrays(arrays, simd::items_below(size_) * kLanes);
-  covariance_.diagonal(layout_, true, {diagonals_[0], {diagonals_[1], diagonals_.stride}});
-  covariance_.triangle(layout_, {triangles_[0], {triangles_[1], triangles_.stride}});
-  for (std::size_t k = 0; k < arrays && jitter_ > 0; ++k) {
-    simd::sum_products({{1 + jitter_, diagonals_[k]}}, layout_.stride, diagonals_[k]);
-  }
-  if (!observations_.noise.empty() || !layout_.weights.empty() || sites_.size() > observed) {
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-      const Index member = members_[i];
-      diagonals_[0][i] += member < observed    ? observations_.noise_of(member)
-                          : member == kNoIndex ? 1
-                                               : latent_noise_;
-    }
-  }
-  if (!simd::lane_cholesky(lower(), kLeastPivot)) return false;
-  weights_.resize(members_.size());
-  simd::lane_last_row(lower(), weights_.data());
-  return true;
-}
-
-simd::LaneMatrix Conditionals::derivative(std::size_t unknown) const {
-  const bool is_diagonal = covariance_.kernel().moves_only_noise(unknown);
-  return {size_, diagonals_[1 + unknown], is_diagonal ? nullptr : triangles_[1 + unknown]};
-}
-
-void Conditionals::gather_table(double* columns) const {
-  const std::size_t width = observations_.width();
-  const std::size_t observed = observations_.size();
-  for (std::size_t j = 0; j < width; ++j) {
-    const double* column = observations_.table.data() + j;
-    for (const Index member : members_) *columns++ = member < observed ? column[member * width] : 0;
-  }
-}
-
+/// Works out B for `rows`, each given its list of `neighbours`. False if a system is singular.
 bool whitening_rows(Conditionals conditionals, std::span<const Index> rows, std::span<const Index> neighbours,
                     WhiteningRows& out) {
   auto& [size, members, weights, table] = out;
@@ -96,6 +40,52 @@ bool whitening_rows(Conditionals conditionals, std::span<const Index> rows, std:
     }
   }
   return true;
+}
+
+}  // namespace
+
+bool Conditionals::factor(std::span<const Index> rows, std::span<const Index> neighbours) {
+  const std::size_t given = neighbours.size() / rows.size();
+  size_ = given + 1;
+  members_.assign(size_ * kLanes, kNoIndex);
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    for (std::size_t k = 0; k < given; ++k) members_[k * kLanes + lane] = neighbours[lane * given + k];
+    members_[given * kLanes + lane] = rows[lane];
+  }
+  covariance_.lay_out(observations_.sites(), members_, layout_);
+
+  const std::size_t arrays = 1 + covariance_.kernel().derivative_count();
+  diagonals_ = diagonal_memory_.arrays(arrays, layout_.stride);
+  triangles_ = triangle_memory_.arrays(arrays, simd::items_below(size_) * kLanes);
+  covariance_.diagonal(layout_, true, {diagonals_[0], {diagonals_[1], diagonals_.stride}});
+  covariance_.triangle(layout_, {triangles_[0], {triangles_[1], triangles_.stride}});
+  for (std::size_t k = 0; k < arrays && jitter_ > 0; ++k) {
+    simd::sum_products({{1 + jitter_, diagonals_[k]}}, layout_.stride, diagonals_[k]);
+  }
+  if (!observations_.noise.empty() || !layout_.weights.empty()) {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      const Index member = members_[i];
+      diagonals_[0][i] += member == kNoIndex ? 1 : observations_.noise_of(member);
+    }
+  }
+  if (!simd::lane_cholesky(lower(), kLeastPivot)) return false;
+  weights_.resize(members_.size());
+  simd::lane_last_row(lower(), weights_.data());
+  return true;
+}
+
+simd::LaneMatrix Conditionals::derivative(std::size_t unknown) const {
+  const bool is_diagonal = covariance_.kernel().moves_only_noise(unknown);
+  return {size_, diagonals_[1 + unknown], is_diagonal ? nullptr : triangles_[1 + unknown]};
+}
+
+void Conditionals::gather_table(double* columns) const {
+  const std::size_t width = observations_.width();
+  const std::size_t observed = observations_.size();
+  for (std::size_t j = 0; j < width; ++j) {
+    const double* column = observations_.table.data() + j;
+    for (const Index member : members_) *columns++ = member < observed ? column[member * width] : 0;
+  }
 }
 
 bool whiten_in_order(const Conditionals& prototype, std::span<const Index> rows,

@@ -8,14 +8,12 @@
 
 namespace krige {
 
-/// The distribution of each of `simd::kLanes` samples given a few other sites, one in each vector lane: the
+/// The distribution of each of `simd::kLanes` samples given a few others, one in each vector lane: the
 /// unit of work in Vecchia's approximation. Every array here has the lanes interleaved.
 class Conditionals {
  public:
-  /// `sites` are the observations' own, and may go on with unobserved ones that have no nugget. Those have
-  /// `latent_noise` as their noise, and zeros in the table.
-  Conditionals(const Observations& observations, const Sites& sites, const Covariance& covariance,
-               double jitter, double latent_noise = 0);
+  Conditionals(const Observations& observations, const Covariance& covariance, double jitter)
+      : observations_(observations), covariance_(covariance), jitter_(jitter) {}
 
   /// Factors the systems of up to `kLanes` rows, each given its list of `neighbours`, in which `kNoIndex` is
   /// a blank. False if one is singular. Spare lanes are blank: their table is zero and their variance 1.
@@ -37,10 +35,8 @@ class Conditionals {
 
  private:
   const Observations& observations_;
-  const Sites& sites_;
   const Covariance& covariance_;
   double jitter_;
-  double latent_noise_;
   std::size_t size_ = 0;
   std::vector<Index> members_;
   Layout layout_;
@@ -58,10 +54,6 @@ struct WhiteningRows {
   std::vector<double> weights;  ///< Row by row.
   std::vector<double> table;    ///< B times the table, row by row.
 };
-
-/// Works out B for `rows`, each given its list of `neighbours`. False if a system is singular.
-[[nodiscard]] bool whitening_rows(Conditionals conditionals, std::span<const Index> rows,
-                                  std::span<const Index> neighbours, WhiteningRows& out);
 
 /// Works out B for `rows` in parallel, and hands it to `use` a run at a time and in order, so that sums do
 /// not depend on the threads and memory does not grow with the samples. `neighbours(begin, end)` lists those

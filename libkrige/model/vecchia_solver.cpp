@@ -154,7 +154,7 @@ VecchiaSolver VecchiaSolver::thinned(std::size_t step) const {
 
 std::optional<Sums> VecchiaSolver::sums_of_run(const Observations& observations, const Covariance& covariance,
                                                double jitter, std::size_t begin, std::size_t end) const {
-  Conditionals conditionals(observations, observations.sites(), covariance, jitter);
+  Conditionals conditionals(observations, covariance, jitter);
   LaneSums sums(observations.width(), covariance.kernel().derivative_count(), neighbour_count_ + 1);
   for (std::size_t first = begin; first < end; first += kLanes) {
     const std::size_t lanes = std::min(kLanes, end - first);
@@ -224,7 +224,7 @@ bool VecchiaSolver::precision(const Observations& observations, const Covariance
     }
   };
   return whiten_in_order(
-      Conditionals(observations, observations.sites(), covariance, jitter), rows_,
+      Conditionals(observations, covariance, jitter), rows_,
       [&](std::size_t begin, std::size_t end) {
         const auto listed = neighbours_of(begin, end - begin);
         return std::vector<Index>(listed.begin(), listed.end());

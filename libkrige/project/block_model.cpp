@@ -168,6 +168,8 @@ Points BlockModel::fill_lattice(const BlockRules& rules, const Samples& samples,
   };
   Points plan{dims, {}};
   std::vector<Index> columns;
+  plan.coordinates.reserve(level * dims);
+  columns.reserve(level);
   for (Index cell = 0; cell < level; ++cell) {
     const Place centre = layout.centre(cell);
     if (!is_within(centre, 0) || !is_within(centre, 1)) continue;
@@ -223,6 +225,7 @@ void BlockModel::trim_lattice() {
       low[k] = std::min(low[k], at[k]), high[k] = std::max(high[k], at[k] + 1);
   }
   const std::array counts{high[0] - low[0], high[1] - low[1], high[2] - low[2]};
+  if (counts == layout.counts) return;
   for (Index& cell : cells) {
     const auto [i, j, k] = layout.indices(cell);
     cell = static_cast<Index>(((k - low[2]) * counts[1] + j - low[1]) * counts[0] + i - low[0]);

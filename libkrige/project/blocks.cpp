@@ -61,12 +61,14 @@ Columns estimate(const Job& job, const BlockModel& blocks, const OpenModel& mode
       deliver(column);
   };
   Columns all(kColumns);
+  if (team.is_leader()) parallel_for(kColumns, [&](std::size_t k) { all[k].resize(count); });
   std::size_t pieces = 0;
   const auto use = [&](std::span<const double> piece) {
     const std::span<const Index> own = rows_of(pieces / kColumns);
     std::vector<double>& column = all[pieces++ % kColumns];
-    column.resize(count);
-    for (std::size_t i = 0; i < own.size(); ++i) column[own[i]] = piece[i];
+    parallel_chunks(own.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) column[own[i]] = piece[i];
+    });
   };
   share_out(team, (count + each - 1) / each, work, use, job.context().progress, "Estimating blocks");
   job.dismiss_followers();

@@ -10,7 +10,8 @@ PERCENT, CUSTOM_PERCENT, PRINTED_PERCENT, BELOW, ABOVE, MASKED = range(1, 7)
 STYLES = (
     f'<styleSheet {MAIN}><numFmts><numFmt numFmtId="164" formatCode="0.000%"/>'
     '<numFmt numFmtId="165" formatCode="0.00&quot;%&quot;"/>'
-    '<numFmt numFmtId="166" formatCode="&quot;&lt;&quot;0.0"/><numFmt numFmtId="167" formatCode="\\&gt;0"/>'
+    '<numFmt numFmtId="166" formatCode="[Red]&quot;&lt;=&quot;0.0"/>'
+    '<numFmt numFmtId="167" formatCode="\\&gt;0"/>'
     '<numFmt numFmtId="168" formatCode="[&lt;2]&quot;&lt;2&quot;;0.0"/></numFmts><cellXfs><xf numFmtId="0"/>'
     '<xf numFmtId="10"/><xf numFmtId="164"/><xf numFmtId="165"/>'
     '<xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="168"/></cellXfs></styleSheet>'

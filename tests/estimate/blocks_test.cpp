@@ -128,6 +128,21 @@ BOOST_AUTO_TEST_CASE(default_blocks_heed_slopes_and_products) {
   BOOST_TEST(variance < 0.1);
 }
 
+BOOST_AUTO_TEST_CASE(a_stencil_may_be_off_centre_and_a_posterior_local) {
+  Samples samples = reference::draw_by_waves(1.5, 300, 0.1, reference::uniform_points(600, 2, 2000, 1), 1);
+  for (double& value : samples.values) value = std::exp(value);
+  const Model model{
+      parse_kernel("matern(sill=1, length=300) + nugget(sill=0.1)"), {}, {Transform::Kind::kLog}};
+  Sites blocks{reference::uniform_points(50, 2, 2000, 2),
+               {},
+               block_stencil(std::vector{40.0, 40.0}, default_block_points(2))};
+  const BlockEstimates local(Posterior(model, samples).around(blocks.places), blocks);
+  BOOST_TEST(local.mean == BlockEstimates(Posterior(model, samples, {.exact = true}), blocks).mean,
+             tolerance(0.01) << boost::test_tools::per_element());
+  for (double& offset : blocks.stencil.coordinates) offset += 20;
+  BOOST_TEST(departure(model, samples, blocks).first < 0.1);
+}
+
 BOOST_AUTO_TEST_CASE(a_block_gets_one_answer_whatever_the_others) {
   Samples samples = reference::draw_by_waves(0.5, 300, 0.1, reference::uniform_points(1200, 2, 2500, 1), 1);
   const Posterior posterior(
