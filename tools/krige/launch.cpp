@@ -29,7 +29,7 @@ namespace {
 /// By default the memory of one tile goes back to the system, which must then clear it for the next.
 [[gnu::constructor(101)]] void reuse_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 int from_mpirun(const char* variable) {
