@@ -41,10 +41,12 @@ def ten_million(bench: Bench) -> None:
 def large_jobs(bench: Bench) -> dict[str, list[object]]:
     few = fixed_model(bench, 10_000)
     many = bench.load(*ground.samples(bench.count(1_000_000)), name="many")
+    scored = bench.load(*ground.samples(bench.count(10_000)), name="scored")
+    bench.krige("fit", scored, "--value", "v", "--kernel", FREE, "--transform", "nscore")
     return {
         "fit": ["fit", many, "--value", "v", "--kernel", "matern(nu=?, anisotropic) + nugget()"],
         "map": ["map", few, "--out", "map", *grid_flags(bench.side(6000))],
-        "blocks": ["blocks", few, "--size", "10,10", "--discretise", "10,10", "--out", "blocks.tif"],
+        "blocks": ["blocks", scored, "--size", "5,5", "--out", "blocks.tif"],
         "simulate": ["simulate", few, "--count", 20, "--out", "draws.tif", *grid_flags(bench.side(2000))],
     }
 
