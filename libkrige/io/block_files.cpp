@@ -208,7 +208,9 @@ void write_vtk(const std::filesystem::path& file, const BlockTable& blocks, bool
 void write_levels(const std::filesystem::path& file, const BlockTable& blocks, const Field& field,
                   RasterLayout raster) {
   const BlockLayout& layout = blocks.layout;
-  const auto [columns, rows, levels] = layout.counts;
+  const std::size_t columns = layout.counts[0];
+  const std::size_t rows = layout.counts[1];
+  const std::size_t levels = layout.counts[2];
   const BlockLayout::Place corner = layout.to_world({0, static_cast<double>(rows), 0});
   raster.grid = {corner[0], corner[1], layout.size[0], layout.size[1], columns, rows};
   raster.azimuth = layout.azimuth;
