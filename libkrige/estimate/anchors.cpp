@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/cell.hpp"
 
@@ -57,9 +56,8 @@ bool has_gaps(const std::vector<RankedCell>& cells, const Box& box) {
 
 }  // namespace
 
-Points place_anchors(const NeighbourSearch& samples, double margin) {
+Points place_anchors(const NeighbourSearch& samples, const Box& box, double margin) {
   const Points& places = samples.points();
-  const Box box = Box::around(places);
   Cell root{places.dims};
   for (std::size_t k = 0; k < places.dims; ++k) {
     root.middle[k] = box.middle(k);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libkrige/core/box.hpp"
 #include "libkrige/core/neighbours.hpp"
 
 namespace krige {
@@ -7,6 +8,6 @@ namespace krige {
 /// Places at which the ground is solved for from all samples at once, to carry far samples' evidence to each
 /// local system. They cover the data and `margin` beyond, most closely in the gaps. All is in the neighbour
 /// metric.
-Points place_anchors(const NeighbourSearch& samples, double margin);
+Points place_anchors(const NeighbourSearch& samples, const Box& box, double margin);
 
 }  // namespace krige

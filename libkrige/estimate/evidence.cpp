@@ -52,7 +52,7 @@ Evidence::Evidence(Model given_model, const Samples& samples, bool exact, const 
   if (anchors != nullptr) {
     places = *anchors;
   } else if (sites.dims() <= kMostTiledDims && !model.kernel.is_noise() && ordered.place_count() > 1) {
-    places = metric.undo(place_anchors(*sample_search, kAnchorMargin * sample_box.diagonal()));
+    places = metric.undo(place_anchors(*sample_search, sample_box, kAnchorMargin * sample_box.diagonal()));
   }
   anchor_search.emplace(metric.apply(places));
   sites.places.push_back(places.coordinates);

@@ -107,8 +107,8 @@ std::optional<Optimum> maximise(const Objective& objective, std::vector<double> 
     const auto promised = [&](const VectorXd& step) {
       return step.dot(gradient - curvature.lazyProduct(step) / 2);
     };
-    if (const double left = promised(step_within(kWidestStep));
-        best.evaluation.value + kMostSurprise * left < goal) {
+    const double left = best.evaluation.value < goal ? promised(step_within(kWidestStep)) : 0;
+    if (best.evaluation.value + kMostSurprise * left < goal) {
       best.ungained = left;
       break;
     }
