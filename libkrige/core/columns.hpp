@@ -33,6 +33,7 @@ void visit_attributes(const auto& visit, auto& first, auto&... others) {
   visit(SiteColumn{"domains", 1, -1}, first.domains, others.domains...);
   visit(SiteColumn{"variables"}, first.variables, others.variables...);
   visit(SiteColumn{"support ids", 1, -1}, first.support_ids, others.support_ids...);
+  visit(SiteColumn{"lengths", 1, 1}, first.lengths, others.lengths...);
 }
 
 void visit_measurements(const auto& visit, auto&... samples) {

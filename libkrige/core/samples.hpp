@@ -43,6 +43,9 @@ struct Sites {
   std::vector<int> variables{};  ///< From 0.
   /// Each site's position in `supports`, or -1 for a point. By default all have the first.
   std::vector<int> support_ids{};
+  /// Of a sample's core, as a share of the usual length. Its nugget is divided by this, and it counts for
+  /// this much in a histogram.
+  std::vector<double> lengths{};
 
   [[nodiscard]] std::size_t size() const { return places.size(); }
   [[nodiscard]] std::size_t dims() const { return places.dims; }
