@@ -124,19 +124,18 @@ void select_nearest(std::span<Neighbour> found, std::size_t count) {
 
 /// Gathers those within `limit`, and now and then drops all but the nearest `most`. That takes far fewer
 /// branches than keeping a sorted list.
-template <bool ByRank>
+template <typename Filter>
 struct Gatherer {
   Neighbour* first;  ///< With room for three times `most`, and a leaf.
   std::size_t most;
   double limit;
-  const Index* ranks;
-  Index before;
+  const Filter* admits;
   Neighbour* next = first;
 
   void take(Neighbour neighbour) {
     *next = neighbour;
-    next += static_cast<int>(neighbour.squared_distance < limit) &
-            static_cast<int>(!ByRank || ranks[neighbour.index] < before);
+    next +=
+        static_cast<int>(neighbour.squared_distance < limit) & static_cast<int>((*admits)(neighbour.index));
   }
   double bound() {
     if (next >= first + 3 * most) keep_nearest();
@@ -223,12 +222,12 @@ struct NeighbourSearch::Tree {
   }
 
   /// Finds those within `bound`, or the nearest `most` of them.
-  template <bool ByRank>
-  void gather(std::span<const double> place, double bound, std::size_t most, NeighbourQuery& query) const {
+  template <typename Filter>
+  void gather(std::span<const double> place, double bound, std::size_t most, NeighbourQuery& query,
+              Filter admits) const {
     thread_local std::vector<Neighbour> memory;
     memory.resize(std::max(memory.size(), 3 * most + kLeafSize));
-    Gatherer gatherer =
-        walk(place, Gatherer<ByRank>{memory.data(), most, bound, query.ranks.data(), query.before});
+    Gatherer gatherer = walk(place, Gatherer<Filter>{memory.data(), most, bound, &admits});
     gatherer.keep_nearest();
     query.found.assign(gatherer.first, gatherer.next);
   }
@@ -259,8 +258,17 @@ void NeighbourSearch::find(std::span<const double> place, NeighbourQuery& query)
   const double guess = query.squared_reach * 1.35;
   for (const double bound : {guess, guess * 2, guess * 5, kFar}) {
     if (bound == 0 || most == 0) continue;
-    query.ranks.empty() ? tree_->gather<false>(place, bound, most, query)
-                        : tree_->gather<true>(place, bound, most, query);
+    if (!query.ranks.empty()) {
+      tree_->gather(place, bound, most, query, [ranks = query.ranks.data(), before = query.before](Index i) {
+        return ranks[i] < before;
+      });
+    } else if (query.without_group >= 0) {
+      tree_->gather(
+          place, bound, most, query,
+          [groups = query.groups.data(), own = query.without_group](Index i) { return groups[i] != own; });
+    } else {
+      tree_->gather(place, bound, most, query, [](Index /*any*/) { return true; });
+    }
     const std::size_t within = query.found.size();
     if (within == 0 || (within < query.count && bound < kFar)) continue;
     if (query.groups.empty()) {

@@ -33,6 +33,7 @@ struct NeighbourQuery {
   std::span<const int> groups{};
   std::size_t per_group = 0;
   std::size_t uncapped = 0;
+  int without_group = -1;  ///< One of `groups` that is never found. It cannot go with `ranks`.
 
   std::vector<Neighbour> found{};  ///< In no particular order.
   double squared_reach = 0;        ///< To the farthest one found, or passed over.

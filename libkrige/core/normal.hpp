@@ -18,4 +18,16 @@ double normal_quantile(double probability);
 double log_normal_cdf(double z);
 double log_normal_excess(double z);
 
+/// The standard normal distribution between two limits, either of which may be infinite.
+struct TruncatedNormal {
+  TruncatedNormal(double low, double high);
+
+  double log_mass;  ///< Of the interval.
+  double mean;
+  double variance;
+};
+
+/// The standard normal value with this share of the interval's mass below it.
+double truncated_quantile(double low, double high, double share);
+
 }  // namespace krige

@@ -195,4 +195,33 @@ std::vector<Index> OrderedSearch::earlier_neighbours(std::span<const Index> rows
   return neighbours;
 }
 
+std::vector<Index> OrderedSearch::neighbours_around(std::span<const Index> rows, std::size_t count,
+                                                    std::span<const int> groups) const {
+  constexpr std::size_t kCoarser = 4;  // Levels, each with half the points.
+  std::vector<Index> neighbours(rows.size() * count, kNoIndex);
+  for (const bool is_coarse : {false, true}) {
+    const Level& level =
+        levels_[levels_.size() - 1 - (is_coarse ? std::min(kCoarser, levels_.size() - 1) : 0)];
+    const std::size_t wanted = is_coarse ? count : count * 2 / 3;
+    const bool has_holes = !level.groups.empty();
+    NeighbourQuery query{
+        .count = wanted + 1, .groups = level.groups, .per_group = count / (groups.empty() ? 3 : 8)};
+    // Small groups are quicker to drop from the answer.
+    if (!has_holes && !groups.empty()) query.count += 10;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (has_holes && !groups.empty()) query.without_group = groups[rows[i]];
+      level.search->find(points_[rows[i]], query);
+      std::sort(query.found.begin(), query.found.end());
+      Index* const first = &neighbours[i * count];
+      Index* next = std::find(first, first + count, kNoIndex);
+      for (const Neighbour& found : query.found) {
+        const Index other = level.members[found.index];
+        const bool is_own = groups.empty() ? other == rows[i] : groups[other] == groups[rows[i]];
+        if (next < first + wanted && !is_own && std::find(first, next, other) == next) *next++ = other;
+      }
+    }
+  }
+  return neighbours;
+}
+
 }  // namespace krige

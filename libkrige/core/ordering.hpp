@@ -32,6 +32,10 @@ class OrderedSearch {
   /// `count` neighbours for each of `rows`, padded with `kNoIndex`. At most a third come from one group.
   /// Quickest for rows that lie together. Threads may call it at once.
   [[nodiscard]] std::vector<Index> earlier_neighbours(std::span<const Index> rows, std::size_t count) const;
+  /// The same, but of any rank: two thirds are the nearest, and the rest come from the coarser points, which
+  /// show the level of the ground around. They leave out the row itself, or with `groups` its whole group.
+  [[nodiscard]] std::vector<Index> neighbours_around(std::span<const Index> rows, std::size_t count,
+                                                     std::span<const int> groups = {}) const;
 
  private:
   /// The points ranked below a power of two, so at least half of them are eligible in any search.

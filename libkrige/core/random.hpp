@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <numbers>
+#include <span>
 
 namespace krige {
 
@@ -37,5 +39,13 @@ class Random {
  private:
   std::uint64_t state_;
 };
+
+/// A seed for a place: the same for places that differ only by rounding.
+inline std::uint64_t key_of(std::span<const double> place) {
+  std::uint64_t key = 0;
+  for (const double x : place)
+    key = Random(key, {(std::bit_cast<std::uint64_t>(x + 0.0) + 0x80) >> 8}).bits();
+  return key;
+}
 
 }  // namespace krige

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include <cmath>
+#include <utility>
 #include "libkrige/core/points.hpp"
 
 namespace krige {
@@ -92,6 +94,13 @@ struct Samples {
   [[nodiscard]] std::size_t size() const { return values.size(); }
   [[nodiscard]] std::int64_t id(std::size_t i) const {
     return ids.empty() ? static_cast<std::int64_t>(i) + 1 : ids[i];
+  }
+  /// The least and the greatest value that a sample allows: its own twice, unless it has bounds.
+  [[nodiscard]] std::pair<double, double> bounds_of(std::size_t i) const {
+    const double least = lower.empty() ? NAN : lower[i];
+    const double most = upper.empty() ? NAN : upper[i];
+    if (std::isnan(least) && std::isnan(most)) return {values[i], values[i]};
+    return {std::fmax(least, -HUGE_VAL), std::fmin(most, HUGE_VAL)};
   }
   [[nodiscard]] Samples subset(std::span<const Index> rows) const;
   /// Throws unless the lists agree in length, and every number is possible.

@@ -7,6 +7,7 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/detail/coarse_blocks.hpp"
+#include "libkrige/model/observations.hpp"
 
 namespace krige {
 namespace {
@@ -84,9 +85,21 @@ void require_one_discretisation(const Sites& blocks) {
         "Under a transform, blocks need one support with equal weights. Take each size of block by itself.");
 }
 
+bool averages_linearly(const Posterior& posterior, const Sites& blocks) {
+  constexpr double kFarInDeviations = 4;
+  const Transform& transform = posterior.model().transform;
+  if (transform.kind != Transform::Kind::kNone) return false;
+  if (transform.is_identity() || (!blocks.supports.empty() && blocks.discretisation().empty())) return true;
+  const std::vector<double>& values = posterior.samples().samples.values;
+  const auto [least, most] = std::ranges::minmax(values);
+  const double margin = kFarInDeviations * std::sqrt(variance_of(values));
+  return least - margin > transform.floor.value_or(-HUGE_VAL) &&
+         most + margin < transform.ceiling.value_or(HUGE_VAL);
+}
+
 BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, bool with_quality) {
   const Transform& transform = posterior.model().transform;
-  const bool is_plain = transform.kind == Transform::Kind::kNone;
+  const bool is_plain = averages_linearly(posterior, blocks);
   if (!is_plain) require_one_discretisation(blocks);
   if (constexpr std::size_t kAtOnce = kBlockPointsAtOnce / kBlockParts;
       !is_plain && blocks.size() > kAtOnce) {
@@ -102,7 +115,7 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   mean = gaussians.mean;
   variance = gaussians.variance;
   if (is_plain) {
-    for (double& value : mean) value = transform.backward(value);
+    transform.to_data_moments(mean, variance);
     return;
   }
 

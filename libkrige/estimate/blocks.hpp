@@ -23,6 +23,10 @@ Sites points_of(const Sites& blocks, std::span<const Index> rows);
 /// Throws unless the sites are points, or share one support with equal weights.
 void require_one_discretisation(const Sites& blocks);
 
+/// Whether the blocks' grades follow from their Gaussian averages alone: there is no transform, and any floor
+/// or ceiling is far from the samples. Blocks of several supports have to be taken so.
+bool averages_linearly(const Posterior& posterior, const Sites& blocks);
+
 /// The average over each block, in the data's units. The nugget averages out of the variance. Under a
 /// transform the mean averages the points' back-transformed means, nugget included, and the variance follows
 /// from the discrete Gaussian model (Chilès and Delfiner 2012, section 6.5).

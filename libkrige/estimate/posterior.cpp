@@ -178,18 +178,19 @@ Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints
   });
   if (answers.batch.parts_each() == 1) return result;
 
-  const Sites any_point{targets.discretisation()};
-  const double sill = covariance.variances(any_point, false)[0];
   const std::size_t count = kCoarsePoints * targets.size();
   four_points->too_few = answers.batch.coarse()->needing_all_points(result.variance);
+  // A block's points have its own local variance.
+  const std::vector<double> sills = covariance.variances({targets.places}, false);
+  const std::vector<double> totals = covariance.variances({targets.places}, true);
   Gaussians& points = four_points->gaussians;
-  points = {std::vector<double>(count), std::vector<double>(count),
-            std::vector(count, covariance.variances(any_point, true)[0] - sill)};
+  points = {std::vector<double>(count), std::vector<double>(count), std::vector<double>(count)};
   parallel_chunks(count, 1 << 15, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const double* answer = answers.of(i / kCoarsePoints, 1 + i % kCoarsePoints);
       points.mean[i] = answer[0] + level;
-      points.variance[i] = std::max(sill + answer[responses], 0.0);
+      points.variance[i] = std::max(sills[i / kCoarsePoints] + answer[responses], 0.0);
+      points.nugget[i] = totals[i / kCoarsePoints] - sills[i / kCoarsePoints];
     }
   });
   return result;
@@ -269,6 +270,16 @@ const Model& Posterior::model() const { return state_->data->model; }
 const OrderedSamples& Posterior::samples() const { return state_->data->ordered; }
 
 bool Posterior::is_exact() const { return state_->whole && !state_->parent; }
+
+const Covariance& Posterior::prior() const { return state_->data->covariance; }
+
+std::vector<double> Posterior::sample_values() const {
+  const Observations& own = state_->data->observations;
+  std::vector<double> values(own.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[own.source->rows[i]] = own.response(i) + (own.sites().is_gradient(i) ? 0 : own.level);
+  return values;
+}
 
 std::vector<double> Posterior::sample_noise() const {
   const ConditioningData& data = *state_->data;

@@ -12,6 +12,7 @@
 namespace krige {
 
 struct OrderedSamples;
+class Covariance;
 
 struct PosteriorOptions {
   Neighbourhood neighbourhood{};
@@ -62,6 +63,10 @@ class Posterior {
   [[nodiscard]] const Model& model() const;
   [[nodiscard]] const OrderedSamples& samples() const;
   [[nodiscard]] bool is_exact() const;
+  /// The model's, with any local variance that these samples gave it.
+  [[nodiscard]] const Covariance& prior() const;
+  /// Each sample's Gaussian value, in the order given. That of a censored sample is a pseudo-observation.
+  [[nodiscard]] std::vector<double> sample_values() const;
   /// Each sample's nugget and error variance, in the order given.
   [[nodiscard]] std::vector<double> sample_noise() const;
   /// The largest jitter that any solve has needed so far. Tell the user if it is above the model's.

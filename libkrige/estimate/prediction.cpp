@@ -63,7 +63,7 @@ std::vector<double> Prediction::for_each_target(const Function& function) const 
 Prediction::Prediction(const Mixture& mixture, const Sites& targets) {
   for (const Posterior& posterior : mixture.posteriors()) {
     const Transform& transform = posterior.model().transform;
-    transforms_.push_back(targets.directions.empty() ? transform : transform.unclipped());
+    transforms_.push_back(targets.directions.empty() ? transform : transform.without_limits());
   }
   Columns columns =
       by_component(mixture.components(), targets, kComponent + 1, [&](std::size_t c, const Sites& own) {

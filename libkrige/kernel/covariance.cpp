@@ -5,6 +5,7 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/kernel/local_variance.hpp"
 #include "libkrige/simd/arrays.hpp"
 #include "libkrige/simd/lanes.hpp"
 
@@ -23,8 +24,9 @@ constexpr double kGradientStep = 1e-4;
 
 }  // namespace
 
-Covariance::Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives)
-    : kernel_(kernel, dims, with_derivatives), shortest_lengths_(dims, 0) {
+Covariance::Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives,
+                       std::shared_ptr<const LocalVariance> local)
+    : kernel_(kernel, dims, with_derivatives), local_(std::move(local)), shortest_lengths_(dims, 0) {
   for (const Factor* factor : kernel.factors()) {
     if (!factor->decays()) continue;
     const std::vector<double> lengths = factor->lengths();
@@ -37,7 +39,36 @@ Covariance::Covariance(const Kernel& kernel, std::size_t dims, bool with_derivat
   std::replace(shortest_lengths_.begin(), shortest_lengths_.end(), 0.0, 1 / kGradientStep);
 }
 
-void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout& layout) const {
+double Covariance::scale_at(std::span<const double> place) const {
+  return local_ ? local_->scale_at(place) : 1;
+}
+
+std::vector<double> Covariance::scales_at(const Points& places) const {
+  std::vector<double> scales(local_ ? places.size() : 0);
+  parallel_chunks(scales.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) scales[i] = local_->scale_at(places[i]);
+  });
+  return scales;
+}
+
+void Covariance::set_attributes(const Sites& sites, std::span<const Index> rows,
+                                std::span<const double> scales, Layout& layout) const {
+  layout.attributes.resize(kAttributes * layout.stride);
+  double* shares =
+      layout.attributes.data() + static_cast<std::size_t>(Attribute::kNuggetShare) * layout.stride;
+  double* local = layout.attributes.data() + static_cast<std::size_t>(Attribute::kLocalScale) * layout.stride;
+  std::fill_n(shares, layout.stride, sites.discretisation().empty() ? 1 : 0);
+  std::fill_n(local, layout.stride, 1);
+  if (sites.lengths.empty() && scales.empty() && !local_) return;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i] == kNoIndex) continue;
+    if (!sites.lengths.empty()) shares[i] /= sites.lengths[rows[i]];
+    local[i] = scales.empty() ? scale_at(sites.places[rows[i]]) : scales[rows[i]];
+  }
+}
+
+void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout& layout,
+                         std::span<const double> scales) const {
   const std::size_t dims = sites.dims();
   const Points& shared = sites.discretisation();
   const std::size_t stride = simd::round_up(rows.size(), kPanel);
@@ -53,7 +84,7 @@ void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout
     needs_weights = true;
   }
   layout.coordinates.resize(layout.points * dims * stride);
-  layout.attributes.assign(kAttributes * stride, shared.empty() ? 1 : 0);
+  set_attributes(sites, rows, scales, layout);
   layout.weights.clear();
   layout.offsets = shared.coordinates;
   for (std::size_t k = 0; k < layout.offsets.size(); ++k) layout.offsets[k] -= shared.coordinates[k % dims];
@@ -228,21 +259,31 @@ void Covariance::among(const Layout& sites, const double* diagonal, Matrix& out)
   });
 }
 
+std::vector<double> Covariance::variances_of_alike(const Sites& sites, bool with_nugget) const {
+  Layout layout;
+  lay_out({{sites.dims(), std::vector<double>(2 * sites.dims())}, {}, sites.supports}, all_rows(2), layout,
+          std::array{1.0, 0.0});
+  simd::Buffer values(layout.stride);
+  diagonal(layout, with_nugget, {values.data()});
+  if (!local_) return std::vector(sites.size(), values[0]);
+  std::vector<double> found = scales_at(sites.places);
+  for (double& scale : found) scale = values[1] + scale * scale * (values[0] - values[1]);
+  return found;
+}
+
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
+  if (kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() &&
+      sites.lengths.empty())
+    return variances_of_alike(sites, with_nugget);
   std::vector<double> found(sites.size());
-  // A stationary kernel gives every point, or every block, the same. At the origin, so does rounding.
-  const bool all_alike =
-      kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() && !found.empty();
-  const Sites origin{{sites.dims(), std::vector<double>(sites.dims())}, {}, sites.supports};
-  const std::vector<Index> rows = all_rows(all_alike ? 1 : sites.size());
+  const std::vector<Index> rows = all_rows(sites.size());
   parallel_chunks(rows.size(), kRun, [&](std::size_t begin, std::size_t end) {
     Layout layout;
-    lay_out(all_alike ? origin : sites, std::span(rows).subspan(begin, end - begin), layout);
+    lay_out(sites, std::span(rows).subspan(begin, end - begin), layout);
     simd::Buffer values(layout.stride);
     diagonal(layout, with_nugget, {values.data()});
     std::copy_n(values.begin(), end - begin, &found[begin]);
   });
-  if (all_alike) std::fill(found.begin() + 1, found.end(), found[0]);
   return found;
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include "libkrige/core/neighbours.hpp"
 #include "libkrige/core/samples.hpp"
 #include "libkrige/kernel/evaluator.hpp"
 #include "libkrige/simd/matrix.hpp"
 
 namespace krige {
+
+class LocalVariance;
 
 /// Sites laid out for vector code. Each is a weighted sum of values at points: one for a point, two for a
 /// gradient, several for a block.
@@ -30,12 +33,21 @@ struct Layout {
 class Covariance {
  public:
   /// The kernel must be complete, with a value for every parameter.
-  Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives = false);
+  /// Without `local`, factors that have a local variance take the usual one everywhere.
+  Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives = false,
+             std::shared_ptr<const LocalVariance> local = {});
 
   [[nodiscard]] const KernelEvaluator& kernel() const { return kernel_; }
 
-  /// A row of `kNoIndex` gives a site of no weight.
-  void lay_out(const Sites& sites, std::span<const Index> rows, Layout& layout) const;
+  /// The local standard deviation over the usual one. A block takes that of its place.
+  [[nodiscard]] double scale_at(std::span<const double> place) const;
+  /// That of each place, or nothing if it is 1 everywhere.
+  [[nodiscard]] std::vector<double> scales_at(const Points& places) const;
+
+  /// A row of `kNoIndex` gives a site of no weight. `scales`, one for each of the sites, stand for
+  /// `scale_at`.
+  void lay_out(const Sites& sites, std::span<const Index> rows, Layout& layout,
+               std::span<const double> scales = {}) const;
   [[nodiscard]] Layout lay_out(const Sites& sites) const;
 
   /// Sites `begin` to `end` of `a` against one panel of `b`'s, row by row.
@@ -54,12 +66,19 @@ class Covariance {
   [[nodiscard]] std::vector<double> variances(const Sites& sites, bool with_nugget) const;
 
  private:
+  void set_attributes(const Sites& sites, std::span<const Index> rows, std::span<const double> scales,
+                      Layout& layout) const;
   void weigh_points(const Sites& sites, std::span<const Index> rows, Layout& layout) const;
   template <typename Subtract>
   void sum_over_points(const Layout& a, const Layout& b, std::size_t count, const Subtract& subtract,
                        bool with_noise, const KernelOutput& out, bool is_panel = false) const;
 
+  /// Under a stationary kernel, sites of one support differ only by their scales. At the origin, so does
+  /// rounding.
+  [[nodiscard]] std::vector<double> variances_of_alike(const Sites& sites, bool with_nugget) const;
+
   KernelEvaluator kernel_;
+  std::shared_ptr<const LocalVariance> local_;
   std::vector<double> shortest_lengths_;  ///< Along each coordinate.
 };
 

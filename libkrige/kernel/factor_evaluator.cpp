@@ -181,6 +181,20 @@ void FactorEvaluator::average_over_support(const Pairs& pairs, double* out) cons
 }
 
 void FactorEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) const {
+  evaluate_unscaled(pairs, out);
+  if (factor_.local == 0) return;
+  // s(x) s(x'), where s(x') is s(x) less their difference.
+  thread_local Scratch scratch;
+  double* both = scratch.arrays(1, pairs.count)[0];
+  const std::size_t k = dims_ + static_cast<std::size_t>(Attribute::kLocalScale);
+  simd::sum_products({{1, pairs.starts[k], pairs.starts[k]}, {-1, pairs.starts[k], pairs.lags[k]}},
+                     pairs.count, both);
+  simd::sum_products({{1, out.values, both}}, pairs.count, out.values);
+  for (std::size_t p = 0; out.derivatives && p < derivatives_.size(); ++p)
+    simd::sum_products({{1, out.derivatives[p], both}}, pairs.count, out.derivatives[p]);
+}
+
+void FactorEvaluator::evaluate_unscaled(const Pairs& pairs, const KernelOutput& out) const {
   const std::size_t count = pairs.count;
   const Argument argument = info(factor_.shape).argument;
   if (argument == Argument::kLag && !pairs.offsets.empty()) return average_over_support(pairs, out.values);

@@ -62,6 +62,8 @@ void check_geometry(const ShapeInfo& shape, const Factor& factor) {
   if (!factor.origin.empty() && (factor.decays() || shape.argument == Argument::kNone)) {
     throw UsageError("{}() has no origin", shape.name);
   }
+  if (factor.local != 0 && !(factor.local > 0 && (factor.decays() || factor.shape == Shape::kNugget)))
+    throw UsageError("local is a distance above 0, for a nugget or a shape that has a range");
   if (has_angle && factor.scales.size() == 1 && !factor.anisotropic) {
     throw UsageError("an angle needs a range for each axis, as in range=[300,120], or the word anisotropic");
   }
@@ -70,6 +72,15 @@ void check_geometry(const ShapeInfo& shape, const Factor& factor) {
   for (const Parameter& angle : factor.angles) {
     if (angle.prior_factor != 0) throw UsageError("an angle takes no prior");
     check_within(angle, "an angle", -360, 360);
+  }
+}
+
+void check_local(const Kernel& kernel, double window, std::size_t dims) {
+  if (dims > 3) throw Error("A local variance needs three coordinates or fewer. Leave out local.");
+  for (const Kernel& part : kernel.parts) {
+    const double own = part.local_window();
+    if (own > 0 && (own != window || kernel.kind != Kernel::Kind::kSum || part.kind != Kernel::Kind::kFactor))
+      throw UsageError("Terms with a local variance share one distance for it, and cannot be in a product.");
   }
 }
 
@@ -155,6 +166,12 @@ bool Kernel::has_noise() const {
   });
 }
 
+double Kernel::local_window() const {
+  double window = 0;
+  for (const Factor* one : factors()) window = std::max(window, one->local);
+  return window;
+}
+
 Kernel make_kernel(Shape shape, const Arguments& given) {
   if (!given.length.empty() && !given.range.empty()) throw UsageError("give a length or a range, not both");
   check_within(given.sill, "sill", given.sill.fixed ? 0 : 1e-100, 1e100);
@@ -165,7 +182,8 @@ Kernel make_kernel(Shape shape, const Arguments& given) {
                       .angles = {given.azimuth, given.plunge, given.roll},
                       .exponent = exponent_of(info(shape), given),
                       .anisotropic = given.anisotropic,
-                      .origin = given.origin};
+                      .origin = given.origin,
+                      .local = given.local};
   check_geometry(info(shape), factor);
   return {.factor = factor};
 }
@@ -181,6 +199,7 @@ Kernel operator*(Kernel left, Kernel right) {
 }
 
 Kernel complete(Kernel kernel, std::size_t dims) {
+  if (const double window = kernel.local_window(); window > 0) check_local(kernel, window, dims);
   for (Factor* factor : kernel.factors()) {
     const ShapeInfo& shape = info(factor->shape);
     if (shape.compact && dims > 3) {
@@ -213,6 +232,8 @@ Kernel freeze(Kernel kernel) {
 }
 
 void require_slopes(const Kernel& kernel) {
+  if (kernel.local_window() > 0)
+    throw Error("A kernel with a local variance has no gradients. Fit one with --kernel, and without local.");
   if (kernel.is_noise()) return;
   for (const Kernel& part : kernel.parts) require_slopes(part);
   if (kernel.kind != Kernel::Kind::kFactor) return;

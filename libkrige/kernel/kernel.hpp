@@ -41,6 +41,8 @@ struct Arguments {
   Parameter degree{};
   bool anisotropic = false;  ///< Fit the axis lengths and angles that are not given.
   std::vector<double> origin{};
+  /// If above 0, the sill follows the ground: it is scaled by the local variance within about this distance.
+  double local = 0;
 };
 
 /// One shape with its parameters.
@@ -53,6 +55,7 @@ struct Factor {
   Parameter exponent{};               ///< nu, gamma, alpha or degree.
   bool anisotropic = false;
   std::vector<double> origin{};
+  double local = 0;  ///< As in `Arguments`.
 
   bool operator==(const Factor&) const = default;
   [[nodiscard]] const Traits& traits() const { return info(shape).traits; }
@@ -78,6 +81,8 @@ struct Kernel {
   /// Whether it is zero between distinct samples, as a nugget and its products are.
   [[nodiscard]] bool is_noise() const;
   [[nodiscard]] bool has_noise() const;
+  /// The `local` of its factors, or 0 if none has one.
+  [[nodiscard]] double local_window() const;
 };
 
 /// Throws if an argument does not suit the shape or is out of range.

@@ -109,15 +109,18 @@ class Parser {
       given.anisotropic = true;
       return;
     }
-    if (!singles.contains(name) && name != "length" && name != "range" && name != "origin") {
+    if (!singles.contains(name) && name != "length" && name != "range" && name != "origin" &&
+        name != "local") {
       fail(where,
            "expected a parameter's name here, as in sill=1: sill, range, length, anisotropic, azimuth, "
            "plunge, "
-           "roll, nu, gamma, alpha, degree or origin");
+           "roll, nu, gamma, alpha, degree, origin or local");
     }
     expect('=', "=");
     if (name == "origin") {
       given.origin = list(&Parser::number);
+    } else if (name == "local") {
+      given.local = number();
     } else if (singles.contains(name)) {
       *singles.at(name) = parameter();
     } else {

@@ -38,6 +38,7 @@ std::string print(const Factor& factor) {
   add("roll", factor.angles[2]);
   if (factor.anisotropic) arguments.emplace_back("anisotropic");
   if (!factor.origin.empty()) arguments.push_back("origin=" + print(factor.origin));
+  if (factor.local > 0) arguments.push_back("local=" + print(factor.local));
   return fmt::format("{}({})", info(factor.shape).name, fmt::join(arguments, ", "));
 }
 

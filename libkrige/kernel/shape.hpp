@@ -33,10 +33,12 @@ enum class Argument {
 
 /// What a factor may read of a site besides its coordinates. `Covariance::lay_out` gives each its value.
 enum class Attribute : unsigned {
-  kNuggetShare,  ///< 1 for a value at a point, and 0 where the nugget averages out: on a support, or for a
-                 ///< gradient.
+  /// 1 for a usual sample, more for a short one, and 0 where the nugget averages out: on a support, or for a
+  /// gradient.
+  kNuggetShare,
+  kLocalScale,  ///< The local standard deviation, over the usual one.
 };
-constexpr std::size_t kAttributes = 1;
+constexpr std::size_t kAttributes = 2;
 constexpr unsigned bit_of(Attribute attribute) { return 1U << static_cast<unsigned>(attribute); }
 
 /// How unconditional realisations of a factor are drawn.

@@ -79,9 +79,9 @@ FitOptions with_default_limits(FitOptions options, const Samples& samples) {
 Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::string>& notes) {
   const OrderedSamples& ordered = trials.ordered;
   const FitOptions& options = trials.options;
-  Model model{
-      adapt_kernel(kernel, ordered, options.has_mixed_units(ordered.dims()), notes), screening_trend(options),
-      make_transform(options.transform.value_or(Transform::Kind::kNone), ordered.samples.values, options)};
+  Model model{adapt_kernel(kernel, ordered, options.has_mixed_units(ordered.dims()), notes),
+              screening_trend(options),
+              make_transform(options.transform.value_or(Transform::Kind::kNone), ordered.samples, options)};
   const std::size_t free = unknowns(model.kernel).size();
   const std::size_t terms = TrendBasis(model.trend, ordered.samples.sites).size();
   check_count(ordered, terms + (options.uses_priors() ? std::min<std::size_t>(free, 2) : free) + 1,

@@ -62,6 +62,26 @@ bool give_replicates_errors(Observations& observations) {
   return any;
 }
 
+void add_censored(Observations& observations, const Transform& transform, std::span<const char> is_censored) {
+  std::vector<Observations::Censored>& censored = observations.censored;
+  std::array<std::size_t, 2> open{};
+  double squares = 0;
+  for (Index i = 0; i < observations.size(); ++i) {
+    squares += observations.response(i) * observations.response(i);
+    if (is_censored[i] == 0) continue;
+    const auto [low, high] = transform.interval_of(observations.source->samples, i);
+    censored.push_back({i, low - observations.level, high - observations.level, observations.noise_of(i)});
+    open[0] += std::isinf(low) ? 1 : 0;
+    open[1] += std::isinf(high) ? 1 : 0;
+  }
+  // Bounds on one side alone say nothing of how far past them the ground lies, so there the values stand.
+  if (std::ranges::max(open) == observations.size()) censored.clear();
+  if (!censored.empty()) observations.noise.resize(observations.size());
+  const double guess = std::max(squares / static_cast<double>(observations.size()) / 4, 1e-100);
+  for (const auto& each : censored)
+    observations.noise[each.row] += std::min(guess, std::pow(each.high - each.low, 2) / 12);
+}
+
 }  // namespace
 
 std::vector<int> group_into_holes(const Points& places, std::vector<int> named) {
@@ -111,17 +131,21 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
   const Samples& samples = ordered.samples;
   const Transform& transform = model.transform;
   transform.check(samples);
+  std::vector<char> is_censored(size());
   parallel_chunks(size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       basis.evaluate(samples.sites, i, &table[i * width()]);
-      const double value = transform.forward(samples.values[i]);
-      table[i * width() + basis.size()] = value;
+      const Transform::Interval allowed = transform.interval_of(samples, i);
+      is_censored[i] = static_cast<char>(!allowed.is_point());
+      response(i) = allowed.is_point()
+                        ? allowed.low
+                        : std::clamp(transform.forward(samples.values[i]), allowed.low, allowed.high);
       if (!noise.empty()) noise[i] = transform.error_variance(samples.values[i], noise[i]);
     }
   });
 
   if (model.trend.mean) {
-    const bool needs_variance = transform.kind != Transform::Kind::kNone;
+    const bool needs_variance = !transform.is_identity();
     level = transform.gaussian_mean(
         *model.trend.mean,
         needs_variance ? mean_of(Covariance(model.kernel, ordered.dims()).variances(samples.sites, true))
@@ -138,6 +162,7 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
   }
   for (std::size_t i = 0; i < size(); ++i)
     table[i * width() + basis.size()] -= samples.sites.is_gradient(i) ? 0 : level;
+  add_censored(*this, transform, is_censored);
   replicates_have_errors = !model.kernel.has_noise() && give_replicates_errors(*this);
 }
 

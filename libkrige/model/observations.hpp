@@ -2,10 +2,13 @@
 
 #include <vector>
 
+#include <memory>
 #include "libkrige/core/samples.hpp"
 #include "libkrige/model/model.hpp"
 
 namespace krige {
+
+class LocalVariance;
 
 /// A hole for each sample: its own in `named`, or if that is negative, one with the others at its x and y.
 /// With no `named` at all, there are holes only in 3D, and only if some samples are above one another.
@@ -43,6 +46,21 @@ struct Observations {
   std::vector<double> table;
   /// The known variance of each measurement, in the transform's units. May be empty.
   std::vector<double> noise;
+  /// A sample whose Gaussian value is known only to lie in an interval. Its entries in `table` and `noise`
+  /// are a pseudo-observation that stands for that. They start as a guess, which `settle` improves.
+  struct Censored {
+    Index row;
+    double low, high;  ///< Less `level`.
+    double error;      ///< Its own part of `noise`.
+    /// The interval's log-probability less the pseudo-observation's log-density, given the other samples.
+    double log_correction = 0;
+  };
+  std::vector<Censored> censored;
+  /// For a kernel with a local variance, once that is settled: the field, the samples that it was made from,
+  /// and its scale at every sample.
+  std::shared_ptr<const LocalVariance> local;
+  std::vector<Index> local_rows;
+  std::vector<double> scales;
   /// Whether replicates that disagree under a kernel with no nugget were given their own scatter as an error.
   bool replicates_have_errors = false;
 
@@ -51,6 +69,7 @@ struct Observations {
   [[nodiscard]] std::size_t width() const { return basis.size() + responses; }
   [[nodiscard]] const double* row(std::size_t i) const { return table.data() + i * width(); }
   [[nodiscard]] double response(std::size_t i) const { return row(i)[basis.size()]; }
+  double& response(std::size_t i) { return table[i * width() + basis.size()]; }
   [[nodiscard]] double noise_of(std::size_t i) const { return noise.empty() ? 0 : noise[i]; }
 };
 

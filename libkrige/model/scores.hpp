@@ -13,8 +13,9 @@ constexpr double kZ95 = 1.959963984540054;
 
 /// Predictions against held-out values: a number for each, in the data's units.
 struct Outcomes {
-  Outcomes(const Transform& transform, std::span<const double> observed_values,
-           std::vector<double> gaussian_mean, std::vector<double> gaussian_variance);
+  /// The Gaussian variances are of the measurements, so with their nuggets and errors.
+  Outcomes(const Transform& transform, const Samples& samples, std::vector<double> gaussian_mean,
+           std::vector<double> gaussian_variance);
   Outcomes() = default;
 
   std::vector<double> observed;
@@ -22,13 +23,22 @@ struct Outcomes {
   std::vector<double> variance;
   std::vector<double> lower;  ///< Of the 95% interval.
   std::vector<double> upper;
-  std::vector<double> crps;          ///< The continuous ranked probability score.
-  std::vector<double> standardised;  ///< The error in standard deviations, in the transform's units.
+  /// The continuous ranked probability score. Between a sample's bounds nothing counts as a miss.
+  std::vector<double> crps;
+  /// The error in standard deviations, in the transform's units. For a censored sample it is drawn from those
+  /// that the sample allows: a randomised quantile residual (Dunn and Smyth 1996).
+  std::vector<double> standardised;
+  /// The mean less the value; for a sample with bounds, less the value that is expected between them.
+  std::vector<double> error;
+  std::vector<double>
+      covered;  ///< The chance that the Gaussian value is in its 95% interval: 0 or 1, unless censored.
+  std::vector<double> outside;  ///< The distance from that interval to the value, or to its bounds.
 };
 
 /// The lists that a prediction fills in: all but `observed`.
 inline constexpr std::array kOutcomeLists{&Outcomes::mean,  &Outcomes::variance, &Outcomes::lower,
-                                          &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised};
+                                          &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised,
+                                          &Outcomes::error, &Outcomes::covered,  &Outcomes::outside};
 
 /// Averages over the outcomes that have a prediction. The scores are from Gneiting and Raftery 2007.
 struct Scores {

@@ -50,27 +50,69 @@ double clipped(const Transform& transform, double value) {
                   transform.ceiling.value_or(kInfinity));
 }
 
-void place_lowest_ties(Transform& transform, const std::vector<double>& sorted) {
-  constexpr std::size_t kMostUsed = 10'000;
-  if (sorted[sorted.size() / 20] != sorted.front() || sorted.size() < 20) return;
-  const double wanted = mean_of(sorted);
-  std::vector<double> scores(std::min(sorted.size(), kMostUsed));
-  double low = 0.05;
-  double high = 0.5;
-  for (int halving = 0; halving < 10; ++halving) {
-    transform.tie_position = (low + high) / 2;
-    for (std::size_t i = 0; i < scores.size(); ++i)
-      scores[i] = transform.forward(sorted[(2 * i + 1) * sorted.size() / (2 * scores.size())]);
-    const bool is_short = data_mean(transform, mean_of(scores), variance_of(scores)) < 0.98 * wanted;
-    (is_short ? high : low) = transform.tie_position;
+/// The least Gaussian value that gives this much or more, and the greatest that gives this much or less.
+double first_gaussian(const Transform& transform, double value) {
+  if (transform.kind != Transform::Kind::kNormalScore) return transform.forward(value);
+  const std::vector<double>& table = transform.quantiles;
+  return score_at(table, std::lower_bound(table.begin(), table.end(), value), value);
+}
+double last_gaussian(const Transform& transform, double value) {
+  return transform.kind == Transform::Kind::kNormalScore ? last_score_of(transform.quantiles, value)
+                                                         : transform.forward(value);
+}
+
+/// With no transform or a logarithm: the parts past the limits, and the truncated distribution between them.
+void closed_form_moments(const Transform& transform, Transform::Interval limits, double& mean,
+                         double& variance) {
+  constexpr double kOutOfReach = 8;
+  const double deviation = std::sqrt(variance);
+  const double a = (limits.low - mean) / deviation;
+  const double b = (limits.high - mean) / deviation;
+  const bool logs = is_log(transform);
+  if (!(a > -kOutOfReach || b < kOutOfReach + (logs ? 2 * deviation : 0)) || !(deviation > 0)) {
+    if (logs) {
+      mean = std::exp(mean + variance / 2);
+      variance = mean * mean * std::expm1(variance);
+    }
+    mean = clipped(transform, mean - transform.shift);
+    return;
   }
-  // Where no position helps, as when the values have no long tail, the middle stands.
-  if (low == 0.05) transform.tie_position = 0.5;
+  // Moments are taken about the median, so that a small variance does not cancel.
+  const double median = transform.backward(mean);
+  const double below = std::isinf(a) ? 0 : normal_cdf(a);
+  const double above = std::isinf(b) ? 0 : normal_cdf(-b);
+  const auto mass = [&](double tilt) {
+    return a > tilt ? normal_cdf(tilt - a) - normal_cdf(tilt - b)
+                    : normal_cdf(b - tilt) - normal_cdf(a - tilt);
+  };
+  const double between = a > 0 ? mass(0) : 1 - below - above;
+  // The first two moments, between the limits, of the value less `origin`.
+  const double origin = logs ? -transform.shift : mean;
+  double first = 0;
+  double second = 0;
+  if (logs) {
+    const double unlimited = std::exp(mean + variance / 2);
+    first = unlimited * mass(deviation);
+    second = unlimited * unlimited * std::exp(variance) * mass(2 * deviation);
+  } else {
+    const double at_low = normal_density(a);
+    const double at_high = normal_density(b);
+    first = deviation * (at_low - at_high);
+    second = variance * (between + (at_low > 0 ? a * at_low : 0) - (at_high > 0 ? b * at_high : 0));
+  }
+  const double step = origin - median;
+  const double to_floor = transform.floor.value_or(median) - median;
+  const double to_ceiling = transform.ceiling.value_or(median) - median;
+  second +=
+      step * (2 * first + step * between) + below * to_floor * to_floor + above * to_ceiling * to_ceiling;
+  first += step * between + below * to_floor + above * to_ceiling;
+  mean = clipped(transform, median + first);
+  variance = std::max(second - first * first, 0.0);
 }
 
 }  // namespace
 
-Transform Transform::unclipped() const {
+Transform Transform::without_limits() const {
   Transform plain = *this;
   plain.floor = plain.ceiling = std::nullopt;
   return plain;
@@ -80,15 +122,28 @@ double Transform::forward(double value) const {
   if (kind == Kind::kNone) return value;
   if (kind == Kind::kNormalScore) {
     value = std::clamp(value, quantiles.front(), quantiles.back());
-    const double first =
-        score_at(quantiles, std::lower_bound(quantiles.begin(), quantiles.end(), value), value);
-    const double last = last_score_of(quantiles, value);
-    if (first == last) return first;
-    return normal_quantile(
-        std::lerp(normal_cdf(first), normal_cdf(last), first == -kInfinity ? tie_position : 0.5));
+    const double first = first_gaussian(*this, value);
+    const double last = last_gaussian(*this, value);
+    return first == last ? first : normal_quantile((normal_cdf(first) + normal_cdf(last)) / 2);
   }
   if (value + shift < 0) return -kInfinity;
   return is_log(*this) ? std::log(value + shift) : std::expm1(lambda * std::log(value + shift)) / lambda;
+}
+
+Transform::Interval Transform::interval_of(const Samples& samples, std::size_t i) const {
+  const auto [least, most] = samples.bounds_of(i);
+  const bool is_open_below = least <= floor.value_or(-kInfinity);
+  const bool is_open_above = most >= ceiling.value_or(kInfinity);
+  if ((least < most || is_open_below || is_open_above) && !samples.sites.is_gradient(i)) {
+    // A table ends at the samples that it was made from, but a later bound may lie past them.
+    const double far = kind == Kind::kNormalScore ? kLastScore - 1 : kInfinity;
+    const Interval allowed{
+        is_open_below ? -kInfinity : std::min(first_gaussian(*this, clipped(*this, least)), far),
+        is_open_above ? kInfinity : std::max(last_gaussian(*this, clipped(*this, most)), -far)};
+    if (allowed.low < allowed.high) return allowed;
+  }
+  const double gaussian = forward(samples.values[i]);
+  return {gaussian, gaussian};
 }
 
 double Transform::backward(double gaussian) const {
@@ -103,9 +158,10 @@ double Transform::backward(double gaussian) const {
   return clipped(*this, value);
 }
 
-double Transform::log_slope(double value) const {
-  if (kind == Kind::kNone || kind == Kind::kNormalScore || lambda == 1) return 0;
-  return (lambda - 1) * std::log(value + shift);
+double Transform::log_slope(const Samples& samples, std::size_t i) const {
+  if (kind == Kind::kNone || kind == Kind::kNormalScore || lambda == 1 || !interval_of(samples, i).is_point())
+    return 0;
+  return (lambda - 1) * std::log(samples.values[i] + shift);
 }
 
 /// The secant stays finite where the error is as large as the value, which the tangent of a log does not.
@@ -115,20 +171,29 @@ double Transform::error_variance(double value, double error) const {
 
 void Transform::to_data_moments(std::span<double> mean, std::span<double> variance,
                                 std::span<const double> shares) const {
-  if (kind == Kind::kNone && !floor && !ceiling) return;
+  if (is_identity()) return;
+  const Interval limits{floor ? forward(*floor) : -kInfinity, ceiling ? forward(*ceiling) : kInfinity};
+  const bool has_limits = std::isfinite(limits.low) || std::isfinite(limits.high);
+  std::vector<double> table = quantiles;
+  for (double& value : table) value = clipped(*this, value);
+  const simd::Power power{kind == Kind::kNone ? std::nullopt : std::optional(is_log(*this) ? 0 : lambda),
+                          floor.value_or(-kInfinity) + shift, ceiling.value_or(kInfinity) + shift};
   parallel_chunks(mean.size(), 4096, [&](std::size_t begin, std::size_t end) {
     const auto means = mean.subspan(begin, end - begin);
     const auto variances = variance.subspan(begin, end - begin);
     const auto own_shares = shares.empty() ? shares : shares.subspan(begin, end - begin);
-    if (is_log(*this)) {
+    if ((is_log(*this) || kind == Kind::kNone) && (shares.empty() || !has_limits)) {
       for (std::size_t i = 0; i < means.size(); ++i) {
-        means[i] = std::exp(means[i] + variances[i] / 2);
-        variances[i] = means[i] * means[i] * std::expm1(variances[i] * (shares.empty() ? 1 : own_shares[i]));
+        const double share = shares.empty() ? 1 : own_shares[i];
+        means[i] += is_log(*this) ? variances[i] * (1 - share) / 2 : 0;
+        closed_form_moments(*this, limits, means[i], variances[i] *= share);
       }
-    } else if (kind == Kind::kBoxCox) {
-      simd::box_cox_moments(lambda, means, variances, own_shares);
-    } else if (kind == Kind::kNormalScore) {
-      simd::table_moments(-kLastScore, score_step(quantiles), quantiles, means, variances, own_shares);
+      return;
+    }
+    if (kind == Kind::kNormalScore) {
+      simd::table_moments(-kLastScore, score_step(table), table, means, variances, own_shares);
+    } else {
+      simd::power_moments(power, means, variances, own_shares);
     }
     for (double& value : means) value = clipped(*this, value - shift);
   });
@@ -137,17 +202,17 @@ void Transform::to_data_moments(std::span<double> mean, std::span<double> varian
 double Transform::chance_above(double cutoff, double mean, double variance) const {
   if (floor && cutoff < *floor) return 1;
   if (ceiling && cutoff >= *ceiling) return 0;
-  const double threshold = kind == Kind::kNormalScore ? last_score_of(quantiles, cutoff) : forward(cutoff);
+  const double threshold = last_gaussian(*this, cutoff);
   if (variance == 0) return mean > threshold ? 1 : 0;
   return normal_cdf((mean - threshold) / std::sqrt(variance));
 }
 
 double Transform::gaussian_mean(double wanted, double variance) const {
-  if (kind == Kind::kNone) return wanted;
+  if (is_identity()) return wanted;
   const double median = forward(wanted);
   if (!std::isfinite(median))
     throw Error("A mean of {} has no {} transform. Give a positive --mean.", wanted, name_of(kind));
-  double low = median - variance - 10 * std::sqrt(variance);
+  double low = median - (kind == Kind::kNone ? 0 : variance) - 10 * std::sqrt(variance);
   double high = median + 10 * std::sqrt(variance);
   for (int halving = 0; halving < 60; ++halving) {
     const double middle = (low + high) / 2;
@@ -186,16 +251,35 @@ double shift_for(std::span<const double> values) {
   return lower * lower / quantile_of_sorted(positive, 0.75);
 }
 
-Transform normal_scores(std::span<const double> values) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::sort(sorted.begin(), sorted.end());
-  const auto count = static_cast<double>(sorted.size());
+Transform normal_scores(std::span<const double> values, std::span<const double> weights) {
+  std::vector<std::pair<double, double>> sorted;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    sorted.emplace_back(values[i], weights.empty() ? 1 : weights[i]);
+  std::ranges::sort(sorted);
+  // Each value stands at the middle of its weight. Tied ones weigh alike, so that their order cannot matter.
+  std::vector<double> positions;
+  double total = 0;
+  for (auto run = sorted.begin(), end = run; run != sorted.end(); run = end) {
+    double sum = 0;
+    for (; end != sorted.end() && end->first == run->first; ++end) sum += end->second;
+    const auto count = static_cast<double>(end - run);
+    for (std::ptrdiff_t k = 0; k < end - run; ++k)
+      positions.push_back(total + sum * (static_cast<double>(k) + 0.5) / count);
+    total += sum;
+  }
   Transform transform{.kind = Transform::Kind::kNormalScore, .quantiles = std::vector<double>(kScores)};
   for (std::size_t k = 0; k < kScores; ++k) {
-    const double share = normal_cdf(static_cast<double>(k) * score_step(transform.quantiles) - kLastScore);
-    transform.quantiles[k] = quantile_of_sorted(sorted, (share * count - 0.5) / (count - 1));
+    const double position =
+        total * normal_cdf(static_cast<double>(k) * score_step(transform.quantiles) - kLastScore);
+    const auto past =
+        static_cast<std::size_t>(std::ranges::upper_bound(positions, position) - positions.begin());
+    transform.quantiles[k] =
+        past == 0 ? sorted.front().first
+        : past == sorted.size()
+            ? sorted.back().first
+            : std::lerp(sorted[past - 1].first, sorted[past].first,
+                        (position - positions[past - 1]) / (positions[past] - positions[past - 1]));
   }
-  place_lowest_ties(transform, sorted);
   return transform;
 }
 

@@ -19,21 +19,30 @@ struct Transform {
   double shift = 0;
   /// Of normal scores: the data's values at evenly spaced scores from -5 to 5.
   std::vector<double> quantiles{};
-  /// Of normal scores: where in their run of probability the values tied at the minimum take their one score.
-  double tie_position = 0.5;
-  /// No mean, quantile or realisation is reported below the floor or above the ceiling.
+  /// All Gaussian values past these give the floor or the ceiling itself, as barren ground gives zero. So a
+  /// sample that is on one says only that the Gaussian value is past it.
   std::optional<double> floor{};
   std::optional<double> ceiling{};
 
   bool operator==(const Transform&) const = default;
 
-  [[nodiscard]] Transform unclipped() const;
+  [[nodiscard]] Transform without_limits() const;
+  /// Whether Gaussian values are the data's own.
+  [[nodiscard]] bool is_identity() const { return kind == Kind::kNone && !floor && !ceiling; }
+
+  struct Interval {
+    double low, high;
+    [[nodiscard]] bool is_point() const { return low == high; }
+  };
+  /// The Gaussian values that a sample allows: one, unless it has bounds or is on the floor or the ceiling.
+  [[nodiscard]] Interval interval_of(const Samples& samples, std::size_t i) const;
 
   /// Minus infinity below the transform's domain.
   [[nodiscard]] double forward(double value) const;
   [[nodiscard]] double backward(double gaussian) const;
   /// The log-Jacobian of `forward`, for likelihoods in the data's units. Normal scores have none, and give 0.
-  [[nodiscard]] double log_slope(double value) const;
+  /// So does a censored sample, whose likelihood is a probability.
+  [[nodiscard]] double log_slope(const Samples& samples, std::size_t i) const;
 
   /// The Gaussian variance of a measurement with this standard deviation in the data's units.
   [[nodiscard]] double error_variance(double value, double error) const;
@@ -59,8 +68,8 @@ std::string_view name_of(Transform::Kind kind);
 /// and keeps zeros from becoming outliers. It is a rule since the likelihood is unbounded in the shift.
 double shift_for(std::span<const double> values);
 
-/// Tied values share one score, at the middle of their run. Many ties at the minimum would then narrow the
-/// scores and so lower every mean, so theirs is moved down until the data's mean comes back.
-Transform normal_scores(std::span<const double> values);
+/// From a histogram of the values, in which each may have a weight. Tied values share one score, at the
+/// middle of their run.
+Transform normal_scores(std::span<const double> values, std::span<const double> weights = {});
 
 }  // namespace krige

@@ -108,7 +108,6 @@ Json to_json(const Model& model) {
                        {"lambda", transform.lambda},
                        {"shift", transform.shift},
                        {"quantiles", transform.quantiles},
-                       {"tie_position", transform.tie_position},
                        {"floor", transform.floor},
                        {"ceiling", transform.ceiling},
                        {"jitter", model.jitter}});
@@ -124,11 +123,13 @@ Model model_from(const Json& json) {
   transform.lambda = json["lambda"].number();
   transform.shift = json["shift"].number();
   transform.quantiles = json["quantiles"].numbers();
-  transform.tie_position = json["tie_position"].number();
   transform.floor = number_if_any(json["floor"]);
   transform.ceiling = number_if_any(json["ceiling"]);
   model.jitter = json["jitter"].number();
   expect_sound(transform.kind != Transform::Kind::kNormalScore || transform.quantiles.size() > 1);
+  // A record with this moved the score of its lowest ties, which are now on a floor.
+  if (!transform.quantiles.empty() && number_if_any(json["tie_position"]).value_or(0.5) != 0.5)
+    transform.floor = transform.quantiles.front();
   return model;
 }
 

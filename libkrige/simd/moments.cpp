@@ -106,14 +106,23 @@ HWY_INLINE void integrate(const Function& function, std::span<double> mean, std:
 struct BoxCox {
   static constexpr int kNodes = kMostNodes;
   static constexpr double kSmoothing = 1;
-  double lambda;
+  Power power;
 
-  HWY_INLINE Vector operator()(Vector y) const {
-    const Vector base = hn::MulAdd(all(lambda), y, all(1));
-    const Vector power = hn::Min(log(hn::Max(base, all(1e-280))) * all(1 / lambda), all(300));
-    return hn::IfThenElseZero(base > all(0), exp(power));
+  [[nodiscard]] HWY_INLINE Vector unlimited(Vector y) const {
+    if (!power.lambda) return y;
+    if (*power.lambda == 0) return exp(hn::Min(y, all(300)));
+    const Vector base = hn::MulAdd(all(*power.lambda), y, all(1));
+    // Quarters and halves are the usual choices, and need no logarithm.
+    if (*power.lambda == 0.5 || *power.lambda == 0.25) {
+      const Vector square = hn::IfThenElseZero(base > all(0), base * base);
+      return *power.lambda == 0.5 ? square : square * square;
+    }
+    const Vector exponent = hn::Min(log(hn::Max(base, all(1e-280))) * all(1 / *power.lambda), all(300));
+    return hn::IfThenElseZero(base > all(0), exp(exponent));
   }
-
+  HWY_INLINE Vector operator()(Vector y) const {
+    return hn::Min(hn::Max(unlimited(y), all(power.least)), all(power.most));
+  }
   HWY_INLINE void sample(Vector centre, Vector step, Departures& at) const {
     at.median = (*this)(centre);
     at.set(0, all(0), all(0), all(0));
@@ -198,9 +207,9 @@ class Table {
   std::vector<double> values_, integrals_, square_integrals_;
 };
 
-void box_cox_moments_here(double lambda, std::span<double> mean, std::span<double> variance,
-                          std::span<const double> shares) {
-  integrate(BoxCox{lambda}, mean, variance, shares);
+void power_moments_here(const Power& power, std::span<double> mean, std::span<double> variance,
+                        std::span<const double> shares) {
+  integrate(BoxCox{power}, mean, variance, shares);
 }
 
 void table_moments_here(double first, double step, std::span<const double> values, std::span<double> mean,
@@ -214,12 +223,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace krige::simd {
 
-HWY_EXPORT(box_cox_moments_here);
+HWY_EXPORT(power_moments_here);
 HWY_EXPORT(table_moments_here);
 
-void box_cox_moments(double lambda, std::span<double> mean, std::span<double> variance,
-                     std::span<const double> shares) {
-  HWY_DYNAMIC_DISPATCH(box_cox_moments_here)(lambda, mean, variance, shares);
+void power_moments(const Power& power, std::span<double> mean, std::span<double> variance,
+                   std::span<const double> shares) {
+  HWY_DYNAMIC_DISPATCH(power_moments_here)(power, mean, variance, shares);
 }
 
 void table_moments(double first, double step, std::span<const double> values, std::span<double> mean,

@@ -9,13 +9,6 @@
 namespace krige {
 namespace {
 
-Outcomes outcomes_of(const Transform& transform, const Samples& samples, LeftOut left) {
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (samples.sites.is_gradient(i)) left.mean[i] = NAN;
-  }
-  return {transform, samples.values, std::move(left.mean), std::move(left.variance)};
-}
-
 std::vector<std::vector<Index>> members_of(const Folds& folds) {
   std::vector<std::vector<Index>> members;
   for (Index i = 0; i < folds.size(); ++i) {
@@ -28,21 +21,16 @@ std::vector<std::vector<Index>> members_of(const Folds& folds) {
   return members;
 }
 
-Outcomes leave_groups_out(const Model& model, const Samples& samples, bool exact) {
-  const Method method = exact ? Method::kExact : default_method(samples.size());
-  const OrderedSamples ordered(samples);
-  return outcomes_of(model.transform, samples, LeaveOut(ordered, method).under(model));
-}
-
 Outcomes test_posterior(const Posterior& posterior, const Samples& unseen) {
   const Transform& transform = posterior.model().transform;
   Gaussians found = posterior.predict(unseen.sites);
   for (std::size_t i = 0; i < unseen.size(); ++i) {
+    if (unseen.sites.is_gradient(i)) found.mean[i] = NAN;
     found.variance[i] += found.nugget[i];
     if (!unseen.errors.empty())
       found.variance[i] += transform.error_variance(unseen.values[i], unseen.errors[i]);
   }
-  return outcomes_of(transform, unseen, {std::move(found.mean), std::move(found.variance)});
+  return {transform, unseen, std::move(found.mean), std::move(found.variance)};
 }
 
 Outcomes without_predictions(const Samples& samples) {
@@ -104,7 +92,8 @@ Outcomes cross_validate(std::span<const Component> components, const Samples& sa
                                              : std::ranges::min(folds) == std::ranges::max(folds)))
       continue;
     put_outcomes(scheme.is_closed_form
-                     ? leave_groups_out(component.model, own, options.exact)
+                     ? leave_groups_out(own, component.model,
+                                        options.exact ? Method::kExact : default_method(own.size()))
                      : leave_folds_out(component.model, own, folds, scheme.kind, options, is_divided),
                  rows, all);
   }

@@ -70,13 +70,18 @@ std::optional<CoarseBlocks> CoarseBlocks::of(const ConditioningData& data, const
 CoarseBlocks::CoarseBlocks(const ConditioningData& data, const Sites& blocks)
     : data_(data),
       blocks_(blocks),
+      usual_(data.model.kernel, blocks.dims()),
+      scales_(data.covariance.scales_at(blocks.places)),
       four_points_(four_points_like(blocks.discretisation())),
       weights_(blocks.discretisation().size() + kCoarsePoints, 1),
-      sill_(data.covariance.variances({four_points_}, false)[0]),
+      sill_(usual_.variances({four_points_}, false)[0]),
       diagonal_(Box::around(data.metric.apply(blocks.discretisation())).diagonal()) {
+  Kernel steady = data.model.kernel;
+  for (Factor* factor : steady.factors()) factor->sill = factor->local > 0 ? 0.0 : factor->sill;
+  steady_sill_ = Covariance(steady, blocks.dims()).variances({four_points_}, false)[0];
   Sites points{blocks.discretisation()};
   points.places.push_back(four_points_.coordinates);
-  all_points_ = data.covariance.lay_out(points);
+  all_points_ = usual_.lay_out(points);
   for (std::size_t i = 0, count = blocks.discretisation().size(); i < points.size(); ++i)
     weights_(i, 0) = i < count ? 1 / static_cast<double>(count) : -1.0 / kCoarsePoints;
   // A kernel is least smooth at zero lag, so the error peaks at the points themselves.
@@ -114,19 +119,22 @@ Sites CoarseBlocks::parts() const {
 
 std::vector<Index> CoarseBlocks::needing_all_points(std::span<const double> variances) const {
   const Sites block{{blocks_.dims(), std::vector<double>(blocks_.dims())}, {}, blocks_.supports};
-  const double within = sill_ - data_.covariance.variances(block, false)[0];
+  const double within = sill_ - usual_.variances(block, false)[0];
   const double missed = within * std::sqrt(std::max(missed_variance_ / sill_, 0.0));
   std::vector<Index> rows = all_rows(variances.size());
-  std::erase_if(rows, [&](Index b) { return !(missed > kMostMissedShare * variances[b]); });
+  std::erase_if(rows, [&](Index b) {
+    return !(missed * (scales_.empty() ? 1 : scales_[b] * scales_[b]) > kMostMissedShare * variances[b]);
+  });
   // With no sample near, a block's points are much alike.
   return pick(rows, data_.crowded(pick(blocks_.places, rows), 1.5 * diagonal_, 0));
 }
 
-void CoarseBlocks::discretisation_errors(const Sites& sites, Matrix& out) const {
+void CoarseBlocks::discretisation_errors(const Sites& sites, Matrix& out,
+                                         std::span<const double> scales) const {
   thread_local Layout layout;
   thread_local Matrix each;
-  data_.covariance.lay_out(sites, all_rows(sites.size()), layout);
-  data_.covariance.between(all_points_, layout, each);
+  usual_.lay_out(sites, all_rows(sites.size()), layout, scales);
+  usual_.between(all_points_, layout, each);
   out.zero(1, sites.size());
   add_product(1, weights_, each, out);
 }
@@ -138,7 +146,10 @@ void CoarseBlocks::prepare_view(std::span<const Index> members, const Layout& la
   double noise = HUGE_VAL;
   bool are_points = true;
   for (const Index i : members) {
-    if (i < samples) noise = std::min(noise, data_.variances[i] - sill_);
+    if (i < samples) {
+      const double square = data_.scales.empty() ? 1 : data_.scales[i] * data_.scales[i];
+      noise = std::min(noise, (data_.variances[i] - steady_sill_) / square - (sill_ - steady_sill_));
+    }
     are_points = are_points && !data_.sites.is_gradient(i) && data_.sites.support_of(i) == nullptr;
   }
   if (noise < kLeastNoiseToCoarsen * sill_ || !are_points) {
@@ -174,12 +185,17 @@ void CoarseBlocks::covariance(const View& view, std::span<const Index> rows, Mat
         points.places[p * kLanes + j][k] = centre[k] + four_points_[p][k];
     }
   }
-  data_.covariance.lay_out(points, kColumns, layout);
+  std::array<double, simd::kPanel> scales{};
+  for (std::size_t j = 0; j < scales.size() && !scales_.empty(); ++j)
+    scales[j] = scales_[rows[std::min(j % kLanes, rows.size() - 1)]];
+  data_.covariance.lay_out(points, kColumns, layout,
+                           std::span(scales).first(scales_.empty() ? 0 : scales.size()));
   data_.covariance.between(*view.layout, layout, out);
-  if (view.near > 0) correct_near(view, pick(blocks_.places, rows), out);
+  if (view.near > 0) correct_near(view, rows, out);
 }
 
-void CoarseBlocks::correct_near(const View& view, const Points& centres, Matrix& out) const {
+void CoarseBlocks::correct_near(const View& view, std::span<const Index> rows, Matrix& out) const {
+  const Points centres = pick(blocks_.places, rows);
   const std::size_t stride = view.layout->stride;
   thread_local simd::Buffer squares;
   thread_local std::vector<std::pair<Index, Index>> pairs;  // A member and a block.
@@ -203,8 +219,10 @@ void CoarseBlocks::correct_near(const View& view, const Points& centres, Matrix&
   for (std::size_t n = 0; n < count; ++n) {
     for (std::size_t k = 0; k < centres.dims; ++k) lags.places[n][k] -= centres[pairs[n].second][k];
   }
+  std::vector<double> scales = pick(data_.scales, members);
+  for (std::size_t n = 0; n < scales.size(); ++n) scales[n] *= scales_[rows[pairs[n].second]];
   thread_local Matrix missing;
-  discretisation_errors(lags, missing);
+  discretisation_errors(lags, missing, scales);
   for (std::size_t n = 0; n < count; ++n) {
     for (std::size_t p = 0; p < kCoarsePoints; ++p)
       out(pairs[n].first, p * kLanes + pairs[n].second) += missing(0, n);

@@ -48,15 +48,19 @@ class CoarseBlocks {
   CoarseBlocks(const ConditioningData& data, const Sites& blocks);
 
   /// One row: each site's covariance with a block at the origin, less that with its four points.
-  void discretisation_errors(const Sites& sites, Matrix& out) const;
-  void correct_near(const View& view, const Points& centres, Matrix& out) const;
+  /// `scales` are the products of the two sides' local scales, and by default 1.
+  void discretisation_errors(const Sites& sites, Matrix& out, std::span<const double> scales = {}) const;
+  void correct_near(const View& view, std::span<const Index> rows, Matrix& out) const;
 
   const ConditioningData& data_;
   const Sites& blocks_;
+  Covariance usual_;            ///< With no local variance.
+  std::vector<double> scales_;  ///< Of the blocks, if there is one.
   Points four_points_;
   Layout all_points_;  ///< The discretisation's, then the four.
   Matrix weights_;     ///< Of those in a discretisation error.
   double sill_;
+  double steady_sill_ = 0;  ///< The part of it that has no local variance.
   double largest_error_ = 0;
   std::vector<double> far_errors_;  ///< The largest at each of some distances, or beyond it.
   double missed_variance_ = 0;  ///< Of the difference between a block's average and that of its four points.

@@ -8,6 +8,7 @@
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/kernel/unknowns.hpp"
 #include "libkrige/model/detail/exact_solver.hpp"
+#include "libkrige/model/detail/settling.hpp"
 
 namespace krige {
 namespace {
@@ -28,6 +29,12 @@ Model checked(Model model, const Sites& sites) {
   return model;
 }
 
+bool is_solved_exactly(const Neighbourhood& neighbourhood, const Samples& samples) {
+  const bool is_asked = std::holds_alternative<UniqueNeighbourhood>(neighbourhood);
+  if (is_asked) require_exact_is_feasible(samples.size());
+  return is_asked || samples.size() <= (samples.sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact;
+}
+
 /// Inducing points extend this share of the samples' diagonal beyond them. The outermost would screen any
 /// more.
 constexpr double kInducingMargin = 0.03;
@@ -38,17 +45,17 @@ ConditioningData::ConditioningData(Model given_model, const Samples& samples,
                                    const Neighbourhood& neighbourhood)
     : model(checked(std::move(given_model), samples.sites)),
       ordered(samples),
-      observations(ordered, model),
-      covariance(model.kernel, ordered.dims()),
+      observations(settle(ordered, model, is_solved_exactly(neighbourhood, samples))),
+      covariance(model.kernel, ordered.dims(), false, observations.local),
       sites(ordered.samples.sites),
       variances(covariance.variances(sites, true)),
+      scales(observations.scales),
       metric(neighbour_metric(model.kernel, ordered.dims(), ordered.spacing)),
       jitter_used(model.jitter) {
   const double inducing_noise = kInducingNoise * mean_of(variances);
   for (std::size_t i = 0; i < variances.size(); ++i) variances[i] += observations.noise_of(i);
   const auto* moving = std::get_if<MovingNeighbourhood>(&neighbourhood);
-  if (moving == nullptr) require_exact_is_feasible(samples.size());
-  if (moving == nullptr || samples.size() <= (sites.dims() > 3 ? 10 : 1) * kMostAlwaysExact) return;
+  if (is_solved_exactly(neighbourhood, samples)) return;
 
   sample_search.emplace(metric.apply(sites.places));
   sample_box = Box::around(sample_search->points());
@@ -63,6 +70,7 @@ ConditioningData::ConditioningData(Model given_model, const Samples& samples,
   sites.append({.places = places, .drifts = {sites.drifts.size(), std::vector<double>(places.size())}});
   for (const double variance : covariance.variances({places}, false))
     variances.push_back(variance + inducing_noise);
+  for (const double scale : covariance.scales_at(places)) scales.push_back(scale);
 }
 
 std::vector<Index> ConditioningData::crowded(const Points& places, double reach, std::size_t most) const {
@@ -85,7 +93,7 @@ std::vector<Index> ConditioningData::crowded(const Points& places, double reach,
 
 bool ConditioningData::factor(std::span<const Index> members, double jitter, Layout& layout,
                               Matrix& out) const {
-  covariance.lay_out(sites, members, layout);
+  covariance.lay_out(sites, members, layout, scales);
   std::vector<double> diagonal = pick(variances, members);
   for (std::size_t i = 0; i < members.size() && jitter > 0; ++i)
     diagonal[i] +=

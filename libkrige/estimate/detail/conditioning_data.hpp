@@ -24,6 +24,7 @@ struct ConditioningData {
   /// Of each of `sites`, with its nugget and error.
   std::vector<double> variances;
 
+  std::vector<double> scales;  ///< Of each of them too, under a local variance.
   Metric metric;
   /// In `metric`. Both are empty for an exact solve.
   std::optional<NeighbourSearch> sample_search;

@@ -9,9 +9,6 @@ namespace krige {
 
 using simd::kLanes;
 
-namespace {
-
-/// Works out B for `rows`, each given its list of `neighbours`. False if a system is singular.
 bool whitening_rows(Conditionals conditionals, std::span<const Index> rows, std::span<const Index> neighbours,
                     WhiteningRows& out) {
   auto& [size, members, weights, table] = out;
@@ -42,8 +39,6 @@ bool whitening_rows(Conditionals conditionals, std::span<const Index> rows, std:
   return true;
 }
 
-}  // namespace
-
 bool Conditionals::factor(std::span<const Index> rows, std::span<const Index> neighbours) {
   const std::size_t given = neighbours.size() / rows.size();
   size_ = given + 1;
@@ -52,7 +47,7 @@ bool Conditionals::factor(std::span<const Index> rows, std::span<const Index> ne
     for (std::size_t k = 0; k < given; ++k) members_[k * kLanes + lane] = neighbours[lane * given + k];
     members_[given * kLanes + lane] = rows[lane];
   }
-  covariance_.lay_out(observations_.sites(), members_, layout_);
+  covariance_.lay_out(observations_.sites(), members_, layout_, observations_.scales);
 
   const std::size_t arrays = 1 + covariance_.kernel().derivative_count();
   diagonals_ = diagonal_memory_.arrays(arrays, layout_.stride);

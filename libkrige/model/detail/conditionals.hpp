@@ -55,6 +55,10 @@ struct WhiteningRows {
   std::vector<double> table;    ///< B times the table, row by row.
 };
 
+/// Works out B for `rows`, each given its list of `neighbours`. False if a system is singular.
+[[nodiscard]] bool whitening_rows(Conditionals conditionals, std::span<const Index> rows,
+                                  std::span<const Index> neighbours, WhiteningRows& out);
+
 /// Works out B for `rows` in parallel, and hands it to `use` a run at a time and in order, so that sums do
 /// not depend on the threads and memory does not grow with the samples. `neighbours(begin, end)` lists those
 /// of a run of `rows`. False if a system is singular.

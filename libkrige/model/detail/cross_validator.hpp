@@ -1,40 +1,41 @@
 #pragma once
 
 #include <map>
-
-#include "libkrige/model/detail/leave_out.hpp"
+#include <optional>
+#include <vector>
 #include "libkrige/model/detail/trials.hpp"
 #include "libkrige/model/scores.hpp"
 
 namespace krige {
 
-/// Compares trials where their likelihood cannot, by leave-one-group-out on a few thousand samples at most.
+/// Compares trials where their likelihood cannot: on a few thousand samples at most, each predicted without
+/// its hole or place.
 class CrossValidator {
  public:
-  explicit CrossValidator(const OrderedSamples& ordered);
+  explicit CrossValidator(Trials& trials);
 
-  /// Validating several at once is quicker.
-  void prepare(std::vector<const Trial*> trials);
   double crps(const Trial& trial);
   /// Whether the first has the lower CRPS, by this share and by two standard errors.
   bool is_clearly_better(const Trial& trial, const Trial& other, double share);
-  /// Of the back-transformed mean, as a share of the data's mean, or of their deviation if they have both
-  /// signs. Zero if it is within two standard errors of zero.
-  double bias(const Trial& trial);
+  /// The bias of the back-transformed mean, with the samples declustered. Each is a share of the data's mean,
+  /// or of their deviation if they have both signs.
+  struct Bias {
+    double overall;
+    double by_region;  ///< The sizes of the parts' biases, summed so that they cannot cancel.
+    double by_grade;   ///< Likewise, in classes of the estimate.
+  };
+  Bias bias(const Trial& trial);
   /// The factor by which heavy tails inflate chance gains in log-likelihood. It grows as half the errors'
   /// kurtosis, as in Takeuchi's criterion, but only from 7: milder tails hardly affect ranges and angles.
   double dispersion(const Trial& trial);
+  const Outcomes& outcomes(const Trial& trial);
 
  private:
-  const Outcomes& outcomes(const Trial& trial);
-  /// The mean of a - b, or zero if that is within two standard errors of zero. Groups are the independent
-  /// units.
-  [[nodiscard]] double significant_difference(const std::vector<double>& a,
-                                              const std::vector<double>& b) const;
-
-  Samples samples_;
-  OrderedSamples ordered_;
-  LeaveOut leave_out_;
+  Trials& trials_;
+  std::vector<Index> rows_;
+  std::vector<double> weights_;
+  std::vector<std::vector<Index>> regions_;  ///< Positions in `rows_`.
+  std::optional<SampleKriging> exact_;
   std::map<const Trial*, Outcomes> outcomes_;
 };
 

@@ -163,7 +163,8 @@ void summarise(const KernelFit& found, const KernelFitter::Observed& observed, c
   fit.places = ordered.place_count();
   fit.converged = found.optimum.converged;
   fit.log_likelihood = found.log_likelihood;
-  for (const double value : ordered.samples.values) fit.log_likelihood += transform.log_slope(value);
+  for (std::size_t i = 0; i < ordered.size(); ++i)
+    fit.log_likelihood += transform.log_slope(ordered.samples, i);
   add_estimates(found, ordered.dims(), fit);
   add_coefficients(found, observations, options.names, fit);
   fit.pure_noise = options.kernel ? is_pure_noise(found, observations, observed.scales.variance)

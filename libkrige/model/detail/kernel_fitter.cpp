@@ -5,8 +5,11 @@
 
 #include "libkrige/core/random.hpp"
 #include "libkrige/kernel/axes.hpp"
+#include "libkrige/kernel/expression.hpp"
 #include "libkrige/kernel/unknowns.hpp"
+#include "libkrige/model/detail/censoring.hpp"
 #include "libkrige/model/detail/exact_solver.hpp"
+#include "libkrige/model/detail/settling.hpp"
 #include "libkrige/model/detail/vecchia_solver.hpp"
 
 namespace krige {
@@ -27,6 +30,11 @@ constexpr double kSmallDataTolerance = 1e-6;
 
 /// Above this many samples the full fit starts from the optimum for an even tenth of the rows.
 constexpr std::size_t kFewestToThin = 30'000;
+/// In standard deviations (RMS), of the pseudo-observations in a sweep.
+constexpr double kSettledChange = 0.05;
+constexpr int kMostScreeningRounds = 6;
+/// Pseudo-observations favour the kernel that they were settled under, by up to about this for each.
+constexpr double kSettlingGain = 0.02;
 
 bool needs_direction(const Factor& factor) {
   return std::any_of(factor.angles.begin(), factor.angles.end(),
@@ -49,9 +57,7 @@ Kernel without_direction(Kernel kernel) {
 }
 
 /// Under a transform, the Gaussian value of a known mean depends on the sill.
-bool level_moves(const Model& model) {
-  return model.trend.mean && model.transform.kind != Transform::Kind::kNone;
-}
+bool level_moves(const Model& model) { return model.trend.mean && !model.transform.is_identity(); }
 
 double objective_of(const KernelFit& fit) {
   return fit.optimum.evaluation.value + fit.optimum.remaining_gain;
@@ -61,22 +67,35 @@ double objective_of(const KernelFit& fit) {
 
 KernelFitter::KernelFitter(const OrderedSamples& ordered, const FitOptions& options,
                            std::size_t screening_size)
-    : ordered_(ordered), options_(options), screening_size_(screening_size), metric_{ordered.dims()} {}
+    : ordered_(ordered), options_(options), screening_size_(screening_size) {}
 
-const KernelFitter::Observed& KernelFitter::observe(const Model& model) {
+const KernelFitter::Observed& KernelFitter::observe(const Model& model, const Observations* start) {
   const Model* last = observed_ ? &observed_->model : nullptr;
   if (last == nullptr || level_moves(model) || model.trend != last->trend ||
       model.transform != last->transform || model.kernel.has_noise() != last->kernel.has_noise()) {
     observed_.emplace(ordered_, model, options_.has_mixed_units(ordered_.dims()));
   }
+  Observations& observations = observed_->observations;
+  for (std::size_t k = 0; start != nullptr && k < start->censored.size(); ++k) {
+    Observations::Censored& own = observations.censored[k];
+    own.log_correction = start->censored[k].log_correction;
+    observations.response(own.row) = start->response(own.row) + start->level - observations.level;
+    observations.noise[own.row] = start->noise[own.row];
+  }
+  if (model.kernel.local_window() == 0) {
+    observations.local.reset();
+    observations.scales.clear();
+  }
   return *observed_;
 }
 
-bool KernelFitter::search_in(const Metric& metric) {
-  if (search_ && metric.is_like(metric_)) return false;
-  metric_ = metric;
-  search_.emplace(metric.apply(ordered_.samples.sites.places), ordered_.crowding_groups);
-  return true;
+SampleKriging& KernelFitter::kriging_in(const Metric& metric) {
+  constexpr std::size_t kMostSamplesKept = 2'000'000;
+  for (SampleKriging& known : krigings_) {
+    if (known.serves(metric)) return known;
+  }
+  if ((krigings_.size() + 1) * ordered_.size() > kMostSamplesKept) krigings_.clear();
+  return krigings_.emplace_back(ordered_, metric);
 }
 
 void KernelFitter::prepare_screening() {
@@ -95,26 +114,54 @@ void KernelFitter::prepare_screening() {
     for (std::size_t k = 0; k < dims; ++k)
       metric.matrix[k * dims + k] = box.side(k) > 0 ? 1 / box.side(k) : 1;
   }
-  search_in(metric);
-  // The coarsest rows constrain long ranges, and a share of the rest constrains short ones.
-  const std::size_t coarse = screening_size_ / 4;
-  for (Index i = 0; i < count; ++i) {
-    const Index rank = search_->ranks()[i];
-    if (rank < coarse || Random(rank).below(count - coarse) < screening_size_ - coarse)
-      screening_rows_.push_back(i);
-  }
+  const OrderedSearch& search = kriging_in(metric).search();
+  screening_rows_ = coarse_and_fine_rows(search, screening_size_);
   screening_solver_ =
-      std::make_unique<VecchiaSolver>(*search_, screening_rows_, kScreeningNeighbours, *options_.team);
+      std::make_unique<VecchiaSolver>(search, screening_rows_, kScreeningNeighbours, *options_.team);
   const std::size_t step = screening_rows_.size() / kPilotRows;
   if (options_.kernel || step < 4) return;
   std::vector<Index> rows;
   for (std::size_t i = 0; i < screening_rows_.size(); i += step) rows.push_back(screening_rows_[i]);
-  pilot_solver_ = std::make_unique<VecchiaSolver>(*search_, rows, kScreeningNeighbours, *options_.team);
+  pilot_solver_ = std::make_unique<VecchiaSolver>(search, rows, kScreeningNeighbours, *options_.team);
 }
 
 const std::vector<Index>& KernelFitter::screening_rows() {
   prepare_screening();
   return screening_rows_;
+}
+
+double KernelFitter::log_correction(const Problem& problem) {
+  double sum = 0;
+  for (const auto& each : problem.observations.censored)
+    sum += problem.is_full || std::ranges::binary_search(problem.rows, each.row) ? each.log_correction : 0;
+  return sum;
+}
+
+double KernelFitter::settle_under(const Model& model) {
+  Observations& observations = observed_->observations;
+  const auto near = [&]() -> SampleKriging& {
+    return kriging_in(neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing));
+  };
+  if (model.kernel.local_window() > 0 && !observations.local)
+    follow_local_variance(observations, model, near());
+  if (ordered_.size() > kMostScreenedExactly)
+    return propagate_expectations(observations, model, near(), 2, 2 * kSettledChange);
+  SampleKriging exact(ordered_);
+  return propagate_expectations(observations, model, exact, 4, kSettledChange / 4);
+}
+
+KernelFit KernelFitter::alternate(const Problem& problem, KernelFit fit, int most_rounds, double least_gain) {
+  for (int round = 0; round < most_rounds && needs_settling(problem.observations, fit.model); ++round) {
+    const double change = settle_under(fit.model);
+    fit = maximise_from(problem, fit.model);
+    if (std::getenv("KDEBUG2"))
+      fmt::print(stderr, " round {} change {:.3f} gain {:.3f} ll {:.2f} {}\n", round, change, fit.gain,
+                 fit.log_likelihood, to_string(fit.model.kernel));
+    if (problem.observations.censored.empty() || (change < kSettledChange && fit.gain < least_gain) ||
+        fit.log_likelihood < problem.goal)
+      break;
+  }
+  return fit;
 }
 
 KernelFit KernelFitter::maximise_from(const Problem& problem, Model model) {
@@ -126,7 +173,8 @@ KernelFit KernelFitter::maximise_from(const Problem& problem, Model model) {
     // Few fits take over six passes, and each further one brings the end nearer.
     if (problem.is_full) report(options_.progress, "Fitting", passes_ / std::max(6.0, passes_ + 2.0));
     passes_ += problem.is_full ? 1 : 0;
-    const Covariance covariance(at_coordinates(model.kernel, point), ordered_.dims(), true);
+    const Covariance covariance(at_coordinates(model.kernel, point), ordered_.dims(), true,
+                                problem.observations.local);
     std::optional<Sums> sums = problem.solver.sums(problem.observations, covariance, model.jitter);
     if (!sums) return std::nullopt;
     Evaluation evaluation = log_likelihood(*sums, terms, problem.likelihood);
@@ -137,7 +185,8 @@ KernelFit KernelFitter::maximise_from(const Problem& problem, Model model) {
 
   std::vector<double> start = search_coordinates(model.kernel);
   // The goal is for the likelihood alone, but the objective includes the priors too.
-  Evaluation goal{problem.goal};
+  const double correction = log_correction(problem);
+  Evaluation goal{problem.goal - correction};
   for (const Prior& prior : priors) prior.add_to(goal, start);
   std::optional<KernelFit> best;
   // Where rounding stops the ascent, each jitter is tried and the likelihood chooses among them.
@@ -150,8 +199,13 @@ KernelFit KernelFitter::maximise_from(const Problem& problem, Model model) {
     if (best && !best->optimum.blocked && optimum->evaluation.value < best->optimum.evaluation.value) break;
     const auto found = std::find_if(visited.begin(), visited.end(),
                                     [&](const auto& seen) { return seen.first == optimum->point; });
-    best = {model, *optimum, found->second, bounds,
-            log_likelihood(found->second, terms, problem.likelihood).value + optimum->remaining_gain};
+    best = {
+        model,
+        *optimum,
+        found->second,
+        bounds,
+        log_likelihood(found->second, terms, problem.likelihood).value + optimum->remaining_gain + correction,
+        optimum->evaluation.value - optimum->start_value};
     best->model.kernel = at_coordinates(model.kernel, optimum->point);
     start = optimum->point;
     if (jitter == first_jitter && !optimum->blocked) break;
@@ -165,8 +219,9 @@ std::vector<KernelFit> KernelFitter::maximise_from_several(const Problem& proble
   const std::size_t terms = problem.observations.basis.size();
   std::vector<std::pair<double, std::size_t>> ranked;
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    const std::optional<Sums> sums =
-        problem.solver.sums(problem.observations, Covariance(starts[i], ordered_.dims()), kJitters[0]);
+    const std::optional<Sums> sums = problem.solver.sums(
+        problem.observations, Covariance(starts[i], ordered_.dims(), false, problem.observations.local),
+        kJitters[0]);
     double value = sums ? log_likelihood(*sums, terms, problem.likelihood).value : -HUGE_VAL;
     // The total sill has a closed form where every variance scales with it.
     const double ratio = sums ? fit_trend(sums->gram, terms).residual / static_cast<double>(sums->count) : 0;
@@ -192,17 +247,22 @@ std::vector<KernelFit> KernelFitter::maximise_from_several(const Problem& proble
   return optima;
 }
 
-KernelFit KernelFitter::screen(const Model& model, double goal) {
+KernelFit KernelFitter::screen(const Model& model, double goal, const Observations* start) {
   prepare_screening();
-  const auto& [seen_by, observations, scales] = observe(model);
+  const auto& [seen_by, observations, scales] = observe(model, start);
+  const double censored_rows = static_cast<double>(observations.censored.size() * screening_rows_.size()) /
+                               static_cast<double>(ordered_.size());
+  goal -= kSettlingGain * censored_rows + std::sqrt(censored_rows) / 4;
   const Problem full{observations, scales, *screening_solver_, Likelihood::kMaximum, kScreeningTolerance,
-                     false,        goal};
+                     false,        goal,   screening_rows_};
   const Problem first{observations,
                       scales,
                       pilot_solver_ ? *pilot_solver_ : *screening_solver_,
                       Likelihood::kMaximum,
                       pilot_solver_ ? kPilotTolerance : kScreeningTolerance,
-                      false};
+                      false,
+                      -HUGE_VAL,
+                      screening_rows_};
   const std::vector<const Factor*> wanted = model.kernel.factors();
   // Few samples, or several structures, make local optima likely.
   const std::size_t ascents = (ordered_.size() <= kMostScreenedExactly ? 3 : 1) +
@@ -219,35 +279,44 @@ KernelFit KernelFitter::screen(const Model& model, double goal) {
     optima = maximise_from_several(first, from, stretched_starts(from.kernel, i, ordered_.dims()),
                                    std::min<std::size_t>(ascents, 2));
   }
-  if (!pilot_solver_) return optima.front();
-  for (KernelFit& found : optima) found = maximise_from(full, found.model);
-  return *std::ranges::max_element(optima, {}, objective_of);
+  for (KernelFit& found : optima) found = pilot_solver_ ? maximise_from(full, found.model) : found;
+  const KernelFit& best =
+      pilot_solver_ ? *std::ranges::max_element(optima, {}, objective_of) : optima.front();
+  if (start != nullptr && pilot_solver_ && best.log_likelihood < goal) return best;
+  return alternate(full, best, kMostScreeningRounds, 0.1 + censored_rows / 2000);
 }
 
-KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood) {
-  const double tolerance = ordered_.size() <= 1000 ? kSmallDataTolerance : kLargeDataTolerance;
+KernelFit KernelFitter::finish(Model model, Method method, Likelihood likelihood, const Observations* start) {
+  const bool is_small = ordered_.size() <= 1000;
+  const double tolerance = is_small ? kSmallDataTolerance : kLargeDataTolerance;
   std::unique_ptr<Solver> solver;
   if (method == Method::kExact) solver = std::make_unique<ExactSolver>();
   std::optional<KernelFit> fit;
+  Metric solved_in;
   // The neighbours depend on the anisotropy.
   for (int round = 0; round < 3; ++round) {
-    const bool new_search = method != Method::kExact &&
-                            search_in(neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing));
+    const Metric metric = neighbour_metric(model.kernel, ordered_.dims(), ordered_.spacing);
+    const bool new_search = method != Method::kExact && (!solver || !metric.is_like(solved_in));
     if (fit && !new_search && !level_moves(model)) break;
-    const auto& [seen_by, observations, scales] = observe(model);
-    if (new_search || !solver) {
+    const auto& [seen_by, observations, scales] = observe(model, start);
+    for (int turn = 0; turn < 5 && !fit && needs_settling(observations, model); ++turn) {
+      if (settle_under(model) < 2 * kSettledChange) break;
+    }
+    if (new_search) {
       solver.reset();
-      auto vecchia = std::make_unique<VecchiaSolver>(*search_, all_rows(ordered_.size()), options_.neighbours,
-                                                     *options_.team);
+      solved_in = metric;
+      auto vecchia = std::make_unique<VecchiaSolver>(kriging_in(metric).search(), all_rows(ordered_.size()),
+                                                     options_.neighbours, *options_.team);
       if (!fit && ordered_.size() > kFewestToThin && !unknowns(model.kernel).empty()) {
         VecchiaSolver thinned = vecchia->thinned(10);
-        model.kernel =
-            maximise_from({observations, scales, thinned, likelihood, kScreeningTolerance, false}, model)
-                .model.kernel;
+        const Problem part{observations, scales, thinned, likelihood, kScreeningTolerance, false};
+        model.kernel = maximise_from(part, model).model.kernel;
       }
       solver = std::move(vecchia);
     }
-    fit = maximise_from({observations, scales, *solver, likelihood, tolerance, true}, model);
+    const Problem all{observations, scales, *solver, likelihood, tolerance, true};
+    fit = alternate(all, maximise_from(all, model), is_small ? 30 : 3,
+                    is_small ? 1e-3 : static_cast<double>(observations.censored.size()) / 5000);
     model = fit->model;
   }
   return *fit;

@@ -3,9 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include <deque>
 #include "libkrige/core/metric.hpp"
 #include "libkrige/core/ordering.hpp"
 #include "libkrige/model/detail/likelihood.hpp"
+#include "libkrige/model/detail/sample_kriging.hpp"
 #include "libkrige/model/detail/search_space.hpp"
 #include "libkrige/model/fit_options.hpp"
 
@@ -18,6 +20,7 @@ struct KernelFit {
   Sums sums;
   Bounds bounds;
   double log_likelihood = 0;  ///< In the transform's units.
+  double gain = 0;            ///< Over the start of the last ascent.
 };
 
 /// Finds a kernel's parameters, first by a wide search of a cheap likelihood, then by maximising the full
@@ -29,11 +32,12 @@ class KernelFitter {
 
   /// Maximum likelihood on the screening rows, which are the same for every model. Unknowns with no start are
   /// tried from several. With many rows, an optimum that is far below `goal` is only estimated.
-  KernelFit screen(const Model& model, double goal = -HUGE_VAL);
+  /// `start` has settled observations under the same transform.
+  KernelFit screen(const Model& model, double goal = -HUGE_VAL, const Observations* start = nullptr);
   [[nodiscard]] const std::vector<Index>& screening_rows();
 
   /// Maximises from the model's values, with all samples.
-  KernelFit finish(Model model, Method method, Likelihood likelihood);
+  KernelFit finish(Model model, Method method, Likelihood likelihood, const Observations* start = nullptr);
 
   struct Observed {
     Observed(const OrderedSamples& ordered, Model given, bool mixed_units)
@@ -44,7 +48,9 @@ class KernelFitter {
     DataScales scales;
   };
   /// The samples as the model sees them, until the next call. Most candidates see them as the last did.
-  const Observed& observe(const Model& model);
+  const Observed& observe(const Model& model, const Observations* start = nullptr);
+  /// With neighbours that suit this metric, until the next call.
+  SampleKriging& kriging_in(const Metric& metric);
 
  private:
   struct Problem {
@@ -55,12 +61,18 @@ class KernelFitter {
     double tolerance;
     bool is_full;  ///< Over all samples.
     double goal = -HUGE_VAL;
+    std::span<const Index> rows{};  ///< Those of the solver, if it is not full.
   };
 
-  /// Whether the metric differs enough from the last one that the search was rebuilt.
-  bool search_in(const Metric& metric);
   void prepare_screening();
   KernelFit maximise_from(const Problem& problem, Model model);
+  /// Settles the observations under the fit and maximises again, in turns. With settled pseudo-observations,
+  /// their likelihood has the gradient of the censored samples' own (Seeger 2005).
+  KernelFit alternate(const Problem& problem, KernelFit fit, int most_rounds, double least_gain);
+  /// Gives how far the pseudo-observations moved.
+  double settle_under(const Model& model);
+  /// What the pseudo-observations' log-likelihood lacks of the censored samples' own.
+  [[nodiscard]] static double log_correction(const Problem& problem);
   /// Maximises from the few likeliest starts, and gives the distinct optima, highest first.
   std::vector<KernelFit> maximise_from_several(const Problem& problem, Model model,
                                                std::vector<Kernel> starts, std::size_t ascents);
@@ -69,8 +81,7 @@ class KernelFitter {
   const FitOptions& options_;
   std::size_t screening_size_;
   std::optional<Observed> observed_;
-  Metric metric_;
-  std::optional<OrderedSearch> search_;
+  std::deque<SampleKriging> krigings_;
   std::vector<Index> screening_rows_;
   std::unique_ptr<Solver> screening_solver_;
   /// Over a few of those rows, if they are many. It ranks the starts, and does most of each ascent.

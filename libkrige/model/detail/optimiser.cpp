@@ -96,6 +96,7 @@ std::optional<Optimum> maximise(const Objective& objective, std::vector<double> 
   std::optional<Evaluation> first = objective(start);
   if (!first || !std::isfinite(first->value)) return std::nullopt;
   Optimum best{std::move(start), std::move(*first), false, false, 1};
+  best.start_value = best.evaluation.value;
   std::deque<Secant> secants;
   double radius = 1;
   while (best.evaluations < kMostEvaluations) {

@@ -29,6 +29,7 @@ struct Optimum {
   bool blocked = false;  ///< It stopped short where the function could not be evaluated.
   int evaluations = 0;
   double remaining_gain = 0;  ///< The gain still predicted, if it gave up.
+  double start_value = 0;
 };
 
 /// Fisher scoring within bounds and a trust region, with BFGS corrections since a misspecified model's

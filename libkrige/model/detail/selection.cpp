@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/ranges.h>
 #include "libkrige/model/detail/transform_choice.hpp"
 
 namespace krige {
@@ -18,7 +19,7 @@ class Chooser {
  public:
   explicit Chooser(Trials& trials)
       : trials_(trials),
-        validator_(trials.ordered),
+        validator_(trials),
         dims_(trials.ordered.dims()),
         mixed_units_(trials.options.has_mixed_units(dims_)) {
     if (!has_gradients()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
@@ -36,6 +37,21 @@ class Chooser {
     try_trend(notes);
     if (!has_gradients()) consider(nugget());
     if (is_drilled()) check_between_holes(notes);
+    if (std::getenv("KDEBUG"))
+      for (const Trial& t : trials_.all()) {
+        const auto b = validator_.bias(t);
+        const Scores s = krige::score(validator_.outcomes(t));
+        std::string k;
+        for (const Factor* f : t.model.kernel.factors())
+          k += fmt::format(" {}{:.3g}[{:.3g}]{}",
+                           f->decays() ? fmt::format("m{}:", f->exponent.number()) : "n", f->sill.number(),
+                           fmt::join(f->ranges(), ","), f->local > 0 ? fmt::format("L{:.0f}", f->local) : "");
+        fmt::print(
+            stderr,
+            "{} {:6} {:4} ll {:9.1f} crps {:.4g} rmse {:.4g} cov {:.3f} bias {:+.3f} {:.3f} {:.3f} {}\n",
+            &t == best_ ? '*' : ' ', name_of(t.model.transform.kind), t.model.transform.lambda, score(t),
+            s.crps, s.rmse, s.coverage, b.overall, b.by_region, b.by_grade, k);
+      }
     return *best_;
   }
 
@@ -58,9 +74,8 @@ class Chooser {
   const Trial& first_trial(std::vector<std::string>& notes) {
     const FitOptions& options = trials_.options;
     const Samples& samples = trials_.ordered.samples;
-    const Model model{
-        adapted(structure(kFirstSmoothness) + nugget()), screening_trend(options),
-        make_transform(options.transform.value_or(Transform::Kind::kNone), samples.values, options)};
+    const Model model{adapted(structure(kFirstSmoothness) + nugget()), screening_trend(options),
+                      make_transform(options.transform.value_or(Transform::Kind::kNone), samples, options)};
     if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
       return choose_lambda(trials_, model);
     if (options.transform || has_gradients()) return trials_.add(model);
@@ -69,7 +84,7 @@ class Chooser {
 
   const Trial& consider(Model model) {
     model.jitter = 0;
-    const Trial& trial = trials_.add(model, score(*best_));
+    const Trial& trial = trials_.add(model, score(*best_), best_);
     if (score(trial) > score(*best_)) best_ = &trial;
     return trial;
   }
@@ -127,7 +142,6 @@ class Chooser {
       const Transform& chosen = best_->model.transform;
       if (own.kind == chosen.kind && own.lambda == chosen.lambda) rivals.push_back(&trial);
     }
-    validator_.prepare(rivals);
     const Trial& sharpest =
         **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return validator_.crps(*trial); });
     const auto is_beaten = [&](const Trial* trial) {

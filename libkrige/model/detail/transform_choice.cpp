@@ -1,6 +1,7 @@
 #include "libkrige/model/detail/transform_choice.hpp"
 
 #include <cmath>
+#include "libkrige/model/detail/histogram.hpp"
 
 namespace krige {
 namespace {
@@ -30,7 +31,7 @@ double largest_tied_share(std::vector<double> values) {
 /// Gives all that were tried, best first.
 std::vector<const Trial*> search_lambda(Trials& trials, Model model, double finest_step, bool name_ends,
                                         CrossValidator* validator = nullptr) {
-  const Transform box_cox = make_transform(Kind::kBoxCox, trials.ordered.samples.values, trials.options);
+  const Transform box_cox = make_transform(Kind::kBoxCox, trials.ordered.samples, trials.options);
   std::vector<const Trial*> tried;
   const auto consider = [&](double lambda) {
     if (lambda < 0 || lambda > 1) return;
@@ -56,8 +57,13 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
 
 }  // namespace
 
-Transform make_transform(Kind kind, const std::vector<double>& values, const FitOptions& options) {
-  Transform transform = kind == Kind::kNormalScore ? normal_scores(values) : Transform{kind};
+Transform make_transform(Kind kind, const Samples& samples, const FitOptions& options) {
+  const std::vector<double>& values = samples.values;
+  Transform transform{kind};
+  if (kind == Kind::kNormalScore)
+    transform = normal_scores(
+        values, spread_over_bounds(
+                    samples, sample_weights(samples.sites, options.has_mixed_units(samples.sites.dims()))));
   if (kind == Kind::kLog || kind == Kind::kBoxCox)
     transform.shift = options.shift ? *options.shift : shift_for(values);
   if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
@@ -89,10 +95,11 @@ const Trial& choose_transform(Trials& trials, CrossValidator& validator, Model m
     ranked = search_lambda(trials, model, 0.25, true);
   }
 
-  model.transform = make_transform(Kind::kNormalScore, values, trials.options);
+  model.transform = make_transform(Kind::kNormalScore, trials.ordered.samples, trials.options);
   const Trial& scores = trials.add(model);
   const auto is_unbiased = [&](const Trial* trial) {
-    return trial->model.transform.kind == Kind::kNone || std::abs(validator.bias(*trial)) <= kMostBias;
+    return trial->model.transform.kind == Kind::kNone ||
+           std::abs(validator.bias(*trial).overall) <= kMostBias;
   };
   const Trial* chosen = *std::find_if(ranked.begin(), ranked.end(), is_unbiased);
   if (chosen != ranked.front()) {
@@ -101,7 +108,7 @@ const Trial& choose_transform(Trials& trials, CrossValidator& validator, Model m
         fmt::format("The {} transform fitted best, but its mean was off by {:+.0f}% in cross-validation, so "
                     "it was not used.",
                     best.kind == Kind::kBoxCox ? fmt::format("Box-Cox {:g}", best.lambda) : "log",
-                    100 * validator.bias(*ranked.front())));
+                    100 * validator.bias(*ranked.front()).overall));
   }
   if (!is_unbiased(&scores) || !validator.is_clearly_better(scores, *chosen, kLeastScoreGain)) return *chosen;
   notes.push_back(

@@ -9,7 +9,7 @@ namespace krige {
 
 /// The transform of this kind for the values, with the options' lambda, shift and limits where they give
 /// them.
-Transform make_transform(Transform::Kind kind, const std::vector<double>& values, const FitOptions& options);
+Transform make_transform(Transform::Kind kind, const Samples& samples, const FitOptions& options);
 
 /// Fits Box-Cox's lambda within 0 to 1, to the nearest 1/32, under the model's kernel and trend.
 const Trial& choose_lambda(Trials& trials, Model model);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "libkrige/kernel/unknowns.hpp"
+#include "libkrige/model/detail/settling.hpp"
 
 namespace krige {
 
@@ -18,21 +19,24 @@ Trend screening_trend(const FitOptions& options) {
   return {options.trend_degree.value_or(0), is_plain ? options.mean : std::nullopt};
 }
 
-const Trial& Trials::add(const Model& model, double score_to_beat) {
+const Trial& Trials::add(const Model& model, double score_to_beat, const Trial* like) {
   constexpr double kUsualTrials = 18;
   const auto done = static_cast<double>(trials_.size());
   report(options.progress, "Choosing a model", done / std::max(kUsualTrials, done + 1));
   double jacobian = 0;
-  for (const Index row : fitter_.screening_rows())
-    jacobian += model.transform.log_slope(ordered.samples.values[row]);
-  const std::size_t rows = fitter_.screening_rows().size();
+  for (const Index row : fitter.screening_rows()) jacobian += model.transform.log_slope(ordered.samples, row);
+  const std::size_t rows = fitter.screening_rows().size();
   const std::size_t in_kernel = unknowns(model.kernel).size();
-  const std::size_t others = fitter_.observe(model).observations.basis.size() +
+  const std::size_t others = fitter.observe(model).observations.basis.size() +
                              (model.transform.kind == Transform::Kind::kNone ? 0 : 1);
   const double penalty = penalty_for(in_kernel + others, rows);
-  const KernelFit fit = fitter_.screen(model, score_to_beat + penalty - jacobian);
-  return trials_.emplace_back(Trial{fit.model, fit.log_likelihood + jacobian, penalty,
-                                    penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, rows)});
+  const KernelFit fit = fitter.screen(model, score_to_beat + penalty - jacobian,
+                                      like != nullptr ? like->settled.get() : nullptr);
+  const Observations& seen = fitter.observe(model).observations;
+  return trials_.emplace_back(
+      Trial{fit.model, fit.log_likelihood + jacobian, penalty,
+            penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, rows),
+            needs_settling(seen, model) ? std::make_shared<Observations>(seen) : nullptr});
 }
 
 }  // namespace krige

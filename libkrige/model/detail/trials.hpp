@@ -14,6 +14,7 @@ struct Trial {
   double log_likelihood;
   double penalty;
   double extras_penalty;  ///< The part of it that is for kernel parameters beyond one sill, range and nugget.
+  std::shared_ptr<const Observations> settled{};  ///< Only if they depend on the kernel.
 
   /// Under heavy tails those parameters gain more by chance, as they can fit an outlier.
   [[nodiscard]] double score(double dispersion = 1) const {
@@ -32,19 +33,19 @@ Trend screening_trend(const FitOptions& options);
 /// Fits and scores candidates on the same rows and ordering, and remembers them.
 class Trials {
  public:
-  Trials(const OrderedSamples& samples, const FitOptions& fit_options, KernelFitter& fitter)
-      : ordered(samples), options(fit_options), fitter_(fitter) {}
+  Trials(const OrderedSamples& samples, const FitOptions& fit_options, KernelFitter& kernel_fitter)
+      : ordered(samples), options(fit_options), fitter(kernel_fitter) {}
 
   /// The answer stays valid as more are added. One that cannot come near `score_to_beat` may be only roughly
-  /// fitted.
-  const Trial& add(const Model& model, double score_to_beat = -HUGE_VAL);
+  /// fitted. It starts from the pseudo-observations of one that is `like` it in its transform.
+  const Trial& add(const Model& model, double score_to_beat = -HUGE_VAL, const Trial* like = nullptr);
   [[nodiscard]] const std::deque<Trial>& all() const { return trials_; }
 
   const OrderedSamples& ordered;
   const FitOptions& options;
+  KernelFitter& fitter;
 
  private:
-  KernelFitter& fitter_;
   std::deque<Trial> trials_;
 };
 

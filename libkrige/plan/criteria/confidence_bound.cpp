@@ -5,7 +5,7 @@ namespace krige::criteria {
 Criterion confidence_bound() {
   const auto score = [](const AcquisitionInput& input) {
     const double sign = input.goal.sign();
-    const Transform unclipped = input.transform.unclipped();  // A limit would tie all bounds past it.
+    const Transform unclipped = input.transform.without_limits();  // A limit would tie all bounds past it.
     std::vector<double> bounds = input.latent.mean;
     for (std::size_t i = 0; i < bounds.size(); ++i)
       bounds[i] = sign * unclipped.backward(bounds[i] + sign * input.goal.confidence * input.deviation(i));

@@ -8,7 +8,7 @@ namespace krige::criteria {
 Criterion thompson() {
   const auto score = [](const AcquisitionInput& input) {
     std::vector<double> values = input.draw();
-    const Transform unclipped = input.transform.unclipped();  // A limit would tie all draws past it.
+    const Transform unclipped = input.transform.without_limits();  // A limit would tie all draws past it.
     for (double& value : values) value = input.goal.sign() * unclipped.backward(value);
     return values;
   };

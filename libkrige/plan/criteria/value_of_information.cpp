@@ -13,7 +13,9 @@ struct BreakEven {
   static constexpr std::size_t kSteps = 128;
 
   BreakEven(Transform transform, double cutoff, double most_variance) : most(std::sqrt(most_variance)) {
-    transform = transform.unclipped();
+    // The expected grade never meets a cut-off that is on a limit.
+    if (cutoff <= transform.floor.value_or(-HUGE_VAL) || cutoff >= transform.ceiling.value_or(HUGE_VAL))
+      transform = transform.without_limits();
     const double half = most * 1e-3;
     for (std::size_t k = 0; k <= kSteps; ++k) {
       const double variance = std::pow(most * static_cast<double>(k) / kSteps, 2);
@@ -63,7 +65,7 @@ GainCurve in_grade_units(const BlockEstimates& blocks, const Transform& transfor
 Criterion value_of_information() {
   const auto curve = [](const BlockEstimates& blocks, const Transform& transform, const Goal& goal) {
     const double cutoff = goal.cutoff.value_or(0);
-    if (transform.kind != Transform::Kind::kNone) return in_grade_units(blocks, transform, cutoff);
+    if (!blocks.sample_variance.empty()) return in_grade_units(blocks, transform, cutoff);
     return GainCurve(
         [&blocks, cutoff](Index block, std::span<const double> deviations, std::span<double> gains) {
           const double d = std::abs(blocks.gaussians.mean[block] - cutoff);

@@ -50,14 +50,6 @@ struct Lattice {
   std::vector<Index> rows, columns;  ///< Of each point.
 };
 
-/// The same for places that differ only by rounding.
-std::uint64_t key_of(std::span<const double> place) {
-  std::uint64_t key = 0;
-  for (const double x : place)
-    key = Random(key, {(std::bit_cast<std::uint64_t>(x + 0.0) + 0x80) >> 8}).bits();
-  return key;
-}
-
 /// Seeds by the values, since in arrays nothing else tells one variable from another. They are taken as
 /// shares of their range, so that neither a unit nor rounding counts.
 SimulationOptions keyed_by_values(SimulationOptions options, const OrderedSamples& ordered) {
@@ -74,9 +66,12 @@ SimulationOptions keyed_by_values(SimulationOptions options, const OrderedSample
 ConditionalFields::ConditionalFields(const Posterior& posterior, const SimulationOptions& options)
     : posterior_(posterior),
       options_(keyed_by_values(options, posterior.samples())),
-      covariance_(posterior.model().kernel, posterior.samples().dims()),
+      covariance_(posterior_.prior()),
       fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
-                               options.first, options.count)) {
+                               options.first, options.count, false)) {
+  if (posterior.model().kernel.local_window() > 0)
+    local_fields_ = PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
+                                     options.first, options.count, true);
   if (options.prior) return;
   const OrderedSamples& ordered = posterior.samples();
   Matrix drawn(options.count, ordered.size());
@@ -84,8 +79,8 @@ ConditionalFields::ConditionalFields(const Posterior& posterior, const Simulatio
   const std::vector<double> noise = posterior.sample_noise();
   // Kriging is linear, so one pass serves the data and each realisation's own samples.
   std::vector<double> residuals = posterior.trend(ordered.samples.sites);
-  for (std::size_t i = 0; i < residuals.size(); ++i)
-    residuals[i] = posterior.model().transform.forward(ordered.samples.values[i]) - residuals[i];
+  const std::vector<double> values = posterior.sample_values();
+  for (std::size_t i = 0; i < residuals.size(); ++i) residuals[i] = values[ordered.rows[i]] - residuals[i];
   Matrix readings(ordered.size(), options.count);
   parallel_for(options.count, [&](std::size_t k) {
     Random random(options_.seed, {options.first + k, kSampleNoise});
@@ -111,15 +106,23 @@ Matrix ConditionalFields::correction(const Sites& targets) const {
 }
 
 void ConditionalFields::add_prior(const Sites& targets, bool each_point, Matrix& out) const {
+  add_fields(fields_, {}, targets, each_point, out);
+  if (!local_fields_.empty())
+    add_fields(local_fields_, covariance_.scales_at(targets.places), targets, each_point, out);
+}
+
+void ConditionalFields::add_fields(std::span<const PriorField> fields, std::span<const double> scales,
+                                   const Sites& targets, bool each_point, Matrix& out) const {
   const std::size_t count = targets.size();
+  const auto scale = [&](std::size_t j) { return scales.empty() ? 1 : scales[j]; };
   if (!targets.discretisation().empty()) {
     const std::size_t each = targets.discretisation().size();
-    return parallel_for(fields_.size(), [&](std::size_t k) {
-      const Matrix values = fields_[k].at(targets.discretisation(), targets.places);
+    return parallel_for(fields.size(), [&](std::size_t k) {
+      const Matrix values = fields[k].at(targets.discretisation(), targets.places);
       for (std::size_t j = 0; j < count; ++j) {
         for (std::size_t i = 0; i < each; ++i)
           out(k, each_point ? j * each + i : j) +=
-              values(i, j) / (each_point ? 1 : static_cast<double>(each));
+              scale(j) * values(i, j) / (each_point ? 1 : static_cast<double>(each));
       }
     });
   }
@@ -134,16 +137,15 @@ void ConditionalFields::add_prior(const Sites& targets, bool each_point, Matrix&
     const Lattice lattice(places);
     // Threads that each added a row would share cache lines (false sharing).
     const std::size_t group = 16 * static_cast<std::size_t>(thread_count());
-    for (std::size_t first = 0; first < fields_.size(); first += group) {
-      std::vector<Matrix> values(std::min(group, fields_.size() - first));
-      parallel_for(values.size(), [&](std::size_t k) {
-        values[k] = fields_[first + k].at(lattice.offsets, lattice.places);
-      });
+    for (std::size_t first = 0; first < fields.size(); first += group) {
+      std::vector<Matrix> values(std::min(group, fields.size() - first));
+      parallel_for(values.size(),
+                   [&](std::size_t k) { values[k] = fields[first + k].at(lattice.offsets, lattice.places); });
       parallel_chunks(count, 8 * Matrix::kPanel, [&](std::size_t begin, std::size_t end) {
         for (std::size_t k = 0; k < values.size(); ++k) {
           for (std::size_t j = begin; j < end; ++j) {
             const double weight = layout.weights.empty() ? 1 : layout.weights[point * layout.stride + j];
-            out(first + k, j) += weight * values[k](lattice.rows[j], lattice.columns[j]);
+            out(first + k, j) += scale(j) * weight * values[k](lattice.rows[j], lattice.columns[j]);
           }
         }
       });
@@ -187,7 +189,8 @@ Matrix ConditionalFields::transformed_blocks(const Sites& blocks) const {
 Matrix ConditionalFields::values(const Sites& targets) const {
   const Transform& transform = posterior_.model().transform;
   const bool is_transformed = transform.kind != Transform::Kind::kNone;
-  if (is_transformed && !targets.supports.empty()) return transformed_blocks(targets);
+  if (!targets.supports.empty() && !averages_linearly(posterior_, targets))
+    return transformed_blocks(targets);
   if (is_transformed && !targets.directions.empty())
     throw Error("Gradients cannot be simulated under the {} transform. Fit with --transform none.",
                 name_of(transform.kind));

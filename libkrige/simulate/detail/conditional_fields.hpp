@@ -24,12 +24,15 @@ class ConditionalFields {
   [[nodiscard]] Matrix correction(const Sites& targets) const;
   /// With `each_point`, `out` has a column for each point of each block.
   void add_prior(const Sites& targets, bool each_point, Matrix& out) const;
+  void add_fields(std::span<const PriorField> fields, std::span<const double> scales, const Sites& targets,
+                  bool each_point, Matrix& out) const;
   [[nodiscard]] Matrix transformed_blocks(const Sites& blocks) const;
 
   Posterior posterior_;
   SimulationOptions options_;
-  Covariance covariance_;
+  const Covariance& covariance_;
   std::vector<PriorField> fields_;
+  std::vector<PriorField> local_fields_;  ///< Of the terms that have a local variance, if any do.
   std::optional<Posterior>
       residuals_;  ///< Kriges the data less their trend and less each prior draw at the samples.
 };

@@ -170,7 +170,7 @@ void scale(Part& part, std::size_t dims, double by) {
 }  // namespace
 
 std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed,
-                                         std::size_t first, std::size_t count) {
+                                         std::size_t first, std::size_t count, bool local) {
   const std::vector<Term> terms = terms_of(kernel);
   Spectra spectra;
   for (const Factor* factor : kernel.factors()) {
@@ -181,6 +181,7 @@ std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims,
   std::vector<PriorField> fields(count);
   parallel_for(count, [&](std::size_t k) {
     for (std::size_t t = 0; t < terms.size(); ++t) {
+      if ((terms[t].front()->local > 0) != local) continue;
       Random random(seed, {first + k, t});
       double sill = 1;
       for (const Factor* factor : terms[t]) sill *= factor->sill.number();

@@ -14,9 +14,10 @@ namespace krige {
 /// that the covariance over many draws has no error. Threads may share one.
 class PriorField {
  public:
-  /// Those with indices from `first`. The kernel must be complete.
+  /// Those with indices from `first`. The kernel must be complete. They are of its terms that have a `local`
+  /// variance, still to be scaled, or of the others.
   static std::vector<PriorField> draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed,
-                                      std::size_t first, std::size_t count);
+                                      std::size_t first, std::size_t count, bool local = false);
 
   /// At each of `offsets` (rows) from each of `places` (columns). Many offsets cost little more than one.
   [[nodiscard]] Matrix at(const Points& offsets, const Points& places) const;
