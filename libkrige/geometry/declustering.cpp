@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <map>
 #include <numbers>
 
 #include "libkrige/core/box.hpp"
@@ -56,47 +55,85 @@ class Outline {
   std::array<Side, 24> sides_{};
 };
 
-/// Cell declustering, averaged over shifts of the lattice. Down a hole, polygons would be thin slabs, and its
-/// end samples would take all the volume above and below.
-std::vector<double> cell_weights(const Points& samples, double spacing) {
-  constexpr int kShifts = 12;
-  constexpr double kLevels = 20;
-  const Box box = Box::around(samples);
-  const std::array sides{2 * spacing, 2 * spacing, box.side(2) / kLevels};
-  const std::array steps{std::numbers::phi, std::numbers::sqrt2, std::numbers::sqrt3};
-  std::vector<double> weights(samples.size());
-  std::vector<const double*> counts(samples.size());
-  for (int shift = 1; shift <= kShifts; ++shift) {
-    std::map<std::array<double, 3>, double> cells;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      std::array<double, 3> cell{};
-      for (std::size_t k = 0; k < 3; ++k) {
-        if (sides[k] > 0) cell[k] = std::floor((samples[i][k] - box.low[k]) / sides[k] + shift * steps[k]);
-      }
-      counts[i] = &++cells[cell];
-    }
-    for (std::size_t i = 0; i < weights.size(); ++i)
-      weights[i] += 1 / *counts[i] / static_cast<double>(cells.size()) / kShifts;
+/// Calls `use` with evenly spread places that cover the footprint's volume, a batch at a time. Only boxes
+/// near samples are filled, so that far outliers and thin veins cost little.
+void probe_volume(const Footprint& footprint, const std::function<void(const Points&)>& use) {
+  using Corner = std::array<double, 3>;
+  const Points& samples = footprint.search().points();
+  Box box = Box::around(samples);
+  for (std::size_t k = 0; k < 3; ++k) {
+    const double margin = std::min(footprint.margin(k), box.diagonal());
+    box.low[k] -= margin;
+    box.high[k] += margin;
   }
-  return weights;
+  // A box is divided while it is wider than the reach, and kept if the reach comes into it.
+  const double reach = std::min(footprint.reach(), box.diagonal());
+  Corner sides{box.side(0), box.side(1), box.side(2)};
+  std::vector<Corner> centres{{box.middle(0), box.middle(1), box.middle(2)}};
+  while (std::ranges::max(sides) > reach / 2 && centres.size() < 4 * samples.size() + 1000) {
+    const auto axis = static_cast<std::size_t>(std::ranges::max_element(sides) - sides.begin());
+    sides[axis] /= 2;
+    const double radius = reach * 0.6 + std::hypot(sides[0], sides[1], sides[2]) / 2;
+    std::vector<Corner> halves;
+    for (const Corner& centre : centres) {
+      for (const double way : {-0.5, 0.5}) {
+        Corner half = centre;
+        half[axis] += way * sides[axis];
+        if (footprint.search().more_within(half, radius, 0)) halves.push_back(half);
+      }
+    }
+    centres = std::move(halves);
+  }
+  const std::size_t each = std::max<std::size_t>(8 * samples.size(), 40'000) / centres.size() + 1;
+  // Roberts's sequence, from the real root of x⁴ = x + 1.
+  constexpr Corner kSteps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+  Points places{3, {}};
+  double count = 0;
+  for (const Corner& centre : centres) {
+    for (std::size_t i = 0; i < each; ++i) {
+      ++count;
+      for (std::size_t k = 0; k < 3; ++k)
+        places.coordinates.push_back(centre[k] +
+                                     sides[k] * (count * kSteps[k] - std::floor(count * kSteps[k]) - 0.5));
+    }
+    if (places.size() < 1U << 20 && &centre != &centres.back()) continue;
+    use(places);
+    places.coordinates.clear();
+  }
 }
 
-}  // namespace
+/// For each sample that is the first at its place, how many probes of the footprint are nearest to it.
+std::vector<double> volumes_of_influence(const Footprint& footprint) {
+  const NeighbourSearch& search = footprint.search();
+  // A sample that no probe finds still has some volume.
+  std::vector<double> volumes(search.points().size(), 0.05);
+  if (footprint.spacing() == 0) return volumes;
+  probe_volume(footprint, [&](const Points& places) {
+    const std::vector<char> inside = footprint.contains(places);
+    std::vector<Index> owners(places.size(), kNoIndex);
+    parallel_chunks(owners.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        if (inside[i] != 0) owners[i] = search.nearest(places[i]).index;
+      }
+    });
+    for (const Index owner : owners) {
+      if (owner != kNoIndex) ++volumes[owner];
+    }
+  });
+  return volumes;
+}
 
-std::vector<double> declustering_weights(const Footprint& footprint) {
+std::vector<double> areas_of_influence(const Footprint& footprint) {
   const NeighbourSearch& search = footprint.search();
   const Points& samples = search.points();
-  if (samples.dims == 3) return cell_weights(samples, footprint.spacing());
   const Box box = Box::around(samples);
   const Outline outline(samples, footprint.spacing() / 2);
   const std::vector<Probe> probes = probes_in_disc(std::clamp<std::size_t>(400'000 / samples.size(), 8, 512),
                                                    samples.dims, footprint.reach());
-  std::vector<Index> firsts(samples.size());  // The first sample at each one's place.
   std::vector<double> areas(samples.size());
   parallel_chunks(samples.size(), 64, [&](std::size_t begin, std::size_t end) {
     std::vector<double> place(samples.dims);
     for (std::size_t i = begin; i < end; ++i) {
-      firsts[i] = search.nearest(samples[i]).index;
       areas[i] = probes.front().weight;
       for (const Probe& probe : std::span(probes).subspan(1)) {
         for (std::size_t k = 0; k < place.size(); ++k)
@@ -104,6 +141,20 @@ std::vector<double> declustering_weights(const Footprint& footprint) {
         if (search.nearest(place).index == i && outline.contains(place)) areas[i] += probe.weight;
       }
     }
+  });
+  return areas;
+}
+
+}  // namespace
+
+std::vector<double> declustering_weights(const Footprint& footprint) {
+  const NeighbourSearch& search = footprint.search();
+  const Points& samples = search.points();
+  const std::vector<double> areas =
+      samples.dims == 3 ? volumes_of_influence(footprint) : areas_of_influence(footprint);
+  std::vector<Index> firsts(samples.size());  // The first sample at each one's place.
+  parallel_chunks(samples.size(), 1 << 10, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) firsts[i] = search.nearest(samples[i]).index;
   });
   std::vector<double> sharers(samples.size());
   double total = 0;

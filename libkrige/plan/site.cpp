@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include "libkrige/core/box.hpp"
 #include "libkrige/estimate/blocks.hpp"
 
@@ -20,24 +19,6 @@ constexpr double kMostPlacesInside = 1e6;
 
 void keep_where(std::vector<Index>& rows, const std::vector<char>& answers, char wanted) {
   std::erase_if(rows, [&](Index row) { return answers.at(row) != wanted; });
-}
-
-/// The footprint's rim has the highest kriging variance, and would take every hole. Keeping only places well
-/// inside it leaves the gaps between samples, and one spacing beyond them.
-void trim_rim(const Footprint& footprint, const Points& places, std::vector<Index>& rows) {
-  constexpr int kDirections = 12;
-  const double rim = footprint.reach() - footprint.spacing();
-  for (int k = 0; k < kDirections && std::isfinite(rim); ++k) {
-    const double angle = 2 * std::numbers::pi * k / kDirections;
-    Points moved = pick(places, rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      moved[i][0] += rim * std::cos(angle);
-      moved[i][1] += rim * std::sin(angle);
-    }
-    std::vector<Index> kept = all_rows(rows.size());
-    keep_where(kept, footprint.contains(moved), 1);
-    rows = pick(rows, kept);
-  }
 }
 
 }  // namespace
@@ -59,7 +40,6 @@ PlanSite::PlanSite(const Samples& samples, SiteOptions options, SitesAt locate)
   const std::optional<Extent> named = options_.extent ? options_.extent : options_.bounds;
   if (options_.max_distance || !named) {
     footprint_.emplace(places, options_.max_distance);
-    trims_rim_ = options_.pads.empty() && !options_.max_distance;
     if (!options_.pads.empty() && !options_.max_distance) {
       if (options_.pads.dims != dims_) throw Error("The pads need the samples' {} coordinates.", dims_);
       places.push_back(options_.pads.coordinates);
@@ -68,7 +48,7 @@ PlanSite::PlanSite(const Samples& samples, SiteOptions options, SitesAt locate)
   }
   const Extent data = extent_of(places);
   extent_ = named ? *named
-                  : data.padded(std::min(footprint_->reach(),
+                  : data.padded(std::min(footprint_->margin(),
                                          std::max({data.width(), data.height(), footprint_->spacing()})));
   if (dims_ == 3) {
     const Box box = Box::around(places);
@@ -134,7 +114,6 @@ std::vector<Index> PlanSite::inside(const Points& places) const {
   }
   if (options_.within) keep_where(rows, options_.within->contains(places), 1);
   if (footprint_) keep_where(rows, footprint_->contains(places), 1);
-  if (trims_rim_) trim_rim(*footprint_, places, rows);
   if (static_cast<double>(rows.size()) > kMostPlacesInside)
     throw Error(
         "the ground has {} blocks or candidates, and the limit is a million. Give a larger --size or --step",
@@ -177,7 +156,8 @@ Points PlanSite::candidates() const {
 }
 
 std::optional<double> PlanSite::margin() const {
-  return trims_rim_ ? std::optional(footprint_->spacing()) : std::nullopt;
+  return footprint_ && options_.pads.empty() && !options_.max_distance ? std::optional(footprint_->margin())
+                                                                       : std::nullopt;
 }
 
 }  // namespace krige

@@ -15,7 +15,7 @@ struct Region {
 struct SiteOptions {
   std::optional<Extent> extent{};  ///< No block or hole lies outside it.
   /// With no `extent`, a box to lay the lattices over, such as the lease's. With neither, the site is the
-  /// footprint less its rim.
+  /// footprint.
   std::optional<Extent> bounds{};
   bool keeps_bounds = false;  ///< Otherwise they grow to multiples of the block size.
   std::optional<Region> within{};
@@ -23,7 +23,7 @@ struct SiteOptions {
   std::optional<double> max_distance{};
   std::vector<double> size{};    ///< Of a block. One number serves for all sides.
   std::optional<double> step{};  ///< Between candidates.
-  Points pads{};                 ///< The footprint covers these too.
+  Points pads{};                 ///< With these, it is all within the footprint's reach of a pad or a sample.
 };
 
 /// The ground that a plan is about, in two or three dimensions.
@@ -46,7 +46,7 @@ class PlanSite {
 
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] bool has_lease() const { return options_.within.has_value(); }
-  /// If the site is the footprint less its rim: how far it reaches beyond the samples.
+  /// If the site is the default footprint: how far it reaches beyond the samples.
   [[nodiscard]] std::optional<double> margin() const;
 
  private:
@@ -57,7 +57,6 @@ class PlanSite {
   SitesAt sites_at_;
   std::size_t dims_;
   std::optional<Footprint> footprint_;
-  bool trims_rim_ = false;
   Extent extent_;
   double bottom_ = 0, top_ = 0;  ///< In 3D.
 };

@@ -59,7 +59,7 @@ class OpenModel {
   [[nodiscard]] const Posterior& posterior() const;
   /// Throws, naming `--domain`, if several are open.
   void require_one_domain() const;
-  /// `max_distance` defaults to three spacings or, with mixed units, to no limit.
+  /// With mixed units, `max_distance` defaults to no limit.
   [[nodiscard]] Footprint footprint(std::optional<double> max_distance = {}) const;
 
   /// Targets with each drift read from its raster: NaN where that has no data. Refuses a drift with none.

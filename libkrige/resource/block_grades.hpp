@@ -9,7 +9,7 @@ namespace krige {
 struct BlockGrades {
   std::vector<double> mean, variance;
   std::vector<double> distance;  ///< To the nearest sample of its domain.
-  std::vector<double> holes;     ///< How many have a sample of its domain within the footprint's reach.
+  std::vector<double> holes;     ///< How many have a sample of its domain within `hole_reach`.
   /// The slope of regression and the kriging efficiency (Krige 1996), in the transform's units.
   std::vector<double> slope, efficiency;
   std::vector<double> nearest;  ///< The row of that nearest sample.

@@ -6,7 +6,6 @@
 #include "libkrige/domain/nearest_domain.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/mixture.hpp"
-#include "libkrige/geometry/drilled_depth.hpp"
 
 namespace krige {
 namespace {
@@ -29,6 +28,32 @@ BlockLattice first_lattice(const BlockOptions& options, const Samples& samples) 
           place_from(options.size),
           {1, 1, 1},
           options.rotate};
+}
+
+/// In rising order.
+std::vector<Index> cells_with_samples(const BlockLattice& lattice, const Points& samples) {
+  std::vector<Index> cells;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Place steps = lattice.to_steps(place_from(samples[i]));
+    double cell = 0;
+    for (const std::size_t k : {2, 1, 0}) {
+      const auto count = static_cast<double>(lattice.counts[k]);
+      cell = steps[k] >= 0 && steps[k] < count ? cell * count + std::floor(steps[k]) : NAN;
+    }
+    if (cell >= 0 && (cells.empty() || cells.back() != cell)) cells.push_back(static_cast<Index>(cell));
+  }
+  std::ranges::sort(cells);
+  return cells;
+}
+
+/// Marks those of `columns` whose cell is one of `holders`, on the level that starts at cell `first`.
+void mark_holders(std::span<const Index> holders, std::size_t first, std::span<const Index> columns,
+                  std::span<char> marks) {
+  auto holder = std::ranges::lower_bound(holders, first);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    while (holder != holders.end() && *holder < first + columns[i]) ++holder;
+    if (holder != holders.end() && *holder == first + columns[i]) marks[i] = 1;
+  }
 }
 
 }  // namespace
@@ -75,6 +100,7 @@ BlockModel::BlockModel(const Samples& samples, const BlockOptions& options, Topo
       discretise(options.discretise.empty() ? default_block_points(samples.sites.dims())
                                             : options.discretise),
       footprint(samples.sites.places, options.max_distance),
+      hole_reach(options.max_distance.value_or(Footprint::kSpacings * footprint.spacing())),
       topography(std::move(surface)),
       sites_at(locate ? std::move(locate) : sites_like(samples)) {
   if (listed) {
@@ -83,7 +109,8 @@ BlockModel::BlockModel(const Samples& samples, const BlockOptions& options, Topo
     if (listed->centres.dims() != samples.sites.dims() ||
         (!sizes.empty() && sizes.size() != listed->centres.size()))
       throw Error("Each listed block needs the samples' coordinates and, if any has a size, one of its own.");
-    cells = rows_in_ground(listed->centres.places, topography.heights(listed->centres.places));
+    cells = rows_in_ground(listed->centres.places, topography.heights(listed->centres.places),
+                           footprint.reaches(listed->centres.places));
     sites = listed->centres.subset(cells);
   } else {
     choose_lattice(options, samples.sites.places);
@@ -97,11 +124,10 @@ BlockModel::BlockModel(const Samples& samples, const BlockOptions& options, Topo
   }
   if (cells.empty()) {
     throw Error(
-        "no block is left: {} are beyond {:.6g} of a sample, {} above the surface or off its raster, and {} "
+        "no block is left: {} are too far from the samples, {} above the surface or off its raster, and {} "
         "in "
         "no domain with a model. Check --size, --extent, --max-distance and --topo",
-        left_out.outside, footprint.reach(), left_out.above_surface + left_out.without_surface,
-        left_out.without_model);
+        left_out.outside, left_out.above_surface + left_out.without_surface, left_out.without_model);
   }
   if (!listed && options.extent.empty()) trim_lattice();
   sites.supports = {block_support(options.size, discretise, options.rotate)};
@@ -135,9 +161,7 @@ void BlockModel::choose_lattice(const BlockOptions& options, const Points& sampl
   Place first{};
   Place counts{1, 1, 1};
   for (std::size_t k = 0; k < dims; ++k) {
-    // Nothing is known below the deepest hole, and the outermost holes inform half a spacing.
-    const double margin =
-        !options.extent.empty() ? 0 : options.max_distance.value_or(k < 2 ? footprint.spacing() / 2 : 0);
+    const double margin = options.extent.empty() ? footprint.margin(k) : 0;
     first[k] = std::floor(box.low[k] - margin / lattice.size[k] + 1e-6);
     counts[k] = std::max(1.0, std::ceil(box.high[k] + margin / lattice.size[k] - 1e-6) - first[k]);
   }
@@ -173,32 +197,38 @@ Points BlockModel::fill_lattice(const BlockOptions& options, const Samples& samp
     plan.push_back(std::span(centre).first(dims));
   }
   const std::vector<double> tops = topography.heights(plan);
-  std::optional<DrilledDepth> drilled;
-  if (const Points& places = samples.sites.places; dims == 3 && !samples.groups.empty())
-    drilled.emplace(lattice, places, topography.heights(places), footprint.reach());
+  const std::vector<Index> holders = cells_with_samples(lattice, samples.sites.places);
+  std::vector<char> has_begun(columns.size());  // Whether the sampled ground has, from below.
+  std::size_t levels = 0;
   Points all{dims, {}};
   for (std::size_t k = 0; k < lattice.counts[2]; ++k) {
     report(progress, "Laying out blocks", static_cast<double>(k) / static_cast<double>(lattice.counts[2]));
     const Place first = lattice.centre(k * level);
     if (dims == 3 && !is_within(first, 2)) continue;
     for (std::size_t i = 0; dims == 3 && i < columns.size(); ++i) plan[i][2] = first[2];
-    std::vector<Index> rows = rows_in_ground(plan, tops);
-    const auto is_undrilled = [&](Index i) {
-      return drilled && !drilled->reaches(columns[i], first[2] + lattice.size[2] / 2, tops[i]);
-    };
-    left_out.below_holes += std::ranges::count_if(rows, is_undrilled);
-    if (options.extent.empty()) std::erase_if(rows, is_undrilled);
+    std::vector<char> is_sampled = footprint.contains(plan);
+    if (!options.max_distance) mark_holders(holders, k * level, columns, is_sampled);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (is_sampled[i] == 0 || has_begun[i] != 0) continue;
+      has_begun[i] = 1;
+      left_out.below_holes += levels;
+    }
+    ++levels;
+    const std::vector<Index> rows =
+        rows_in_ground(plan, tops, options.extent.empty() ? is_sampled : footprint.reaches(plan));
+    beyond_footprint += std::ranges::count_if(rows, [&](Index i) { return is_sampled[i] == 0; });
     all.push_back(pick(plan, rows).coordinates);
     for (const Index i : rows) cells.push_back(static_cast<Index>(k * level + columns[i]));
     if (cells.size() > kMostBlocks)
       throw Error("there are over {} million blocks. Give a larger --size, or a smaller --extent",
                   kMostBlocks / 1'000'000);
   }
+  if (options.extent.empty()) left_out.outside -= left_out.below_holes;
   return all;
 }
 
-std::vector<Index> BlockModel::rows_in_ground(const Points& centres, std::span<const double> tops) {
-  const std::vector<char> is_near = footprint.contains(centres);
+std::vector<Index> BlockModel::rows_in_ground(const Points& centres, std::span<const double> tops,
+                                              std::span<const char> is_near) {
   std::vector<Index> rows;
   for (Index i = 0; i < is_near.size(); ++i) {
     if (is_near[i] == 0) {

@@ -20,13 +20,14 @@ struct BlockOptions {
   std::vector<double> origin = {};
   double rotate = 0;                         ///< Degrees clockwise.
   std::vector<std::size_t> discretise = {};  ///< By default 4, 4 and 2.
-  std::optional<double> max_distance = {};   ///< From a sample. By default three spacings.
+  std::optional<double> max_distance = {};   ///< From a sample, in place of the footprint.
 
   /// Throws unless they suit so many coordinates.
   void check(std::size_t dims) const;
 };
 
-/// The blocks that get an estimate: below the surface, in the footprint, and in a domain that has a model.
+/// The blocks that get an estimate: below the surface, in the footprint or holding a sample, and in a domain
+/// that has a model. Those of an extent or a list need only be within the footprint's reach.
 class BlockModel {
  public:
   static constexpr double kMostCells = 200e6;
@@ -51,13 +52,17 @@ class BlockModel {
   std::vector<BlockLattice::Place> sizes;  ///< As in `Listed`.
   std::vector<std::size_t> discretise;     ///< Points along each side.
   Footprint footprint;
+  double hole_reach;  ///< Within which a block's holes are counted: `max_distance`, or three spacings.
   Topography topography;
   SitesAt sites_at;
 
-  /// How many blocks were left out, and why. With an extent, those below the holes are counted but kept.
+  /// How many blocks were left out, and why. With an extent, those below the holes are counted but may be
+  /// kept.
   struct {
     std::size_t outside = 0, above_surface = 0, below_holes = 0, without_surface = 0, without_model = 0;
   } left_out;
+  /// How many are kept only because an extent names them.
+  std::size_t beyond_footprint = 0;
 
   /// In the coordinates' units. In 2D, an area.
   [[nodiscard]] double volume(const BlockLattice::Place& size) const;
@@ -68,8 +73,9 @@ class BlockModel {
   void choose_lattice(const BlockOptions& options, const Points& samples);
   Points fill_lattice(const BlockOptions& options, const Samples& samples, const Progress& progress);
   void trim_lattice();
-  /// Those of `centres` that are in the footprint and under their `tops`. Counts the others.
-  std::vector<Index> rows_in_ground(const Points& centres, std::span<const double> tops);
+  /// Those of `centres` that are near and under their `tops`. Counts the others.
+  std::vector<Index> rows_in_ground(const Points& centres, std::span<const double> tops,
+                                    std::span<const char> is_near);
 };
 
 }  // namespace krige

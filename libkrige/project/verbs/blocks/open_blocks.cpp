@@ -84,20 +84,22 @@ void OpenBlocks::describe(const BlockRules& rules, const OpenModel& model, Resul
       onto ? "from " + rules.onto.string()
            : fmt::format("in a lattice of {} from {:.10g}", fmt::join(counts, " x "), fmt::join(origin, ",")),
       lattice.azimuth != 0 ? fmt::format(", turned to azimuth {}", lattice.azimuth) : "");
-  result.say(
-      "Left out: {} over {}{} from any sample ({}--max-distance), and {} with their centres above the "
-      "surface.",
-      outside, rounded(blocks.footprint.reach()), unit, rules.max_distance ? "" : "three spacings; ", above);
+  const bool is_by_reach = rules.max_distance || onto || !rules.extent.empty();
+  result.say("Left out: {} {} (see --max-distance), and {} with their centres above the surface.", outside,
+             is_by_reach ? fmt::format("over {}{} from any sample", rounded(blocks.footprint.reach()), unit)
+                         : "outside the sampled ground",
+             above);
   if (!blocks.sizes.empty())
     result.say(
         "Smaller blocks keep their own volumes, and are estimated as blocks of --size about their centres.");
   if (undrilled > 0 && rules.extent.empty()) {
-    result.say("Also left out: {} deeper than every hole within that distance. An --extent keeps them.",
+    result.say("Also left out: {} deeper than the holes around them. An --extent keeps them.",
                counted(undrilled, "block"));
-  } else if (10 * undrilled > sites.size()) {
-    result.warn({fmt::format(
-        "{} of the blocks are deeper than every hole around them. Without --extent they are left out.",
-        undrilled)});
+  } else if (4 * blocks.beyond_footprint > sites.size()) {
+    result.warn(
+        {fmt::format("{} of the blocks are outside the sampled ground: beyond the outer samples{}. Without "
+                     "--extent they are left out.",
+                     blocks.beyond_footprint, dims == 3 ? ", or deeper than the holes" : "")});
   }
   const std::string& column = model.record.columns.domain;
   if (model.has_domains() && !(onto && (onto->has_column(column) || onto->has_column("domain")))) {

@@ -118,9 +118,8 @@ Extent MapGrid::section_extent() const {
   require_near_data(extent_of({2, ends}), extent_of(places), "--section");
   if (const std::vector<double>& box = options_.extent; !box.empty()) return {box[0], box[1], box[2], box[3]};
   const Box box = Box::around(places);
-  const double margin = std::min(footprint().reach(), box.diagonal());
-  return {0, box.low[2] - margin, std::hypot(ends[2] - ends[0], ends[3] - ends[1]),
-          box.high[2] + (topography_.exists() ? margin / 3 : margin)};
+  const double margin = std::min(footprint().margin(2), box.diagonal());
+  return {0, box.low[2] - margin, std::hypot(ends[2] - ends[0], ends[3] - ends[1]), box.high[2] + margin};
 }
 
 void MapGrid::lift(Points& places) const {
@@ -142,7 +141,7 @@ Extent MapGrid::default_extent(const Extent& data) const {
   if (mask_ && mask_->is_bounded()) return mask_->extent();
   if (model_.has_mixed_units()) return data;
   const double widest = std::max({data.width(), data.height(), Footprint::kSpacings * footprint().spacing()});
-  return data.padded(std::min(footprint().reach(), widest));
+  return data.padded(std::min(footprint().margin(), widest));
 }
 
 void MapGrid::choose_grid(const Extent& data) {
@@ -246,10 +245,10 @@ void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& res
   const std::string blank = counted(grid_.size() - cells - without_drift, "cell");
   if (uses_footprint_ && !options_.max_distance) {
     result.say(
-        "{} left blank, being {}{}over {}{} (three sample spacings) from any sample. Change that with "
+        "{} left blank, being {}{}outside the sampled ground, whose spacing is {}{}. Change that with "
         "--max-distance D or --mask none.",
         blank, mask_ ? "masked, or " : "", topography_.exists() ? "in the air, or " : "",
-        rounded(footprint().reach()), unit);
+        rounded(footprint().spacing()), unit);
   } else if (uses_footprint_ || mask_) {
     result.say("{} left blank by {}.", blank,
                !mask_            ? "--max-distance"

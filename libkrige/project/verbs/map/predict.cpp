@@ -35,13 +35,18 @@ double add_quantities(const OpenModel& model, const Sites& sites, const std::vec
 
 void describe_outside(const Footprint& footprint, const Points& places, const OpenModel& model,
                       Result& result) {
-  const auto outside = static_cast<std::size_t>(std::ranges::count(footprint.contains(places), 0));
+  const std::vector<char> inside = footprint.contains(places);
+  const auto outside = static_cast<std::size_t>(std::ranges::count(inside, 0));
   result.json.set("outside", outside).set("max_distance", footprint.reach());
   if (outside == 0) return;
+  std::vector<Index> rows = all_rows(places.size());
+  std::erase_if(rows, [&](Index i) { return inside[i] != 0; });
+  double farthest = 0;
+  for (const double distance : footprint.distances(pick(places, rows)))
+    farthest = std::fmax(farthest, distance);
   result.warn({fmt::format(
-      "{} of {} outside the footprint: over {}{} from any sample, where the answer is little more than the "
-      "trend.{}",
-      outside, counted(places.size(), "point"), rounded(footprint.reach()), model.distance_unit(),
+      "{} of {} outside the footprint, up to {}{} from a sample, where the answer is extrapolated.{}",
+      outside, counted(places.size(), "point"), rounded(farthest), model.distance_unit(),
       outside == places.size() ? " Check the table's --crs, and whether x and y are swapped." : "")});
 }
 

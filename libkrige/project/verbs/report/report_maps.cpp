@@ -159,7 +159,7 @@ void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
   const Points& samples = model_.samples.sites.places;
   const Box box = Box::around(samples);
   const std::string unit = model_.distance_unit();
-  const double margin = std::min(footprint.reach(), box.diagonal() / 4);
+  const double margin = std::min(std::max(footprint.margin(), footprint.spacing()), box.diagonal() / 4);
   const auto view_of = [&](Slice slice) {
     const std::size_t up = slice.up();
     const double above = up == 2 ? std::min(margin, box.side(2) / 4 + margin / 10) : margin;
@@ -193,8 +193,10 @@ void ReportMaps::map_slices(Job& job, GridOptions options, Result& result) {
     for (const Slice& slice : slices_through(samples, normal, slab)) group.views.push_back(view_of(slice));
     if (normal == 2 || (normal == 1 && planned.empty())) group.first = group.views.size() / 2;
   }
-  notes.push_back(fmt::format("Levels and sections show estimates at points, within {}{} of a sample{}.",
-                              rounded(footprint.reach()), unit,
+  notes.push_back(fmt::format("Levels and sections show estimates at points, {}{}.",
+                              options.max_distance
+                                  ? fmt::format("within {}{} of a sample", rounded(footprint.reach()), unit)
+                                  : "in the sampled ground",
                               topography.exists() ? " and below the ground's surface" : ""));
 }
 
