@@ -37,6 +37,23 @@ std::vector<int> support_ids_among(const Sites& sites, std::vector<Support>& all
   return ids;
 }
 
+double stand_in(double lower, double upper) {
+  if (std::isinf(upper)) return lower;
+  return std::isinf(lower) ? std::min(upper, upper / 2) : std::midpoint(lower, upper);
+}
+
+void check_bounds(std::int64_t row, double lower, double upper) {
+  if (lower > upper || lower == HUGE_VAL || upper == -HUGE_VAL) {
+    throw Error("Row {} has a lower bound of {}, above its upper bound of {}. Correct it or leave it out.",
+                row, lower, upper);
+  }
+}
+
+[[noreturn]] void refuse_value(std::int64_t row, double value) {
+  throw Error("Row {} has the value {}, which is outside its bounds. Correct it or leave it out.", row,
+              value);
+}
+
 }  // namespace
 
 const Points& Sites::discretisation() const {
@@ -101,6 +118,41 @@ Samples Samples::subset(std::span<const Index> rows) const {
   return chosen;
 }
 
+void Samples::settle_bounds() {
+  if (lower.empty() && upper.empty()) return;
+  check_length({"lower bounds"}, lower.size(), size(), "samples");
+  check_length({"upper bounds"}, upper.size(), size(), "samples");
+  lower.resize(size(), NAN);
+  upper.resize(size(), NAN);
+  bool are_values_exact = false;
+  for (std::size_t i = 0; i < size(); ++i) {
+    lower[i] = std::fmax(lower[i], -HUGE_VAL);
+    upper[i] = std::fmin(upper[i], HUGE_VAL);
+    check_bounds(id(i), lower[i], upper[i]);
+    are_values_exact |= std::isnan(values[i]) && (std::isfinite(lower[i]) || std::isfinite(upper[i]));
+  }
+  bool is_any_bounded = false;
+  for (std::size_t i = 0; i < size(); ++i) {
+    const int ends = (std::isfinite(lower[i]) ? 1 : 0) + (std::isfinite(upper[i]) ? 1 : 0);
+    const bool is_outside = values[i] < lower[i] || values[i] > upper[i];
+    if (is_outside && ends == 2) refuse_value(id(i), values[i]);
+    const bool bounds_count = ends > 0 && (std::isnan(values[i]) || !(are_values_exact || is_outside));
+    if (bounds_count) values[i] = stand_in(lower[i], upper[i]);
+    if (!bounds_count || lower[i] == upper[i]) lower[i] = upper[i] = NAN;
+    is_any_bounded |= !std::isnan(lower[i]);
+  }
+  if (!is_any_bounded) lower = upper = {};
+}
+
+bool Samples::has_detected_value() const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    const bool has_lower = !lower.empty() && std::isfinite(lower[i]);
+    const bool has_upper = !upper.empty() && std::isfinite(upper[i]);
+    if (!sites.is_gradient(i) && has_lower == has_upper && !(has_lower && lower[i] == 0)) return true;
+  }
+  return false;
+}
+
 void Samples::check() const {
   visit_sample_columns([&](const SiteColumn& column,
                            const auto& list) { check_length(column, list.size(), size(), "samples"); },
@@ -126,8 +178,11 @@ void Samples::check() const {
       throw Error("Row {} has an error of {}. An error is a standard deviation, so it cannot be negative.",
                   id(i), errors[i]);
     }
+    if (!sites.lengths.empty() && sites.lengths[i] <= 0)
+      throw Error("Row {} has a length of {}. Correct it or leave it out.", id(i), sites.lengths[i]);
+    if (!lower.empty() && !upper.empty()) check_bounds(id(i), lower[i], upper[i]);
     if ((!lower.empty() && values[i] < lower[i]) || (!upper.empty() && values[i] > upper[i]))
-      throw Error("Row {} has the value {}, which is outside its bounds.", id(i), values[i]);
+      refuse_value(id(i), values[i]);
   }
 }
 

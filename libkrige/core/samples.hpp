@@ -77,8 +77,8 @@ struct Samples {
   std::vector<double> errors{};     ///< Known standard deviation of each measurement.
   std::vector<int> groups{};        ///< The hole of each sample. By default each place is a group.
   std::vector<std::int64_t> ids{};  ///< Row numbers to use in messages. By default from 1.
-  /// For a censored sample, the interval that holds it, which may be infinite; otherwise NaN. Fits and
-  /// posteriors read only its entry in `values`, which stands for the interval.
+  /// For a bounded (censored) sample, the interval that holds it, which is infinite or NaN on an open side.
+  /// Its entry in `values` is a stand-in within them. Both are NaN for an exact sample.
   std::vector<double> lower{}, upper{};
 
   /// Checked values at points. `measured` is any range of numbers, such as a span or an Eigen vector.
@@ -94,6 +94,14 @@ struct Samples {
     return ids.empty() ? static_cast<std::int64_t>(i) + 1 : ids[i];
   }
   [[nodiscard]] Samples subset(std::span<const Index> rows) const;
+  /// Reads `values`, `lower` and `upper` as a table gives them, with NaN for a blank. A row with bounds but
+  /// no value is bounded. So, if there is no such row, is one whose value lies within its bounds. Any other
+  /// value is exact, as a rockhead above the total depth is, and so are equal bounds. The stand-in is the
+  /// middle of an interval, half of a positive upper bound, or else the lone bound. Throws, naming the row,
+  /// if two bounds cross or exclude its value.
+  void settle_bounds();
+  /// Whether any is exact, or in an interval that is closed and does not start at 0.
+  [[nodiscard]] bool has_detected_value() const;
   /// Throws unless the lists agree in length, and every number is possible.
   void check() const;
 };

@@ -23,6 +23,7 @@ std::optional<NearestDomain> NearestDomain::from_logs(std::span<const Hole> hole
   Sites logged{{3, {}}};
   for (const Hole& hole : holes) {
     for (const auto [from, to, code] : logged_stretches(hole, logging)) {
+      if (!logging.has_core(code)) continue;
       const double inset = std::min((to - from) / 4, step / 1000);
       const int steps = 1 + static_cast<int>((to - from) / step);
       for (int k = 0; k <= steps; ++k)

@@ -11,7 +11,7 @@ class NearestDomain {
   /// From places and their `Sites::domains`.
   explicit NearestDomain(Sites logged);
   /// From all logged core, assayed or not, so that barren cover stays what it is. `domains` has the domain of
-  /// each of the logging's codes, or -1. Empty if nothing was logged.
+  /// each of the logging's codes, or -1. Lost core and voids take no part. Empty if nothing was logged.
   static std::optional<NearestDomain> from_logs(std::span<const Hole> holes, const Logging& logging,
                                                 std::span<const int> domains);
 

@@ -1,6 +1,7 @@
 #include "libkrige/drillhole/composite.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "libkrige/core/error.hpp"
@@ -23,12 +24,42 @@ void sweep(std::span<const Interval> intervals, std::vector<double> depths, cons
   }
 }
 
+/// A grade, and the least and the most that it can be.
+struct Assay {
+  double value = NAN, least = NAN, most = NAN;
+
+  static Assay of(const Grade& grade, std::size_t row, double cap) {
+    const double value = grade.values[row];
+    Assay assay{value, value, value};
+    if (!grade.lower.empty() && (std::isfinite(grade.lower[row]) || std::isfinite(grade.upper[row]))) {
+      assay.least = std::isfinite(grade.lower[row]) ? grade.lower[row] : std::min(0.0, value);
+      assay.most = std::fmin(grade.upper[row], HUGE_VAL);
+    }
+    return {std::min(assay.value, cap), std::min(assay.least, cap), std::min(assay.most, cap)};
+  }
+};
+
+/// A running mean, so that equal assays give exactly that grade.
+struct MeanAssay {
+  Assay mean{0, 0, 0};
+  double weight = 0;
+
+  void add(const Assay& assay, double share) {
+    const double step = share / (weight += share);
+    mean.value += (assay.value - mean.value) * step;
+    mean.least += (assay.least - mean.least) * step;
+    if (std::isfinite(mean.most)) mean.most += (assay.most - mean.most) * step;
+  }
+};
+
 class Compositor {
  public:
   Compositor(std::span<const Grade> grades, const Logging& logging, double length)
       : grades_(grades), logging_(logging), length_(length), last_capped_(grades.size(), kNoHole) {
     made.grades.resize(grades.size());
     made.lengths.resize(grades.size());
+    made.lower.resize(grades.size());
+    made.upper.resize(grades.size());
     made.totals.resize(grades.size());
   }
 
@@ -37,20 +68,25 @@ class Compositor {
     std::vector<double> depths{0, hole.length};
     for (const Stretch& stretch : logged) depths.insert(depths.end(), {stretch.from, stretch.to});
     auto stretch = logged.begin();
-    std::vector<double> values(grades_.size());
+    std::vector<Assay> values(grades_.size());
     sweep(hole.assays, std::move(depths), [&](double from, double to, const std::vector<Interval>& rows) {
       while (stretch != logged.end() && stretch->to <= from) ++stretch;
-      const std::uint32_t domain = stretch != logged.end() && stretch->from <= from ? stretch->domain : 0;
+      const bool is_logged = stretch != logged.end() && stretch->from <= from;
+      const bool is_lost = is_logged && !logging_.has_core(stretch->domain);
+      // An assay that spans lost core stays with the rock beside it.
+      const std::uint32_t domain = is_lost     ? domain_beside(logged, stretch - logged.begin())
+                                   : is_logged ? stretch->domain
+                                               : 0;
       // Tables that state one depth to different precision leave slivers, which are no core and no contact.
       const bool is_sliver = to - from < kSliver;
-      if (is_sliver && rows.empty()) return;
+      if ((is_sliver || is_lost) && rows.empty()) return;
       const bool is_bare = std::ranges::none_of(grades_, [&](const Grade& grade) {
         return grade.is_assay &&
                std::ranges::any_of(rows, [&](const Interval& row) { return grade.was_tested(row.row); });
       });
       for (std::size_t g = 0; g < values.size(); ++g)
-        values[g] = value_of(g, rows, domain, to - from, is_bare);
-      if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) return;
+        values[g] = value_of(g, rows, domain, to - from, is_bare, is_lost);
+      if (std::ranges::all_of(values, [](const Assay& assay) { return std::isnan(assay.value); })) return;
       const bool is_contact = !is_sliver && has_core_ && domain != domain_;
       if (!pieces_.empty() && (is_contact || from - pieces_.back().second >= length_ / 2))
         cut_run(hole, number);
@@ -67,14 +103,23 @@ class Compositor {
  private:
   static constexpr double kSliver = 1e-3;
 
-  double value_of(std::size_t g, const std::vector<Interval>& rows, std::uint32_t domain, double length,
-                  bool is_bare) {
+  /// That of the core above or, at the start of a run, below.
+  [[nodiscard]] std::uint32_t domain_beside(std::span<const Stretch> logged, std::size_t lost) const {
+    if (has_core_ && logged[lost].from - pieces_.back().second < kSliver) return domain_;
+    for (const Stretch& below : logged.subspan(lost)) {
+      if (logging_.has_core(below.domain)) return below.domain;
+    }
+    return 0;
+  }
+
+  Assay value_of(std::size_t g, const std::vector<Interval>& rows, std::uint32_t domain, double length,
+                 bool is_bare, bool is_lost) {
     const Grade& grade = grades_[g];
     GradeTotals& totals = made.totals[g];
     const double cap = grade.caps.empty() ? HUGE_VAL : grade.caps[domain];
     double sum = 0;
     double capped_sum = 0;
-    double count = 0;
+    MeanAssay capped;
     bool is_tested = false;
     for (const Interval& row : rows) {
       const double value = grade.values[row.row];
@@ -82,19 +127,32 @@ class Compositor {
       if (std::isnan(value)) continue;
       sum += value;
       capped_sum += std::min(value, cap);
-      ++count;
+      capped.add(Assay::of(grade, row.row, cap), 1);
       if (value > cap && std::exchange(last_capped_[g], row.row) != row.row) ++totals.capped;
     }
+    const double count = capped.weight;
     if (count == 0) {
-      totals.unassayed += is_tested ? 0 : length;
-      if (is_tested || !grade.unassayed || (grade.fills_only_bare_core && !is_bare)) return NAN;
+      if (is_tested || is_lost) return {};
+      totals.unassayed += length;
+      if (!grade.unassayed || (grade.fills_only_bare_core && !is_bare)) return {};
       totals.filled += length;
-      return *grade.unassayed;
+      return {*grade.unassayed, *grade.unassayed, *grade.unassayed};
     }
     totals.assayed += length;
     totals.metal += length * sum / count;
     totals.capped_metal += length * (sum - capped_sum) / count;
-    return capped_sum / count;
+    return {capped_sum / count, capped.mean.least, capped.mean.most};
+  }
+
+  void add_grade(std::size_t g, const MeanAssay& sum) {
+    const auto [value, least, most] = sum.weight > 0 ? sum.mean : Assay();
+    const bool is_bounded = !grades_[g].lower.empty() && least < most;
+    made.grades[g].push_back(is_bounded ? std::clamp(value, least, most) : value);
+    made.lengths[g].push_back(sum.weight);
+    if (grades_[g].lower.empty()) return;
+    // With nothing detected, it is below a limit like any other non-detect.
+    made.lower[g].push_back(!is_bounded ? NAN : least == 0 && std::isfinite(most) ? -HUGE_VAL : least);
+    made.upper[g].push_back(is_bounded ? most : NAN);
   }
 
   void cut_run(const Hole& hole, std::uint32_t number) {
@@ -104,11 +162,12 @@ class Compositor {
     made.joined += bottom - top - whole * length_ > kSliver ? 1 : 0;
     const auto count = static_cast<std::size_t>(whole);
     const std::size_t width = grades_.size();
+    std::vector<MeanAssay> sums;
     std::size_t first = 0;
     for (std::size_t c = 0; c < count; ++c) {
       const double from = top + static_cast<double>(c) * length_;
       const double to = c + 1 == count ? bottom : top + static_cast<double>(c + 1) * length_;
-      for (std::size_t g = 0; g < width; ++g) made.grades[g].push_back(0), made.lengths[g].push_back(0);
+      sums.assign(width, {});
       while (pieces_[first].second <= from) ++first;
       double core = 0;
       double moment = 0;
@@ -118,15 +177,10 @@ class Compositor {
         core += share;
         moment += share * (start + share / 2);
         for (std::size_t g = 0; g < width && share > 1e-9 * length_; ++g) {
-          if (std::isnan(values_[p * width + g])) continue;
-          // A running mean, so that equal assays give exactly that grade.
-          double& mean = made.grades[g].back();
-          mean += (values_[p * width + g] - mean) * (share / (made.lengths[g].back() += share));
+          if (!std::isnan(values_[p * width + g].value)) sums[g].add(values_[p * width + g], share);
         }
       }
-      for (std::size_t g = 0; g < width; ++g) {
-        if (made.lengths[g].back() == 0) made.grades[g].back() = NAN;
-      }
+      for (std::size_t g = 0; g < width; ++g) add_grade(g, sums[g]);
       made.holes.push_back(number);
       made.domains.push_back(domain_);
       made.from.push_back(from);
@@ -144,7 +198,7 @@ class Compositor {
   std::vector<std::uint32_t> last_capped_;
   // The run so far: its pieces of core, and each one's value of every grade.
   std::vector<std::pair<double, double>> pieces_;
-  std::vector<double> values_;
+  std::vector<Assay> values_;
   std::uint32_t domain_ = 0;
   bool has_core_ = false;
 };
@@ -166,6 +220,8 @@ void check_rows(std::span<const Hole> holes, std::span<const Grade> grades, cons
   for (const Grade& grade : grades) {
     if (grade.values.size() < assays || (!grade.is_tested.empty() && grade.is_tested.size() < assays))
       throw Error("Each of the {} assay rows needs a value, or NaN.", assays);
+    if (grade.lower.size() != grade.upper.size() || (!grade.lower.empty() && grade.lower.size() < assays))
+      throw Error("Give a lower and an upper bound, or NaN, for each of the {} assay rows, or none.", assays);
     if (!grade.caps.empty() && grade.caps.size() <= last_domain)
       throw Error("Give a cap for each domain, from 0, or none.");
   }
@@ -207,7 +263,29 @@ Composites composite(std::span<const Hole> holes, std::span<const Grade> grades,
   for (std::uint32_t h = 0; h < holes.size(); ++h) {
     if (!holes[h].assays.empty()) compositor.add(holes[h], h);
   }
-  return std::move(compositor.made);
+  Composites& made = compositor.made;
+  for (std::size_t g = 0; g < grades.size(); ++g) {
+    if (std::ranges::all_of(made.lower[g], [](double bound) { return std::isnan(bound); }))
+      made.lower[g] = made.upper[g] = {};
+  }
+  return std::move(made);
+}
+
+double usual_length(std::vector<double> lengths) {
+  std::erase_if(lengths, [](double length) { return !(length > 0 && std::isfinite(length)); });
+  std::ranges::sort(lengths);
+  double rest = std::accumulate(lengths.begin(), lengths.end(), 0.0) / 2;
+  for (const double length : lengths) {
+    rest -= length;
+    if (rest <= 0) return length;
+  }
+  return 1;
+}
+
+std::vector<double> relative_lengths(std::vector<double> lengths, double usual) {
+  for (double& length : lengths) length = length > 0 && std::isfinite(length) ? length / usual : 1;
+  if (std::ranges::all_of(lengths, [](double length) { return std::abs(length - 1) <= 0.1; })) return {};
+  return lengths;
 }
 
 Samples Composites::samples(std::size_t grade, bool by_domain) const {
@@ -216,6 +294,10 @@ Samples Composites::samples(std::size_t grade, bool by_domain) const {
   Samples all{{places}, grades[grade], {}, {holes.begin(), holes.end()}};
   for (std::size_t i = 0; by_domain && i < domains.size(); ++i)
     all.sites.domains.push_back(static_cast<int>(domains[i]) - 1);
+  all.lower = lower[grade];
+  all.upper = upper[grade];
+  all.settle_bounds();
+  all.sites.lengths = relative_lengths(lengths[grade], usual_length(lengths[grade]));
   std::vector<Index> rows = all_rows(all.size());
   std::erase_if(rows, [&](Index i) { return std::isnan(all.values[i]); });
   return all.subset(rows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,6 +21,8 @@ struct Grade {
   /// Whether `unassayed` is only for core in which no assay at all was made.
   bool fills_only_bare_core = false;
   bool is_assay = true;  ///< A density or a recovery is none.
+  /// For each row, as in `Samples`, where `values` has the stand-ins. Both are empty if all are exact.
+  std::vector<double> lower{}, upper{};
 
   [[nodiscard]] bool was_tested(std::size_t row) const {
     return is_tested.empty() ? !std::isnan(values[row]) : is_tested[row];
@@ -30,6 +33,10 @@ struct Grade {
 struct Logging {
   HoleTable table = HoleTable::geology;
   std::vector<std::uint32_t> domains{};  ///< Empty if there are no domains.
+  /// Codes of lost core and voids. These are no domain: they make no contact, and never count as unassayed.
+  std::vector<std::uint32_t> no_core{};
+
+  [[nodiscard]] bool has_core(std::uint32_t code) const { return std::ranges::count(no_core, code) == 0; }
 };
 
 /// A stretch of a hole in one domain.
@@ -56,13 +63,23 @@ struct Composites {
   Points places{3, {}};  ///< The middle of the core that has a value.
   /// For each grade: its mean in each composite, or NaN; and the length that the mean stands for.
   std::vector<std::vector<double>> grades, lengths;
+  /// For each grade, as in `Samples`: the least and the most that each mean can be, with undetected core
+  /// anywhere from 0 to its limit.
+  std::vector<std::vector<double>> lower, upper;
   std::vector<GradeTotals> totals;
   std::size_t joined = 0;  ///< Short ends that joined the composite above.
 
-  /// Those that have a value of one grade, grouped by hole. With `by_domain`, each is in the domain of its
-  /// code less one, so that blank is none.
+  /// Those that have a value of one grade, grouped by hole, with bounds and lengths. With `by_domain`, each
+  /// is in the domain of its code less one, so that blank is none.
   [[nodiscard]] Samples samples(std::size_t grade = 0, bool by_domain = false) const;
 };
+
+/// The length of the sample that holds the middle metre, in order of length. Slivers hardly move it.
+double usual_length(std::vector<double> lengths);
+
+/// Over the usual length, for `Sites::lengths`. Empty if all are within a tenth of it. An unknown one is
+/// usual.
+std::vector<double> relative_lengths(std::vector<double> lengths, double usual);
 
 constexpr double kMostComposites = 20e6;
 

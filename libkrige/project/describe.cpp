@@ -27,6 +27,7 @@ void describe_samples(const LoadedSamples& samples, Result& result) {
                                          {"negative_limits", counts.negative_limits},
                                          {"below_omitted", counts.below_omitted},
                                          {"above_limit", counts.above_limit},
+                                         {"bounded", counts.bounded},
                                          {"negatives_kept", counts.negatives_kept},
                                          {"incomplete", samples.incomplete},
                                          {"duplicates", samples.duplicates},

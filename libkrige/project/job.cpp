@@ -146,7 +146,11 @@ ModelInUse Job::use_model(StoredModel model, Result& result, ModelUse use) {
   result.say("Model '{}' of column '{}' in layer '{}', with {}.", subject_.model, used.samples.query.value,
              used.samples.layer.name, counted(used.samples.ids.size(), "sample"));
   describe_samples(used.samples, result);
-  if (use.layer.empty() && used.model.fingerprint != used.samples.fingerprint) {
+  if (was_fitted_without_bounds(used.model, used.samples)) {
+    result.warn({fmt::format(
+        "Model '{}' was fitted before values at a limit, floor or ceiling were bounds; a refit is due.",
+        subject_.model)});
+  } else if (use.layer.empty() && used.model.fingerprint != used.samples.fingerprint) {
     result.warn(
         {fmt::format("Layer '{}' has changed since model '{}' was fitted{}. Its current rows are used with "
                      "the stored parameters; a refit is due.",

@@ -100,6 +100,8 @@ class SlopeReader {
     sites.directions.insert(sites.directions.end(), direction.begin(), direction.end());
     samples_.values.push_back(slope);
     samples_.ids.push_back(id());
+    if (!samples_.lower.empty()) samples_.lower.push_back(kNoNumber), samples_.upper.push_back(kNoNumber);
+    if (!sites.lengths.empty()) sites.lengths.push_back(1);
     if (!samples_.errors.empty() || columns_.error > 0) samples_.errors.push_back(columns_.error);
     if (!sites.batches.empty()) sites.batches.push_back(-1);
     if (!samples_.groups.empty())
@@ -219,7 +221,9 @@ std::string hole_column(const Layer& layer) {
 }
 
 Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& columns, Result& result) {
-  Samples samples{{loaded.points}, loaded.values, {}, holes_of(loaded, columns.hole), loaded.ids};
+  Samples samples{{loaded.points}, loaded.values, {},          holes_of(loaded, columns.hole),
+                  loaded.ids,      loaded.lower,  loaded.upper};
+  samples.sites.lengths = loaded.lengths;
   if (!columns.error.empty()) samples.errors = numbers_of(loaded, columns.error);
   if (!columns.offset_by.empty()) {
     const std::vector<std::uint32_t>& codes = labels_of(loaded, columns.offset_by).codes;

@@ -36,6 +36,7 @@ struct ModelColumns {
   std::string hole = {};
   std::string domain = {};
   SlopeColumns slopes = {};
+  std::vector<std::string> no_core = {};  ///< As `no_core_among` takes them, for the labels of `domain`.
 
   /// Adds them to a query, and refuses those that do not go together.
   void add_to(SampleQuery& query, std::size_t dims) const;

@@ -32,6 +32,7 @@ Json columns_record(const ModelColumns& columns) {
                        {"offset_by", columns.offset_by},
                        {"hole", columns.hole},
                        {"domain", columns.domain},
+                       {"no_core", columns.no_core},
                        {"gradient", slopes.gradient},
                        {"slope", slopes.slope},
                        {"direction", slopes.direction},
@@ -49,6 +50,7 @@ ModelColumns columns_from(const Json& json) {
   columns.offset_by = json["offset_by"].text();
   columns.hole = json["hole"].text();
   if (!json["domain"].is_null()) columns.domain = json["domain"].text();
+  if (!json["no_core"].is_null()) columns.no_core = json["no_core"].texts();
   columns.slopes = {json["gradient"].texts(), json["slope"].text(),         json["direction"].texts(),
                     json["dip"].text(),       json["dip_direction"].text(), json["slope_error"].number()};
   return columns;

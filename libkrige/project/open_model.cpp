@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/detail/fit_summary.hpp"
 #include "libkrige/project/describe.hpp"
@@ -116,7 +117,14 @@ Field OpenModel::domain_field(std::span<const int> domains) const {
 NearestDomain OpenModel::logged_domains() const {
   const Store& store = job_.store();
   const std::string& column = record.columns.domain;
-  if (const auto logged = is_from_holes() ? load_logging(store, column) : std::nullopt) {
+  const auto no_core = [&](const std::vector<std::string>& labels) {
+    std::vector<Index> codes = no_core_among(labels, record.columns.no_core);
+    std::erase_if(
+        codes, [&](Index k) { return std::ranges::count(record.parts, labels[k], &ModelPart::domain) > 0; });
+    return codes;
+  };
+  if (auto logged = is_from_holes() ? load_logging(store, column) : std::nullopt) {
+    logged->logging.no_core = no_core(logged->labels);
     if (auto found = NearestDomain::from_logs(check_holes(load_holes(store).tables).holes, logged->logging,
                                               positions_among(logged->labels, domain_names())))
       return *found;
@@ -125,7 +133,10 @@ NearestDomain OpenModel::logged_domains() const {
       load_samples(store, {.layer = loaded.layer.name, .value = "", .labels = {column}});
   const Labels& labels = rows.labels.front();
   std::vector<Index> named = all_rows(rows.ids.size());
-  std::erase_if(named, [&](Index i) { return labels.names[labels.codes[i]].empty(); });
+  const std::vector<Index> lost = no_core(labels.names);
+  std::erase_if(named, [&](Index i) {
+    return labels.names[labels.codes[i]].empty() || std::ranges::count(lost, labels.codes[i]) > 0;
+  });
   return NearestDomain(
       {.places = pick(rows.points, named),
        .domains = pick(positions_among(labels.names, domain_names()), pick(labels.codes, named))});

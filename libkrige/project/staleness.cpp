@@ -80,6 +80,19 @@ Standing standing_of(const Store& store, const StoredModel& model, const LoadedS
   return standing;
 }
 
+bool was_fitted_without_bounds(const StoredModel& model, const LoadedSamples& samples) {
+  if (!model.predates_bounds || samples.values.empty()) return false;
+  if (samples.counts.below_detection + samples.counts.above_limit > 0 &&
+      model.query.rules.below_detection.empty())
+    return true;
+  const auto range = std::ranges::minmax(samples.values);
+  const Json parts = Json::parse(model.definition)["parts"];
+  return !parts.is_null() && std::ranges::any_of(parts.items(), [&](const Json& part) {
+    return (!part["floor"].is_null() && range.min <= part["floor"].number()) ||
+           (!part["ceiling"].is_null() && range.max >= part["ceiling"].number());
+  });
+}
+
 Json composite_sources(const Store& store, const std::string& domain, std::span<const std::string> grades) {
   std::vector<std::uint64_t> hashes(1 + grades.size());
   for (const HoleTable table : kHoleTables) {

@@ -33,6 +33,10 @@ struct Standing {
 Standing standing_of(const Store& store, const StoredModel& model, const LoadedSamples& samples,
                      std::span<const std::string> given_rasters = {});
 
+/// Whether a model was fitted as if samples were exact which a fit would now take as bounds: those beyond a
+/// limit, and those on its floor or ceiling.
+bool was_fitted_without_bounds(const StoredModel& model, const LoadedSamples& samples);
+
 /// What composites of these grades are made from, to be kept under `sources` in their record.
 Json composite_sources(const Store& store, const std::string& domain, std::span<const std::string> grades);
 

@@ -11,6 +11,7 @@ Verb composite_verb() {
   verb.on_project(Access::write, [&options](Job& job) { return make_composites(job, options); });
   verb.option("--length L", options.length, "In the unit of the depths").required();
   verb.option("--domain COL", options.domain, "Split where this column of the geology or assays changes");
+  add_no_core_flag(verb, options.no_core);
   verb.repeated("--unassayed [COL=]omit|VALUE", options.unassayed,
                 "What core that was never assayed counts as. Default: left out. May be repeated");
   verb.repeated("--cap COL[:DOMAIN]=V", options.caps, "Lower any higher assay to V first. May be repeated");

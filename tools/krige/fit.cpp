@@ -25,8 +25,12 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
   verb.option("--offset-by COL", columns.offset_by,
               "Fit a level for each survey or batch, and predict at their average");
   verb.option("--error COL", columns.error, "Each sample's standard deviation, in the data's units");
+  verb.option("--lower COL", request.query.lower,
+              "The least that a row with no value can be, such as a hole's total depth");
+  verb.option("--upper COL", request.query.upper, "The most that it can be, such as a detection limit");
   verb.option("--domain COL", columns.domain,
               "Fit a part for each domain, with hard boundaries between them");
+  add_no_core_flag(verb, columns.no_core);
   verb.option("--hole COL", columns.hole,
               "Samples of one hole are left out together. Default in 3D: found by name");
   verb.group("Slopes (a row may have them with or without a value)");

@@ -49,12 +49,19 @@ void add_import_flags(Verb& verb, ImportOptions& options) {
 }
 
 void add_value_rule_flags(Verb& verb, ValueRules& rules) {
-  verb.choice("--below-detection half|limit|omit", rules.below_detection,
-              "What <0.01 and BDL count as. Default: half, unless that is above the median");
+  verb.choice("--below-detection bound|half|limit|omit", rules.below_detection,
+              "What <0.01, BDL and >10 count as. Default: bound in composite, and in fit without --kernel; "
+              "else half");
   verb.choice("--negatives detection|keep", rules.negatives,
               "Whether -0.01 means below detection. Default: yes for a grade with few distinct negatives");
   verb.option("--nodata V,...", rules.nodata,
               "More codes for a missing value; none keeps -9, -99, -999 and -9999");
+}
+
+void add_no_core_flag(Verb& verb, std::vector<std::string>& codes) {
+  verb.option("--no-core CODE,...", codes,
+              "More codes of --domain for lost core or a void, which is no domain; none keeps NC, VOID and "
+              "their like");
 }
 
 void add_sample_flags(Verb& verb, SampleQuery& query) {

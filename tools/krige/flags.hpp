@@ -22,6 +22,8 @@ void add_import_flags(Verb& verb, ImportOptions& options);
 /// --below-detection, --negatives, --nodata
 void add_value_rule_flags(Verb& verb, ValueRules& rules);
 
+void add_no_core_flag(Verb& verb, std::vector<std::string>& codes);
+
 /// --layer, --where, --below-detection, --negatives, --nodata, --duplicates, --angles. The verb adds --value
 /// itself.
 void add_sample_flags(Verb& verb, SampleQuery& query);

@@ -87,14 +87,15 @@ void resolve_repeats(LoadedSamples& samples, const std::vector<std::uint64_t>& c
                      const std::function<std::vector<bool>(std::span<const std::int64_t>)>& repeats_among) {
   const std::vector<double>& values = samples.values;
   std::vector<Shared> shared = rows_sharing_places(samples.points, keep);
-  std::ranges::sort(shared, {},
-                    [&](Shared s) { return std::tuple(s.place, values[s.row], content[s.row], s.row); });
+  // A bound never repeats an exact value that equals its stand-in.
+  const auto reading = [&](Shared s) {
+    return std::tuple(s.place, values[s.row], !samples.lower.empty() && !std::isnan(samples.lower[s.row]));
+  };
+  std::ranges::sort(shared, {}, [&](Shared s) { return std::tuple(reading(s), content[s.row], s.row); });
   for (std::size_t first = 0, end = 0; first < shared.size() && samples.query.rules.duplicates != "keep";
        first = end) {
     std::vector<std::int64_t> ids;
-    for (; end < shared.size() && shared[end].place == shared[first].place &&
-           (end == first || values[shared[end].row] == values[shared[first].row]);
-         ++end) {
+    for (; end < shared.size() && (end == first || reading(shared[end]) == reading(shared[first])); ++end) {
       ids.push_back(samples.ids[shared[end].row]);
     }
     if (ids.size() < 2) continue;
@@ -133,7 +134,12 @@ void warn_of_ties(LoadedSamples& samples) {
     std::size_t count = 0;
   };
   std::array<Counter, 4> counters{};
-  for (const double value : samples.values) {
+  std::vector<double> exact;
+  for (std::size_t i = 0; i < samples.values.size(); ++i) {
+    // Zero is no detection limit.
+    if (!samples.is_censored[i] && samples.values[i] != 0) exact.push_back(samples.values[i]);
+  }
+  for (const double value : exact) {
     auto* counter = std::ranges::find(counters, value, &Counter::value);
     if (counter == counters.end()) counter = std::ranges::find(counters, 0U, &Counter::count);
     if (counter != counters.end()) {
@@ -142,14 +148,13 @@ void warn_of_ties(LoadedSamples& samples) {
       for (Counter& each : counters) --each.count;
     }
   }
-  for (Counter& each : counters)
-    each.count = static_cast<std::size_t>(std::ranges::count(samples.values, each.value));
+  for (Counter& each : counters) each.count = static_cast<std::size_t>(std::ranges::count(exact, each.value));
   const Counter most = std::ranges::max(counters, {}, [](Counter c) { return std::pair(c.count, -c.value); });
   const std::size_t size = samples.values.size();
-  if (most.count < 3 || 5 * most.count <= size || 5 * samples.counts.below_detection > size) return;
+  if (most.count < 3 || 5 * most.count <= size) return;
   samples.warnings.push_back(
-      fmt::format("{}: {} of {} are tied at {:.6g}. If that is a detection limit, that "
-                  "end of the map says little.",
+      fmt::format("{}: {} of {} are tied at {:.6g}. If that stands for a limit of the assay, write those "
+                  "cells with < or >, so that they are bounds.",
                   samples.query.value, most.count, counted(size, "value"), most.value));
 }
 

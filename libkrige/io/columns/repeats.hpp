@@ -15,7 +15,7 @@ void resolve_repeats(
     LoadedSamples& samples, const std::vector<std::uint64_t>& content, std::vector<bool>& keep,
     const std::function<std::vector<bool>(std::span<const std::int64_t> ids)>& repeats_among = {});
 
-/// Warns if over a fifth of the values are the same.
+/// Warns if over a fifth of the values are the same, but for zeros and those beyond a limit.
 void warn_of_ties(LoadedSamples& samples);
 
 }  // namespace krige

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/samples.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/io/columns/column_names.hpp"
 #include "libkrige/io/columns/directions.hpp"
@@ -49,7 +50,7 @@ void check_word(std::string_view flag, const std::string& word, std::string_view
 }  // namespace
 
 void ValueRules::check() const {
-  check_word("--below-detection", below_detection, "half limit omit");
+  check_word("--below-detection", below_detection, "bound half limit omit");
   check_word("--negatives", negatives, "detection keep");
   check_word("--duplicates", duplicates, "once keep");
   if (angles != "round") check_word("--angles", angles, "signed positive axial plain");
@@ -77,28 +78,62 @@ void RawColumn::add(std::string_view text) {
   values.push_back(is_number ? value.number() : kNoNumber);
   if (is_number) return;
   if (find_name(rules_.nodata, text)) {
-    ++counts.nodata;
+    add_gap(&RuleCounts::nodata);
   } else if (value.kind == Kind::below) {
     below_.push_back({values.size() - 1, value.number()});
   } else if (value.kind == Kind::above) {
     above_.push_back({values.size() - 1, value.number()});
   } else if (value.kind == Kind::text) {
-    ++counts.unreadable;
+    add_gap(&RuleCounts::unreadable);
     const std::string example = fmt::format("'{:.30}'", text);
     if (unreadable.size() < 5 && !find_name(unreadable, example)) unreadable.push_back(example);
   } else {
-    ++counts.missing;
+    add_gap(&RuleCounts::missing);
   }
+}
+
+void RawColumn::add_gap(std::size_t RuleCounts::*count) {
+  ++(counts.*count);
+  gaps_.push_back({values.size() - 1, count});
+}
+
+bool RawColumn::has_bound(std::size_t row) const {
+  return !lower.empty() && (std::isfinite(lower[row]) || std::isfinite(upper[row]));
+}
+
+void RawColumn::set_bounds(std::vector<double> lows, std::vector<double> highs, std::vector<std::int64_t> ids,
+                           bool of_limits) {
+  lower = std::move(lows);
+  upper = std::move(highs);
+  lower.resize(values.size(), kNoNumber);
+  upper.resize(values.size(), kNoNumber);
+  ids_ = std::move(ids);
+  are_bounds_limits_ = of_limits;
+  for (const Gap& gap : gaps_) {
+    // A composite whose grade was erased is gone, bounds and all.
+    if (of_limits) lower[gap.row] = upper[gap.row] = kNoNumber;
+    if (has_bound(gap.row)) --(counts.*gap.count);
+  }
+}
+
+void RawColumn::read_as_bounds() {
+  apply_nodata();
+  for (const auto [row, limit] : below_) values[row] = limit;
+  for (const auto [row, limit] : above_) values[row] = limit;
+  if (counts.unreadable == 0) return;
+  warnings = {fmt::format("{}: {} no bound, for text that is not a value, such as {}.", name_,
+                          counted(counts.unreadable, "row") + (counts.unreadable == 1 ? " has" : " have"),
+                          listed(unreadable))};
 }
 
 void RawColumn::apply_nodata() {
   std::set<double> used;
   const auto remove = [&](const std::vector<double>& codes) {
-    for (double& value : values) {
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      double& value = values[row];
       if (!(std::abs(value) >= kHugeCode) && std::ranges::find(codes, value) == codes.end()) continue;
-      used.insert(value);
-      value = kNoNumber;
-      ++counts.nodata;
+      used.insert(std::exchange(value, kNoNumber));
+      counts.nodata += has_bound(row) ? 0 : 1;
     }
   };
   std::vector<double> given;
@@ -206,44 +241,117 @@ void RawColumn::apply_negatives() {
                               counted(count, "negative value"), numbers_listed(distinct)));
 }
 
+void RawColumn::apply_above_limit() {
+  if (above_.empty()) return;
+  // A bare "over range" is at least the highest value that the column does give.
+  double highest = kNoNumber;
+  for (const Limit& limit : above_) highest = std::fmax(highest, limit.value);
+  for (const double value : values) highest = std::fmax(highest, value);
+  if (std::isnan(highest)) {
+    counts.missing += std::exchange(above_, {}).size();
+    return;
+  }
+  const bool are_bounds = rules_.below_detection == "bound";
+  for (const auto [row, stated] : above_) {
+    (are_bounds ? lower : values)[row] = std::isnan(stated) ? highest : stated;
+    if (!are_bounds && has_bound(row)) lower[row] = upper[row] = kNoNumber;
+    is_censored[row] = true;
+  }
+  counts.above_limit = above_.size();
+  notes.push_back(fmt::format("{}: {} above the upper limit taken as {}.", name_,
+                              counted(above_.size(), "row"),
+                              are_bounds ? "bounds: at least that limit (--below-detection)" : "that limit"));
+}
+
 void RawColumn::apply_below_detection() {
   counts.below_detection = below_.size();
   if (below_.empty()) return;
-  std::vector<double> detected;
-  double least_positive = kNoNumber;
-  for (const double value : values) {
-    if (!std::isnan(value)) detected.push_back(value);
-    if (value > 0) least_positive = std::fmin(least_positive, value);
-  }
-  double median = HUGE_VAL;
-  if (!detected.empty()) {
-    const auto upper = detected.begin() + std::ssize(detected) / 2;
-    std::ranges::nth_element(detected, upper);
-    median = detected.size() % 2 == 1 ? *upper : (*upper + *std::max_element(detected.begin(), upper)) / 2;
-  }
   double least_limit = kNoNumber;
   for (const Limit& limit : below_) least_limit = std::fmin(least_limit, limit.value);
+  double least_positive = kNoNumber;
+  for (const double value : values) least_positive = std::fmin(least_positive, value > 0 ? value : kNoNumber);
   if (std::isnan(least_limit)) least_limit = least_positive;
 
   const std::string& rule = rules_.below_detection;
   for (const auto [row, stated] : below_) {
-    const double limit = std::isnan(stated) ? least_limit : stated;
-    if (rule == "omit" || std::isnan(limit) || (rule.empty() && limit / 2 > median)) {
+    // BDL takes its row's own limit, if a column has that.
+    const double limit = !std::isnan(stated)                ? stated
+                         : has_bound(row) && upper[row] > 0 ? upper[row]
+                                                            : least_limit;
+    if (rule != "bound" && has_bound(row)) lower[row] = upper[row] = kNoNumber;
+    if (rule == "omit" || std::isnan(limit)) {
       ++counts.below_omitted;
-    } else {
-      values[row] = rule == "limit" ? limit : limit / 2;
-      is_censored[row] = true;
+      continue;
     }
+    (rule == "bound" ? upper : values)[row] = rule == "bound" || rule == "limit" ? limit : limit / 2;
+    is_censored[row] = true;
   }
   if (counts.below_omitted < below_.size()) {
-    notes.push_back(fmt::format("{}: {} below detection taken as {}the limit (--below-detection).", name_,
+    notes.push_back(fmt::format("{}: {} below detection taken as {} (--below-detection).", name_,
                                 counted(below_.size() - counts.below_omitted, "row"),
-                                rule == "limit" ? "" : "half "));
+                                rule == "bound"   ? "bounds: anywhere below the limit"
+                                : rule == "limit" ? "the limit"
+                                                  : "half the limit"));
   }
   if (counts.below_omitted > 0) {
-    notes.push_back(fmt::format(
-        "{}: {} below detection left out{} (--below-detection).", name_, counted(counts.below_omitted, "row"),
-        rule.empty() && !detected.empty() ? ", as half their limit is above the median detected value" : ""));
+    notes.push_back(fmt::format("{}: {} below detection left out{}.", name_,
+                                counted(counts.below_omitted, "row"),
+                                rule == "omit" ? " (--below-detection)" : ", for want of any limit"));
+  }
+}
+
+// Composites that are wholly undetected become <L again. The others' values have half of each limit in them.
+void RawColumn::apply_rule_to_bounds() {
+  const std::string& rule = rules_.below_detection;
+  std::size_t partly = 0;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (!has_bound(row)) continue;
+    const bool is_edited = values[row] < lower[row] || values[row] > upper[row];
+    if (!is_edited && !std::isfinite(lower[row])) {
+      below_.push_back({row, upper[row]});
+      values[row] = kNoNumber;
+    } else if (!is_edited) {
+      ++partly;
+      if (rule == "bound") values[row] = kNoNumber;
+      if (rule == "limit" && std::isfinite(upper[row])) values[row] = upper[row];
+    }
+    if (is_edited || rule != "bound") lower[row] = upper[row] = kNoNumber;
+  }
+  if (partly == 0) return;
+  notes.push_back(fmt::format("{}: {} with some core beyond a limit taken {} (--below-detection).", name_,
+                              counted(partly, "composite"),
+                              rule == "bound" ? "as bounds"
+                              : rule == "limit"
+                                  ? "with that core at the limit"
+                                  : "with that core at half a lower limit, or at an upper one"));
+}
+
+void RawColumn::apply_bounds() {
+  const auto from_cells = static_cast<std::size_t>(std::count(is_censored.begin(), is_censored.end(), true));
+  Samples samples{.sites = {},
+                  .values = std::move(values),
+                  .ids = ids_,
+                  .lower = std::move(lower),
+                  .upper = std::move(upper)};
+  samples.settle_bounds();
+  values = std::move(samples.values);
+  lower = std::move(samples.lower);
+  upper = std::move(samples.upper);
+  std::size_t from_columns = 0;
+  for (std::size_t row = 0; row < lower.size(); ++row) {
+    if (!has_bound(row)) continue;
+    ++counts.bounded;
+    from_columns += is_censored[row] ? 0 : 1;
+    is_censored[row] = true;
+  }
+  if (ids_.empty() || are_bounds_limits_) return;
+  if (from_columns > 0) {
+    notes.push_back(
+        fmt::format("{}: {} taken as bounds from other columns (--lower, --upper). Other values are exact.",
+                    name_, counted(from_columns, "row")));
+  } else if (from_cells == 0) {
+    warnings.push_back(
+        fmt::format("{}: --lower and --upper bound no row, so every value is taken as exact.", name_));
   }
 }
 
@@ -253,26 +361,22 @@ void RawColumn::apply_rules() {
   leave_out_impossible();
   apply_negatives();
   apply_angles();
-  // A bare "over range" is at least the highest value that the column does give.
-  double highest = kNoNumber;
-  for (const Limit& limit : above_) highest = std::fmax(highest, limit.value);
-  for (std::size_t row = 0; !above_.empty() && row < values.size(); ++row)
-    highest = std::fmax(highest, values[row]);
-  if (std::isnan(highest)) counts.missing += std::exchange(above_, {}).size();
-  for (const auto [row, limit] : above_) {
-    values[row] = std::isnan(limit) ? highest : limit;
-    is_censored[row] = true;
+  const std::string& rule = rules_.below_detection;
+  if (rule == "bound" && !(below_.empty() && above_.empty())) {
+    lower.resize(values.size(), kNoNumber);
+    upper.resize(values.size(), kNoNumber);
   }
-  counts.above_limit = above_.size();
-  if (!above_.empty()) {
-    notes.push_back(fmt::format("{}: {} above the upper limit taken as that limit.", name_,
-                                counted(above_.size(), "row")));
-  }
+  if (are_bounds_limits_) apply_rule_to_bounds();
+  apply_above_limit();
   apply_below_detection();
+  apply_bounds();
   const std::size_t reported = values.size() - counts.missing - counts.nodata - counts.unreadable;
-  if (5 * counts.below_detection > reported) {
-    warnings.push_back(fmt::format("{}: {} of {} are below detection, so the low end of the map says little.",
-                                   name_, counts.below_detection, counted(reported, "value")));
+  if (!rule.empty() && rule != "bound" && 5 * counts.below_detection > reported) {
+    warnings.push_back(fmt::format(
+        "{}: {} of {} are below detection, and {} distorts the low end of the map. To take them as bounds, "
+        "give --below-detection bound.",
+        name_, counts.below_detection, counted(reported, "value"),
+        rule == "omit" ? "leaving them out" : "one number in place of each"));
   }
 }
 

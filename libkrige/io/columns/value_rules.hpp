@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -11,9 +12,8 @@ namespace krige {
 
 /// The defaults that change an answer, spelt as their flags are.
 struct ValueRules {
-  std::string below_detection =
-      {};  ///< half, limit or omit. Empty: half, but omit limits that are too high to tell.
-  std::string negatives = {};  ///< detection or keep. Empty: by the column's name and values.
+  std::string below_detection = {};  ///< bound, half, limit or omit. Empty: half.
+  std::string negatives = {};        ///< detection or keep. Empty: by the column's name and values.
   std::vector<std::string> nodata =
       {};                       ///< More codes for missing. "none" stops -9, -99, ... counting as such.
   std::string duplicates = {};  ///< keep. Empty or once: a sample that is listed twice counts once.
@@ -36,6 +36,7 @@ struct RuleCounts {
   std::size_t below_omitted = 0;
   std::size_t above_limit = 0;
   std::size_t negatives_kept = 0;
+  std::size_t bounded = 0;  ///< Taken as bounds, from cells or from columns of bounds.
 };
 
 /// The densities, in t/m³, that a column of them can hold: none as high as 8, nor under a quarter of its
@@ -57,13 +58,21 @@ class RawColumn {
   void add(double number) { values.push_back(number); }
   void add(std::string_view text);
 
+  /// After the cells, and before the rules: a column of lower bounds and one of upper, either of which may be
+  /// empty, with the rows' numbers. Bounds `of_limits` came from detection limits, and follow that rule.
+  void set_bounds(std::vector<double> lows, std::vector<double> highs, std::vector<std::int64_t> ids,
+                  bool of_limits = false);
+
   /// Applies every rule, and leaves NaN in the rows that are left out.
   void apply_rules();
   /// Applies only the rule on missing values, for columns that are not grades.
   void apply_nodata();
+  /// The same for a column of bounds, in which >30 is 30.
+  void read_as_bounds();
 
   std::vector<double> values;
-  std::vector<bool> is_censored;  ///< After `apply_rules`: below or above a limit.
+  std::vector<double> lower, upper;  ///< After `apply_rules`: as in `Samples`.
+  std::vector<bool> is_censored;  ///< After `apply_rules`: beyond a limit, whether taken as a bound or not.
   RuleCounts counts;
   std::vector<std::string> unreadable;  ///< A few such cells, in quotation marks.
   std::string angles;  ///< After `apply_rules`: as `way_to_write_directions` gives it, or as the rules do.
@@ -75,16 +84,28 @@ class RawColumn {
     std::size_t row;
     double value;
   };
+  struct Gap {
+    std::size_t row;
+    std::size_t RuleCounts::*count;
+  };
+  [[nodiscard]] bool has_bound(std::size_t row) const;
+  void add_gap(std::size_t RuleCounts::*count);
   void leave_out_impossible();
   void apply_angles();
   void apply_negatives();
+  void apply_above_limit();
   void apply_below_detection();
+  void apply_rule_to_bounds();
+  void apply_bounds();
 
   std::string name_;
   ValueRules rules_;
   const Unit* unit_;
   bool is_grade_;
   std::vector<Limit> below_, above_;
+  std::vector<Gap> gaps_;
+  std::vector<std::int64_t> ids_;
+  bool are_bounds_limits_ = false;
 };
 
 }  // namespace krige

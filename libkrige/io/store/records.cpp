@@ -21,7 +21,9 @@ Json query_record(const SampleQuery& query) {
                        {"angles", query.rules.are_first ? Json() : Json(query.rules.angles)},
                        {"numbers", query.numbers},
                        {"labels", query.labels},
-                       {"readings", query.readings}});
+                       {"readings", query.readings},
+                       {"lower", query.lower},
+                       {"upper", query.upper}});
 }
 
 SampleQuery query_from(const Json& record) {
@@ -36,6 +38,8 @@ SampleQuery query_from(const Json& record) {
   query.numbers = record["numbers"].texts();
   query.labels = record["labels"].texts();
   if (!record["readings"].is_null()) query.readings = record["readings"].texts();
+  if (!record["lower"].is_null()) query.lower = record["lower"].text();
+  if (!record["upper"].is_null()) query.upper = record["upper"].text();
   return query;
 }
 
@@ -54,8 +58,9 @@ std::vector<StoredModel> list_models(const Store& store) {
   Statement rows = store.database().query(
       "SELECT name, query, definition, fingerprint, command, made FROM krige_models ORDER BY id");
   while (rows.step()) {
-    models.push_back({rows[0].text(), query_from(Json::parse(rows[1].bytes())), rows[2].text(),
-                      rows[3].text(), rows[4].text(), rows[5].text()});
+    const Json query = Json::parse(rows[1].bytes());
+    models.push_back({rows[0].text(), query_from(query), rows[2].text(), rows[3].text(), rows[4].text(),
+                      rows[5].text(), query["lower"].is_null()});
   }
   return models;
 }

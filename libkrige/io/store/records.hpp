@@ -15,6 +15,7 @@ struct StoredModel {
   std::string definition;   ///< JSON that the store does not look into.
   std::string fingerprint;  ///< Of the samples that it was fitted on.
   std::string command = {}, made = {};
+  bool predates_bounds = false;  ///< It was fitted by a version that took every sample as exact.
 };
 
 /// Replaces a model of the same name, and becomes the default.

@@ -5,9 +5,11 @@
 #include <map>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/drillhole/composite.hpp"
 #include "libkrige/io/columns/identity.hpp"
 #include "libkrige/io/columns/repeats.hpp"
 #include "libkrige/io/fingerprint.hpp"
+#include "libkrige/io/store/core_columns.hpp"
 #include "libkrige/io/store/gis_edits.hpp"
 #include "libkrige/io/text.hpp"
 
@@ -83,6 +85,48 @@ struct RawRows {
   std::vector<LabelColumn> labels;
 };
 
+// The value's columns of bounds, as they are read.
+class BoundColumns {
+ public:
+  BoundColumns(const Store& store, const Layer& layer, SampleQuery& query) {
+    if (query.value.empty()) return;
+    are_own_ = query.lower.empty() && query.upper.empty();
+    for (std::string* name : {&query.lower, &query.upper}) {
+      if (!name->empty()) *name = layer.column(*name).name;
+    }
+    std::array names =
+        are_own_ ? composite_bound_columns(store, layer, query.value) : std::array{query.lower, query.upper};
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (names[side].empty()) continue;
+      select += cell_sql(layer, names[side]);
+      sides_[side].emplace(names[side], query.rules);
+    }
+  }
+
+  void add(Statement& rows, int& next) {
+    for (std::optional<RawColumn>& side : sides_) {
+      if (side) add_cell(*side, rows[next++]);
+    }
+  }
+
+  void give_to(RawColumn& value, const std::vector<std::int64_t>& ids) {
+    std::array<std::vector<double>, 2> bounds;
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (!sides_[side]) continue;
+      sides_[side]->read_as_bounds();
+      bounds[side] = std::move(sides_[side]->values);
+      std::ranges::copy(sides_[side]->warnings, std::back_inserter(value.warnings));
+    }
+    value.set_bounds(std::move(bounds[0]), std::move(bounds[1]), ids, are_own_);
+  }
+
+  std::string select;
+
+ private:
+  std::array<std::optional<RawColumn>, 2> sides_;
+  bool are_own_ = false;
+};
+
 RawRows read_rows(const Store& store, LoadedSamples& samples) {
   SampleQuery& query = samples.query;
   const Layer& layer = samples.layer;
@@ -99,6 +143,9 @@ RawRows read_rows(const Store& store, LoadedSamples& samples) {
     raw.numbers.emplace_back(name, query.rules);
   }
   for (std::string& name : query.labels) select += cell_sql(layer, name);
+  BoundColumns bounds(store, layer, query);
+  const std::string length = core_length_sql(layer, query.value);
+  select += bounds.select + (length.empty() ? "" : ", " + length);
   Statement rows = store.database().query_where(select + " FROM " + sql_name(layer.name) + " NOT INDEXED",
                                                 query.where, layer.column_names());
   samples.points.dims = dims;
@@ -117,7 +164,10 @@ RawRows read_rows(const Store& store, LoadedSamples& samples) {
     }
     for (RawColumn& column : raw.numbers) add_cell(column, rows[next++]);
     for (LabelColumn& column : raw.labels) column.add(rows[next++]);
+    bounds.add(rows, next);
+    if (!length.empty()) samples.lengths.push_back(rows[next].number());
   }
+  if (!bounds.select.empty()) bounds.give_to(raw.numbers.front(), samples.ids);
   return raw;
 }
 
@@ -139,6 +189,8 @@ void take_columns(std::vector<RawColumn>& columns, LoadedSamples& samples) {
       refuse_text(column, samples);
       column.apply_rules();
       samples.values = std::move(column.values);
+      samples.lower = std::move(column.lower);
+      samples.upper = std::move(column.upper);
       samples.is_censored = std::move(column.is_censored);
       samples.query.rules.angles = column.angles;
       samples.counts = column.counts;
@@ -178,6 +230,8 @@ std::vector<std::uint64_t> content_hashes(const LoadedSamples& samples, std::vec
   for (std::size_t row = 0; row < samples.rows; ++row) {
     cells.assign(samples.points[row].begin(), samples.points[row].end());
     if (!samples.values.empty()) cells.push_back(samples.values[row]);
+    if (!samples.lower.empty() && !std::isnan(samples.lower[row]))
+      cells.insert(cells.end(), {samples.lower[row], samples.upper[row]});
     for (const std::vector<double>& column : samples.numbers) cells.push_back(column[row]);
     hashes[row] = hash_bytes(cells.data(), cells.size() * sizeof(double));
   }
@@ -245,10 +299,17 @@ LoadedSamples load_samples(const Store& store, const SampleQuery& query) {
   for (LabelColumn& column : raw.labels) samples.labels.push_back(column.finish(keep));
   if (std::find(keep.begin(), keep.end(), false) != keep.end()) {
     keep_rows(samples.points.coordinates, keep, samples.points.dims);
-    keep_rows(samples.values, keep);
+    for (auto* column : {&samples.values, &samples.lower, &samples.upper, &samples.lengths})
+      keep_rows(*column, keep);
     keep_rows(samples.ids, keep);
     keep_rows(samples.is_censored, keep);
     for (std::vector<double>& column : samples.numbers) keep_rows(column, keep);
+  }
+  if (std::ranges::all_of(samples.lower, [](double bound) { return std::isnan(bound); }))
+    samples.lower = samples.upper = {};
+  if (!samples.lengths.empty()) {
+    samples.lengths = relative_lengths(std::move(samples.lengths),
+                                       usual_core_length(store, samples.layer, samples.query.value));
   }
   warn_of_ties(samples);
   return samples;

@@ -19,6 +19,7 @@ struct SampleQuery {
   std::vector<std::string> numbers = {};   ///< Such as an error or a drift. A row that lacks one is left out.
   std::vector<std::string> labels = {};    ///< Such as a hole, a domain or a survey. Blank is a label too.
   std::vector<std::string> readings = {};  ///< Such as a dip, which a row may have with or without a value.
+  std::string lower = {}, upper = {};      ///< Columns of bounds. Composites have their own by default.
 };
 
 /// A column of labels.
@@ -41,7 +42,9 @@ struct LoadedSamples {
   Points points;
   std::vector<double> values;
   std::vector<std::int64_t> ids;
-  std::vector<bool> is_censored;
+  std::vector<double> lower, upper;          ///< As in `Samples`.
+  std::vector<double> lengths;               ///< As in `Sites`, for composites and assay intervals.
+  std::vector<bool> is_censored;             ///< Beyond a limit, whether taken as a bound or not.
   std::vector<std::vector<double>> numbers;  ///< In the order of the query.
   std::vector<Labels> labels;
   Readings readings;

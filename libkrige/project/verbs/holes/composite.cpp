@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/staleness.hpp"
 #include "libkrige/project/verbs/holes/composite_grades.hpp"
@@ -12,9 +13,13 @@
 namespace krige {
 namespace {
 
-LoggedColumn load_domains(const Store& store, const std::string& column) {
+LoggedColumn load_domains(const Store& store, const std::string& column,
+                          std::span<const std::string> no_core) {
   if (column.empty()) return {"", {""}, {}};
-  if (auto logged = load_logging(store, column)) return *logged;
+  if (auto logged = load_logging(store, column)) {
+    logged->logging.no_core = no_core_among(logged->labels, no_core);
+    return *logged;
+  }
   const bool has_geology = store.database().has_table(layer_name(HoleTable::geology));
   throw Error(
       "--domain: the {} table has no column '{}'. It has: {}", has_geology ? "geology" : "assay", column,
@@ -54,6 +59,42 @@ PointTable composite_table(const Frame& frame, const std::vector<Hole>& holes, c
   return table;
 }
 
+// A blank is an open side or, on both, an exact grade. Gives the two columns' names for each grade.
+Json add_bound_columns(const Composites& made, const Grades& grades, PointTable& table) {
+  Json all = Json::object();
+  for (std::size_t g = 0; g < grades.names.size(); ++g) {
+    if (made.lower[g].empty()) continue;
+    std::vector<std::string> names;
+    for (const bool is_lower : {true, false}) {
+      std::string& name = names.emplace_back(grades.names[g] + (is_lower ? "_lower" : "_upper"));
+      while (std::ranges::any_of(table.fields,
+                                 [&](const Field& field) { return lower(field.name) == lower(name); }))
+        name += "_bound";
+      std::vector<double> bounds = is_lower ? made.lower[g] : made.upper[g];
+      std::ranges::replace_if(
+          bounds, [](double bound) { return std::isinf(bound); }, kNoNumber);
+      table.fields.push_back({name, std::move(bounds), {}, false, grades.units[g]});
+    }
+    all.set(grades.names[g], names);
+  }
+  return all;
+}
+
+void describe_no_core(const std::vector<Hole>& holes, const LoggedColumn& domain, Result& result) {
+  double length = 0;
+  for (const Hole& hole : holes) {
+    for (const Stretch& stretch : logged_stretches(hole, domain.logging))
+      length += domain.logging.has_core(stretch.domain) ? 0 : stretch.to - stretch.from;
+  }
+  const std::vector<std::string> codes = pick(domain.labels, domain.logging.no_core);
+  result.json.set("no_core", codes).set("no_core_length", length);
+  if (codes.empty()) return;
+  result.say(
+      "Taken as lost core or voids, and not as domains, over a length of {:.1f}: {} (--no-core). Any assay "
+      "there stays with the rock beside it.",
+      length, listed(codes, 12));
+}
+
 std::size_t count_without_domain(const Store& store, const CompositeOptions& options) {
   if (options.domain.empty()) return 0;
   Statement count = store.database().query(fmt::format("SELECT count(*) FROM {} WHERE {} IS NULL",
@@ -67,6 +108,7 @@ Json options_record(const CompositeOptions& options) {
                        {"domain", options.domain},
                        {"unassayed", options.unassayed},
                        {"caps", options.caps},
+                       {"no_core", options.no_core},
                        {"below_detection", options.rules.below_detection},
                        {"negatives", options.rules.negatives},
                        {"nodata", options.rules.nodata}});
@@ -77,11 +119,12 @@ Result write_composites(Job& job, const CompositeOptions& options) {
   Result result;
   const StoredHoles stored = load_holes(store);
   const CheckedHoles checked = check_holes(stored.tables);
-  const LoggedColumn domain = load_domains(store, options.domain);
+  const LoggedColumn domain = load_domains(store, options.domain, options.no_core);
   const Grades grades = load_grades(store, options, domain.labels, result);
   const Composites made = composite(checked.holes, grades.columns, domain.logging, options.length);
   if (made.holes.empty()) throw Error("no assay interval can be used. See layer 'hole_problems'");
-  const PointTable table = composite_table(stored.frame, checked.holes, made, grades, domain);
+  PointTable table = composite_table(stored.frame, checked.holes, made, grades, domain);
+  const Json bounds = add_bound_columns(made, grades, table);
   job.output_layer(options.name, LayerKind::composites, table, "composite");
 
   const std::string unit = unit_word(stored.units.depths);
@@ -94,7 +137,7 @@ Result write_composites(Job& job, const CompositeOptions& options) {
   const Json described = describe_grades(grades, made, result);
   result.say(
       "An end under half the length joins the composite above: {} did. {} shorter still, for want of more "
-      "core.",
+      "core, and a fit weighs each by its length.",
       made.joined, counted(short_ones, "composite") + (short_ones == 1 ? " is" : " are"));
   Json domains = Json::array();
   for (std::uint32_t code = 0; code < domain.labels.size() && !domain.name.empty(); ++code) {
@@ -104,6 +147,7 @@ Result write_composites(Job& job, const CompositeOptions& options) {
     result.say("  {}: {}", code == 0 ? "(no domain logged)" : domain.labels[code],
                counted(count, "composite"));
   }
+  describe_no_core(checked.holes, domain, result);
   result.json.set("layer", options.name)
       .set("composites", made.holes.size())
       .set("length", options.length)
@@ -120,7 +164,9 @@ Result write_composites(Job& job, const CompositeOptions& options) {
   });
   describe_problems(stored.tables, changes, result);
   Json record = options_record(options);
-  record.set("grades", described).set("sources", composite_sources(store, options.domain, grades.names));
+  record.set("grades", described)
+      .set("bounds", bounds)
+      .set("sources", composite_sources(store, options.domain, grades.names));
   put_record(store, {"composites", options.name, record.dump(), job.context().command});
   return result;
 }
@@ -159,6 +205,7 @@ void composite_again(Job& job, Result& result) {
     options.domain = rules["domain"].text();
     options.unassayed = rules["unassayed"].texts();
     options.caps = rules["caps"].texts();
+    if (!rules["no_core"].is_null()) options.no_core = rules["no_core"].texts();
     options.rules.below_detection = rules["below_detection"].text();
     options.rules.negatives = rules["negatives"].text();
     options.rules.nodata = rules["nodata"].texts();
@@ -175,6 +222,13 @@ void composite_again(Job& job, Result& result) {
                again.json["composites"].number());
   }
   result.json.set("composited", names);
+}
+
+std::vector<std::string> no_core_codes_of(const Store& store, const Layer& layer) {
+  const auto record = find_record(store, "composites", layer.name);
+  if (layer.kind != LayerKind::composites || !record) return {};
+  const Json codes = Json::parse(record->definition)["no_core"];
+  return codes.is_null() ? std::vector<std::string>() : codes.texts();
 }
 
 std::string open_unassayed_question(const Store& store, const std::string& layer, const std::string& column) {

@@ -89,6 +89,8 @@ Grades load_grades(const Store& store, const CompositeOptions& options,
     throw Error("the holes have no assays. Add them with import-holes --append --assay FILE");
   }
   const Layer layer = find_layer(store, layer_name(HoleTable::assay));
+  ValueRules rules = options.rules;
+  if (rules.below_detection.empty()) rules.below_detection = "bound";
   Grades grades;
   for (const LayerColumn& column : layer.columns) {
     if (!column.numeric && is_grade_name(column.name) && lower(column.name) != lower(options.domain)) {
@@ -99,7 +101,7 @@ Grades load_grades(const Store& store, const CompositeOptions& options,
     }
     if (!is_measurement(column, layer.column_names()) || lower(column.name) == lower(options.domain))
       continue;
-    RawColumn raw(column.name, options.rules, column.unit);
+    RawColumn raw(column.name, rules, column.unit);
     std::vector<bool> is_tested;
     for_each_cell(store, HoleTable::assay, column, [&](SqlValue cell) {
       cell.is_number() ? raw.add(cell.number()) : raw.add(cell.bytes());
@@ -121,6 +123,8 @@ Grades load_grades(const Store& store, const CompositeOptions& options,
     grades.names.push_back(column.name);
     grades.units.push_back(column.unit);
     grades.columns.push_back({std::move(raw.values), std::move(is_tested)});
+    grades.columns.back().lower = std::move(raw.lower);
+    grades.columns.back().upper = std::move(raw.upper);
     grades.columns.back().is_assay = !is_physical_property(column.name);
   }
   if (grades.names.empty())
@@ -151,6 +155,14 @@ Json describe_grades(const Grades& grades, const Composites& made, Result& resul
     if (!grades.columns[g].caps.empty()) {
       result.say("  {} capped, which takes {:.2f}% of the metal (--cap).", counted(totals.capped, "assay"),
                  100 * totals.capped_metal / totals.metal);
+    }
+    const auto bounded =
+        std::ranges::count_if(made.lower[g], [](double bound) { return !std::isnan(bound); });
+    if (bounded > 0) {
+      result.say(
+          "  {} with core beyond a limit kept as bounds. The grades shown count half of a lower limit, and "
+          "an upper limit.",
+          counted(bounded, "composite"));
     }
     const bool is_large = share > kMostUnassayed && grades.columns[g].is_assay;
     std::string question;
@@ -193,6 +205,7 @@ Json describe_grades(const Grades& grades, const Composites& made, Result& resul
                            {"metal", metal},
                            {"assayed_length", totals.assayed},
                            {"assayed_metal", totals.metal},
+                           {"bounded", bounded},
                            {"capped", totals.capped},
                            {"capped_metal", totals.capped_metal},
                            {"unassayed_length", totals.unassayed},

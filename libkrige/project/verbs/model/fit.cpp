@@ -1,12 +1,14 @@
 #include "libkrige/project/verbs/model/fit.hpp"
 
 #include "libkrige/io/raster/raster_reader.hpp"
+#include "libkrige/io/store/core_columns.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/model_record.hpp"
 #include "libkrige/project/staleness.hpp"
+#include "libkrige/project/verbs/holes/composite.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
 
@@ -67,7 +69,12 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   flags.add("--ceiling", transform.ceiling);
   flags.add("--where",
             part.domain.empty() ? query.where : domain_condition(query.where, columns.domain, part.domain));
-  flags.add("--below-detection", query.rules.below_detection);
+  flags.add("--lower", query.lower);
+  flags.add("--upper", query.upper);
+  const RuleCounts& counts = loaded.counts;
+  if (counts.below_detection + counts.above_limit + counts.bounded > 0 ||
+      !composite_bound_columns(store, loaded.layer, query.value)[0].empty())
+    flags.add("--below-detection", query.rules.below_detection);
   flags.add("--negatives", query.rules.negatives);
   flags.add("--nodata", query.rules.nodata);
   flags.add("--duplicates", query.rules.duplicates);
@@ -100,6 +107,7 @@ ModelColumns columns_for(const Store& store, const Layer& layer, const FitReques
   }
   if (columns.hole.empty()) columns.hole = hole_column(layer);
   if (!columns.domain.empty()) columns.domain = layer.column(columns.domain).name;
+  if (columns.no_core.empty()) columns.no_core = no_core_codes_of(store, layer);
   return columns;
 }
 
@@ -127,6 +135,22 @@ void refuse_directions_all_round(const LoadedSamples& loaded) {
       loaded.ids[most - loaded.values.begin()], *most);
 }
 
+void refuse_undetected(const LoadedSamples& loaded) {
+  if (loaded.counts.below_detection + loaded.counts.above_limit + loaded.counts.bounded == 0) return;
+  const Samples samples{
+      .sites = {loaded.points}, .values = loaded.values, .lower = loaded.lower, .upper = loaded.upper};
+  std::vector<Index> rows = all_rows(samples.size());
+  // Half a limit is no more a measurement than the limit is.
+  std::erase_if(rows, [&](Index i) {
+    return loaded.is_censored[i] && (loaded.lower.empty() || std::isnan(loaded.lower[i]));
+  });
+  if (samples.subset(rows).has_detected_value()) return;
+  throw Error(
+      "column '{}' has no detected value: every sample is only known to be below or above a limit. Choose "
+      "another --value",
+      loaded.query.value);
+}
+
 }  // namespace
 
 Result fit_model(Job& job, const FitRequest& request) {
@@ -138,9 +162,12 @@ Result fit_model(Job& job, const FitRequest& request) {
   record.request = request.options;
   record.request.mixed_units = request.mixed_units.value_or(layer.frame.mixed_units);
   SampleQuery query = request.query;
+  if (query.rules.below_detection.empty())
+    query.rules.below_detection = request.options.kernel ? "half" : "bound";
   record.columns.add_to(query, layer.frame.dims());
   const LoadedSamples loaded = load_samples(store, query);
   refuse_directions_all_round(loaded);
+  refuse_undetected(loaded);
 
   Result result;
   const std::string name = request.name.empty() ? default_model_name(store, loaded.query) : request.name;
@@ -154,6 +181,11 @@ Result fit_model(Job& job, const FitRequest& request) {
   if (!samples.groups.empty()) {
     result.say("Samples are grouped into holes by {}.",
                record.columns.hole.empty() ? "their x and y" : "column '" + record.columns.hole + "'");
+  }
+  if (!samples.sites.lengths.empty()) {
+    const auto [least, most] = std::ranges::minmax(samples.sites.lengths);
+    result.say("Samples are weighed by their lengths, which run from {} to {} times the usual one.",
+               rounded(least, 2), rounded(most, 2));
   }
   FitOptions& options = record.request;
   options.names = {"'" + loaded.query.value + "'", layer.frame.axes};

@@ -2,6 +2,7 @@
 
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/domain/domain_fits.hpp"
+#include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/project/describe.hpp"
@@ -11,7 +12,8 @@ namespace krige {
 namespace {
 
 // Those with samples, the largest first.
-std::vector<std::string> domains_by_size(const LoadedSamples& loaded, const std::string& column) {
+std::vector<std::string> domains_by_size(const LoadedSamples& loaded, const std::string& column,
+                                         std::span<const Index> no_core) {
   const Labels& labels = labels_of(loaded, column);
   if (labels.names.size() > kMostDomains) {
     throw Error("column '{}' has {}, and the limit for --domain is {}. Choose a column of classes", column,
@@ -20,7 +22,8 @@ std::vector<std::string> domains_by_size(const LoadedSamples& loaded, const std:
   std::vector<std::size_t> counts(labels.names.size());
   for (const std::uint32_t code : labels.codes) ++counts[code];
   std::vector<Index> order = all_rows(counts.size());
-  std::erase_if(order, [&](Index k) { return labels.names[k].empty(); });
+  std::erase_if(order,
+                [&](Index k) { return labels.names[k].empty() || std::ranges::count(no_core, k) > 0; });
   if (order.empty())
     throw Error("no sample with a value has a domain in column '{}'. Choose another --domain", column);
   std::ranges::stable_sort(order, std::greater(), [&](Index k) { return counts[k]; });
@@ -33,12 +36,18 @@ void fit_and_describe_domains(const LoadedSamples& loaded, Samples samples, Mode
                               const std::function<std::vector<std::string>(const ModelPart&)>& flags_for,
                               Result& result) {
   const std::string& column = record.columns.domain;
-  const std::vector<std::string> names = domains_by_size(loaded, column);
+  const std::vector<std::string>& labels = labels_of(loaded, column).names;
+  const std::vector<Index> no_core = no_core_among(labels, record.columns.no_core);
+  const std::vector<std::string> names = domains_by_size(loaded, column, no_core);
   assign_domains(samples, loaded, record.columns, names);
   const auto blank = static_cast<std::size_t>(std::ranges::count(samples.sites.domains, -1));
-  if (blank > 0)
+  if (blank > 0) {
     result.warn(
-        {fmt::format("{} left out, with no domain in column '{}'.", counted(blank, "sample"), column)});
+        {fmt::format("{} left out, with no domain in column '{}'.{}", counted(blank, "sample"), column,
+                     no_core.empty() ? ""
+                                     : fmt::format(" Lost core and voids are none: {} (--no-core).",
+                                                   listed(pick(labels, no_core), 12)))});
+  }
 
   const DomainFits found = fit_domains(samples, record.request, names);
   const Fit& donor = found.donor;

@@ -1,20 +1,47 @@
 #include "libkrige/project/verbs/model/test_table.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/verbs/map/predict.hpp"
 
 namespace krige {
+namespace {
+
+void bound_by_columns(const Targets& table, const SampleQuery& query, RawColumn& values, Result& result) {
+  const auto read = [&](const std::string& name) -> std::vector<double> {
+    if (name.empty()) return {};
+    if (!table.has_column(name)) {
+      result.say("The table has no column '{}', so its samples have no such bound.", name);
+      return {};
+    }
+    RawColumn bounds = table.raw_column(name, query.rules);
+    bounds.read_as_bounds();
+    result.warn(bounds.warnings);
+    return std::move(bounds.values);
+  };
+  std::vector<double> lower = read(query.lower);
+  std::vector<double> upper = read(query.upper);
+  if (lower.empty() && upper.empty()) return;
+  std::vector<std::int64_t> rows(values.values.size());
+  std::iota(rows.begin(), rows.end(), 1);
+  values.set_bounds(std::move(lower), std::move(upper), std::move(rows));
+}
+
+}  // namespace
 
 Samples unseen_samples(const Targets& table, const OpenModel& model, Result& result) {
   const ModelColumns& columns = model.record.columns;
   const SampleQuery& query = model.loaded.query;
   RawColumn values = table.raw_column(query.value, query.rules);
+  bound_by_columns(table, query, values, result);
   values.apply_rules();
   result.say_each(values.notes);
   result.warn(values.warnings);
   Samples all{model.sites(table), std::move(values.values)};
+  all.lower = std::move(values.lower);
+  all.upper = std::move(values.upper);
   for (const std::string& name : {columns.error, columns.offset_by}) {
     if (name.empty() || table.has_column(name)) continue;
     result.warn(
