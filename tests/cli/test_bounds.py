@@ -5,7 +5,7 @@ import json
 import pytest
 from projects import rows, sql, write
 
-KERNEL = "exponential(range=300, sill=1) + nugget(0.1)"
+KERNEL = "exponential(range=300, sill=1) + nugget(sill=0.1)"
 
 
 def table(krige, header, special, usual):
@@ -64,11 +64,11 @@ def test_a_column_with_no_detected_value_is_refused(krige):
 
 
 def test_total_depth_bounds_only_the_holes_that_stopped_short(krige):
-    special = [",30", "not reached,15", "-9999,20", ",", "12,12"]
+    special = [",30", "not reached,15", ">25,25", "-9999,20", ",", "12,12"]
     table(krige, "rockhead,total_depth", special, lambda k: f"{5 + k % 7},{8 + k % 7}")
     report = fit(krige, "rockhead", "--lower", "TOTAL_DEPTH", "--kernel", KERNEL)
     counts = [report["rules"][key] for key in ("bounded", "missing", "nodata", "unreadable")]
-    assert (report["samples"], counts) == (35, [3, 1, 0, 0])
+    assert (report["samples"], counts) == (35, [4, 1, 0, 0])
     assert flag(report, "--lower") == "total_depth"
     write("new.csv", "x,y,rockhead,total_depth\n50,50,,30\n150,50,7,9\n250,50,,\n350,50,>12,12\n")
     assert krige("validate", "p.gpkg", "--against", "new.csv")["count"] == 3
@@ -78,7 +78,10 @@ def test_total_depth_bounds_only_the_holes_that_stopped_short(krige):
 
 @pytest.mark.parametrize(
     ("cells", "message"),
-    [(",5,3", "Row 2 has a lower bound of 5, above its upper bound of 3"), ("9,1,3", "Row 2 has the value 9")],
+    [
+        (",5,3", "Row 2 has a lower bound of 5, above its upper bound of 3"),
+        ("9,1,3", "Row 2 has the value 9"),
+    ],
 )
 def test_bounds_that_cannot_be_are_refused_by_row(krige, cells, message):
     table(krige, "v,lo,hi", [",1,2", cells], lambda k: f"{k % 7},,")
@@ -148,7 +151,11 @@ def test_samples_of_core_are_weighed_by_length(krige):
 
 @pytest.mark.parametrize("code", ["NC", "Core loss", "CLOSS", "SGNCRLSS", "no_core", "VOID", "Old stope"])
 def test_lost_core_is_no_domain(krige, code):
-    holes(krige, ["0,4,1", "4,8,2", "8,12,", "12,16,3"], ["0,5,A", f"5,6,{code}", "6,8,A", f"8,12,{code}", "12,16,A"])
+    holes(
+        krige,
+        ["0,4,1", "4,8,2", "8,12,", "12,16,3"],
+        ["0,5,A", f"5,6,{code}", "6,8,A", f"8,12,{code}", "12,16,A"],
+    )
     report = krige("composite", "p.gpkg", "--length", 4, "--domain", "rock", "--unassayed", 0)
     assert (report["no_core"], report["no_core_length"]) == ([code], 5)
     assert composites("rock", "length", "Mo_pct") == [("A", 4, 1), ("A", 4, 2), ("A", 4, 3)]

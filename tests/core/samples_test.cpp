@@ -93,4 +93,29 @@ BOOST_AUTO_TEST_CASE(samples_that_differ_only_in_a_bound_have_one_order) {
       per_element());
 }
 
+BOOST_AUTO_TEST_CASE(rows_with_no_value_take_a_stand_in_within_their_bounds) {
+  Samples samples{.sites = {{1, {0, 1, 2, 3, 4, 5, 6}}},
+                  .values = {NAN, NAN, NAN, NAN, NAN, 12, 15},
+                  .lower = {NAN, 30, 2, 7, NAN, 15, 15},
+                  .upper = {1, NAN, 4, 7, -5, NAN, NAN}};
+  samples.settle_bounds();
+  samples.check();
+  BOOST_TEST(samples.values == (std::vector<double>{0.5, 30, 3, 7, -5, 12, 15}), per_element());
+  BOOST_TEST((samples.lower[0] == -HUGE_VAL && samples.upper[1] == HUGE_VAL));
+  for (const int exact : {3, 5, 6})
+    BOOST_TEST((std::isnan(samples.lower[exact]) && std::isnan(samples.upper[exact])));
+  BOOST_TEST(samples.has_detected_value());
+  BOOST_TEST(!samples.subset(std::array<Index, 2>{0, 1}).has_detected_value());
+}
+
+BOOST_AUTO_TEST_CASE(values_within_bounds_are_stand_ins_if_none_is_blank) {
+  Samples samples{.sites = {{1, {0, 1}}}, .values = {0, 3}, .upper = {1, 1}};
+  samples.settle_bounds();
+  BOOST_TEST(samples.values == (std::vector<double>{0.5, 3}), per_element());
+  BOOST_TEST((samples.upper[0] == 1 && std::isnan(samples.upper[1])));
+  samples = samples.subset(std::array<Index, 1>{1});
+  samples.settle_bounds();
+  BOOST_TEST((samples.lower.empty() && samples.upper.empty()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,5 +1,7 @@
 #include "libkrige/io/store/samples.hpp"
 
+#include <fmt/ranges.h>
+
 #include "libkrige/io/text.hpp"
 #include "tests/io/scratch.hpp"
 
@@ -18,7 +20,7 @@ Values ruled(const std::string& name, const std::vector<std::string>& cells, con
 
 BOOST_AUTO_TEST_CASE(limits_follow_the_rule) {
   const std::vector<std::string> cells{"1", "2", "3", "<0.5", "BDL", ">10", "<100", "NS", ""};
-  BOOST_TEST(ruled("Au", cells) == Values({1, 2, 3, 0.25, 0.25, 10}));
+  BOOST_TEST(ruled("Au", cells) == Values({1, 2, 3, 0.25, 0.25, 10, 50}));
   BOOST_TEST(ruled("Au", cells, {"half", "", {}, ""}) == Values({1, 2, 3, 0.25, 0.25, 10, 50}));
   BOOST_TEST(ruled("Au", cells, {"limit", "", {}, ""}) == Values({1, 2, 3, 0.5, 0.5, 10, 100}));
   BOOST_TEST(ruled("Au", cells, {"omit", "", {}, ""}) == Values({1, 2, 3, 10}));
@@ -57,7 +59,17 @@ BOOST_AUTO_TEST_CASE(each_rule_is_counted_and_said) {
   BOOST_TEST(mentions(listed(samples.notes), "2 rows below detection taken as half the limit"));
   BOOST_TEST(mentions(listed(samples.notes), "1 row with a no-data code (-9999)"));
   BOOST_TEST(mentions(listed(samples.warnings), "'1.2.3'"));
-  BOOST_TEST(mentions(listed(samples.warnings), "2 of 4 values are below detection"));
+  BOOST_TEST(mentions(listed(load({"", "au", "", {"half"}}).warnings), "2 of 4 values are below detection"));
+}
+
+BOOST_AUTO_TEST_CASE(limits_become_bounds_with_stand_ins) {
+  import("x,y,Au\n1,1,1\n2,1,<4\n3,1,NS\n4,1,-0.5\n5,1,BDL\n6,1,>10\n6,1,10\n7,1,0\n");
+  const LoadedSamples samples = load({"", "Au", "", {"bound"}});
+  BOOST_TEST(samples.values == Values({1, 2, 0.25, 0.25, 10, 10, 0}));
+  BOOST_TEST(fmt::format("{}", fmt::join(samples.lower, " ")) == "nan -inf -inf -inf 10 nan nan");
+  BOOST_TEST(fmt::format("{}", fmt::join(samples.upper, " ")) == "nan 4 0.5 0.5 inf nan nan");
+  BOOST_TEST(samples.warnings.empty());
+  BOOST_TEST(load({"", "Au", "x = 1", {"bound"}}).lower.empty());
 }
 
 BOOST_AUTO_TEST_CASE(repeats_count_once_and_replicates_stay) {

@@ -9,11 +9,17 @@ namespace {
 // Short codes that also name rocks, such as CL (clay), LC and ST, are left for the user to give.
 bool is_usual_no_core(const std::string& label) {
   std::string code;
-  for (const std::string& word : words_of(label)) code += word;
+  const std::vector<std::string> words = words_of(label);
+  for (const std::string& word : words) code += word;
+  // Core loss of some degree, perhaps without its vowels: "major core loss", SGNCRLSS.
+  std::string consonants = code;
+  std::erase_if(consonants,
+                [](char letter) { return std::string_view("aeiou").find(letter) != std::string_view::npos; });
+  if (words.size() <= 3 && consonants.ends_with("crlss")) return true;
   return is_among(
       code,
-      "nc nr ncr nsr norec norecov norecovery nocore nocorerecovery nocorerecovered notrecovered "
-      "nosample nosamplereturn nosamplerecovery noreturn noreturns coreloss corelost closs loss lost "
+      "nc nr ns ncr nsr norec norecov norecovery nocore nocorerecovery nocorerecovered notrecovered "
+      "nosample nosamplereturn nosamplerecovery noreturn noreturns coreloss corelost closs crls loss lost "
       "lostcore "
       "lossofcore missingcore coremissing azcl zcl void voids cav cavity cavities cave cavern "
       "stope stopes stoped oldstope openstope stopevoid workings oldworkings mineworkings minedout "

@@ -366,7 +366,13 @@ void RawColumn::apply_rules() {
     lower.resize(values.size(), kNoNumber);
     upper.resize(values.size(), kNoNumber);
   }
-  if (are_bounds_limits_) apply_rule_to_bounds();
+  if (are_bounds_limits_) {
+    apply_rule_to_bounds();
+  } else if (rule != "bound" && !lower.empty()) {
+    // A bound that has its own column holds under any rule.
+    std::erase_if(below_, [&](const Limit& limit) { return std::isfinite(upper[limit.row]); });
+    std::erase_if(above_, [&](const Limit& limit) { return std::isfinite(lower[limit.row]); });
+  }
   apply_above_limit();
   apply_below_detection();
   apply_bounds();

@@ -20,7 +20,7 @@ struct Drillholes {
 
 /// The tables are in the order of `kHoleTables`. `domains` has a code for each row of the geology.
 Drillholes check_tables(const std::vector<HoleColumns>& given, const Points& collars,
-                        const std::vector<int>& domains) {
+                        const std::vector<int>& domains, const std::vector<std::uint32_t>& no_core) {
   HoleTables tables{.rows = {},
                     .collars = {},
                     .norths = std::vector<double>(collars.size()),
@@ -34,7 +34,9 @@ Drillholes check_tables(const std::vector<HoleColumns>& given, const Points& col
   for (std::size_t i = 0; i < collars.size(); ++i)
     tables.collars.push_back({collars[i][0], collars[i][1], collars[i][2]});
   CheckedHoles checked = check_holes(tables);
-  return {std::move(tables), std::move(checked), {.domains = {domains.begin(), domains.end()}}};
+  return {std::move(tables),
+          std::move(checked),
+          {.domains = {domains.begin(), domains.end()}, .no_core = no_core}};
 }
 
 /// Kind, table, row, hole and text.
@@ -48,21 +50,28 @@ py::list problems_of(const Drillholes& holes) {
   return all;
 }
 
-/// A name, each assay's value, each domain's cap, whether unassayed core has a rule, and what it counts as.
-using GradeColumn =
-    std::tuple<std::string, std::vector<double>, std::vector<double>, bool, std::optional<double>>;
+/// A name, each assay's value and bounds, each domain's cap, whether unassayed core has a rule, and what it
+/// counts as.
+using GradeColumn = std::tuple<std::string, std::vector<double>, std::vector<double>, std::vector<double>,
+                               std::vector<double>, bool, std::optional<double>>;
 
-/// The columns are the collar's row, the domain, from and to; then the grades; then their lengths.
+/// The columns are the collar's row, the domain, from and to; then the grades; then their lengths, lower
+/// bounds and upper bounds.
 std::tuple<Result, Points, Columns> composite_holes(const Drillholes& holes,
                                                     const std::vector<GradeColumn>& given, double length) {
   Grades grades;
-  for (const auto& [name, values, caps, has_rule, unassayed] : given) {
-    Grade grade{.values = values,
+  for (const auto& [name, values, lower, upper, caps, has_rule, unassayed] : given) {
+    const std::vector<Index> rows = all_rows(values.size());
+    Samples assays{
+        .sites = {}, .values = values, .ids = {rows.begin(), rows.end()}, .lower = lower, .upper = upper};
+    assays.settle_bounds();
+    Grade grade{.values = std::move(assays.values),
                 .is_tested = {},
                 .unassayed = unassayed,
                 .caps = caps,
-                .is_assay = !is_density_name(name)};
-    for (const double value : values) grade.is_tested.push_back(!std::isnan(value));
+                .is_assay = !is_density_name(name),
+                .lower = std::move(assays.lower),
+                .upper = std::move(assays.upper)};
     grades.names.push_back(name);
     grades.columns.push_back(std::move(grade));
     grades.is_chosen.push_back(has_rule);
@@ -77,8 +86,9 @@ std::tuple<Result, Points, Columns> composite_holes(const Drillholes& holes,
   result.json.set("grades", describe_grades(grades, made, result));
   for (std::uint32_t& hole : made.holes) hole = holes.checked.holes[hole].row;
   Columns columns{as_numbers(made.holes), as_numbers(made.domains), made.from, made.to};
-  columns.insert(columns.end(), made.grades.begin(), made.grades.end());
-  columns.insert(columns.end(), made.lengths.begin(), made.lengths.end());
+  for (const auto* each : {&made.grades, &made.lengths, &made.lower, &made.upper})
+    columns.insert(columns.end(), each->begin(), each->end());
+  for (std::vector<double>& column : columns) column.resize(made.holes.size(), NAN);
   return {result, std::move(made.places), std::move(columns)};
 }
 

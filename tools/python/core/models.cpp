@@ -1,6 +1,7 @@
 #include "libkrige/domain/nearest_domain.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/prediction.hpp"
+#include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/columns/repeats.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
@@ -44,7 +45,10 @@ std::pair<Samples, Result> distinct_samples(Samples samples, const std::string& 
   loaded.query.rules.duplicates = duplicates;
   loaded.points = samples.sites.places;
   loaded.values = samples.values;
+  loaded.lower = samples.lower;
   loaded.is_censored.resize(samples.size());
+  for (std::size_t i = 0; i < samples.lower.size(); ++i)
+    loaded.is_censored[i] = !std::isnan(samples.lower[i]);
   loaded.ids = samples.ids;
   std::vector<bool> keep(samples.size(), true);
   resolve_repeats(loaded, std::vector<std::uint64_t>(samples.size()), keep);
@@ -69,13 +73,21 @@ std::pair<Samples, Result> prepare_samples(Samples given, const std::string& dup
   return prepared;
 }
 
-Samples make_samples(Sites sites, Numbers1 values, std::optional<Numbers1> errors, std::vector<int> groups) {
+/// `lengths` are in the unit of `usual`.
+Samples make_samples(Sites sites, Numbers1 values, std::optional<Numbers1> errors, std::vector<int> groups,
+                     std::optional<Numbers1> lower, std::optional<Numbers1> upper,
+                     std::optional<Numbers1> lengths, double usual) {
   const std::vector<Index> rows = all_rows(values.size());
-  return {std::move(sites),
-          std::move(values),
-          std::move(errors).value_or(Numbers1()),
-          std::move(groups),
-          {rows.begin(), rows.end()}};
+  if (lengths) sites.lengths = relative_lengths(std::move(*lengths), usual);
+  Samples samples{std::move(sites),
+                  std::move(values),
+                  std::move(errors).value_or(Numbers1()),
+                  std::move(groups),
+                  {rows.begin(), rows.end()},
+                  std::move(lower).value_or(Numbers1()),
+                  std::move(upper).value_or(Numbers1())};
+  samples.settle_bounds();
+  return samples;
 }
 
 Sites make_sites(Points places, std::optional<Points> directions, std::vector<Numbers1> drifts,
@@ -120,6 +132,8 @@ FitOptions make_fit_options(const Word& kernel, const Word& trend, Number mean, 
 std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& options,
                                            const std::vector<std::string>& batch_names,
                                            const std::vector<std::string>& domain_names) {
+  if (!samples.lower.empty() && !samples.has_detected_value())
+    throw Error("values has no detected value: every sample is only known to be below or above a limit");
   LoadedSamples loaded;
   Frame& frame = loaded.layer.frame;
   for (std::size_t k = 0; k < samples.sites.dims(); ++k)
@@ -135,6 +149,7 @@ std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& op
   } else {
     const std::vector<int> codes = std::exchange(samples.sites.domains, {});
     loaded.query.labels = {record.columns.domain = "domains"};
+    record.columns.no_core = {"none"};  // Their labels are blank already.
     loaded.labels = {{domain_names, {codes.begin(), codes.end()}}};
     loaded.ids = samples.ids;
     const auto no_flags = [](const ModelPart&) { return std::vector<std::string>(); };
@@ -209,6 +224,10 @@ void bind_models(py::module_& module) {
       .def(
           "at", [](const NearestDomain& self, const Points& at) { return as_numbers(self.at(at)); }, Work());
   module.def("prepare", prepare_samples, Work());
+  module.def("usual_length", usual_length);
+  module.def("no_core", [](const std::vector<std::string>& labels, const std::vector<std::string>& given) {
+    return no_core_among(labels, given);
+  });
   module.def("fit", fit_samples, Work());
   module.def("validate", validate_record, Work());
   module.def("condition", make_mixture, Work());

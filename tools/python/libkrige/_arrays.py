@@ -111,6 +111,19 @@ def column(
     return array.reshape(rows)
 
 
+def bounds(name: str, given: ArrayLike | None, rows: int) -> Array | None:
+    """One for each row, or one for all. NaN or an infinity is an open side."""
+    if given is None:
+        return None
+    return column(name, given, rows, may_share=True, may_lack=True, largest=np.inf).copy()
+
+
+def words(name: str, given: Sequence[str] | str) -> list[str]:
+    if not isinstance(given, str | list | tuple):
+        raise TypeError(f"{name} must be a list of codes, or 'none'")
+    return [given] if isinstance(given, str) else list(map(str, given))
+
+
 def not_negative(name: str, array: Array) -> Array:
     if (array < 0).any():
         raise ValueError(f"{name} cannot be negative, but holds {array.min()}")

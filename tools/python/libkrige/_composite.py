@@ -1,6 +1,6 @@
 """Composites from drillholes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -31,6 +31,7 @@ class Composites:
     """Each array has a row for each composite. `points` are the middles of their core.
 
     By each grade's name, `grades` has its mean, or NaN, and `lengths` the core that the mean stands for.
+    `lower` and `upper` bound a mean that has core beyond a limit, and are NaN for an exact one.
     `domains` is None with no geology, and "" where none was logged.
     """
 
@@ -44,6 +45,8 @@ class Composites:
     problems: list[Problem]
     summary: Summary
     _drillholes: Drillholes = field(repr=False)
+    lower: dict[str, Array]
+    upper: dict[str, Array]
 
     def fit(self, grade: str, kernel: Kernel | str | None = None, **options: Any) -> Model:  # noqa: ANN401
         """`libkrige.fit` of those that have this grade, by hole, and by domain unless `domains=None`.
@@ -56,6 +59,10 @@ class Composites:
         if uses_logs and self.domains is not None:
             options["domains"] = self.domains[rows]
         options.setdefault("holes", self.holes[rows])
+        options.setdefault("no_core", self._drillholes.no_core)
+        for name in ("lengths", "lower", "upper"):
+            if grade in (by_grade := getattr(self, name, {})):
+                options.setdefault(name, by_grade[grade][rows])
         model = fit(self.points[rows], self.grades[grade][rows], kernel, **options)
         return model._from_holes(self._drillholes, uses_logs)
 
@@ -70,7 +77,10 @@ def composite(
     grades: Mapping[str, ArrayLike],
     length: float,
     *,
+    lower: Mapping[str, ArrayLike] | None = None,
+    upper: Mapping[str, ArrayLike] | None = None,
     geology: Table | None = None,
+    no_core: Sequence[str] = (),
     caps: Mapping[str, float | Mapping[Any, float]] | None = None,
     unassayed: Mapping[str, float | Literal["omit"]] | None = None,
 ) -> Composites:
@@ -87,46 +97,69 @@ def composite(
         (hole, from, to).
     grades
         By name, a value for each assay, with NaN for none.
+    lower, upper
+        By grade, bounds for its assays, as `fit` takes them. An assay of <0.01 is NaN, with 0.01 in `upper`.
     geology
         (hole, from, to, domain). Composites end where the domain changes.
+    no_core
+        More codes for lost core or a void, which is no domain; or "none" to keep NC, VOID and their like.
     caps
         By grade, its top cut, or one for each of some domains. Assays are cut before they are averaged.
     unassayed
         By grade, what core with no value counts as. The default is "omit".
     """
-    holes = Drillholes(collars, surveys, assays, geology)
+    holes = Drillholes(collars, surveys, assays, geology, no_core)
     if not isinstance(grades, Mapping) or not grades or not all(isinstance(name, str) for name in grades):
         raise TypeError('grades must map names to arrays, as in {"Cu": values}')
     caps, unassayed = _by_grade("caps", caps, grades), _by_grade("unassayed", unassayed, grades)
-    columns = []
+    sides = {"lower": _by_grade("lower", lower, grades), "upper": _by_grade("upper", upper, grades)}
+    columns, none = [], np.empty(0)
     for name, given in grades.items():
         values = _arrays.column(f"grades[{name!r}]", given, holes.assay_count, may_lack=True)
-        if np.isnan(values).all():
+        least, most = (
+            _arrays.bounds(f"{side}[{name!r}]", each.get(name), holes.assay_count)
+            for side, each in sides.items()
+        )
+        if np.isnan(values).all() and least is None and most is None:
             raise ValueError(f"grades[{name!r}] has no value")
         limits = (
-            _arrays.by_domain(f"caps[{name!r}]", caps[name], holes.domains, np.inf)
-            if name in caps
-            else np.empty(0)
+            _arrays.by_domain(f"caps[{name!r}]", caps[name], holes.domains, np.inf) if name in caps else none
         )
         rule = unassayed.get(name, "omit")
         fill = (
             None if isinstance(rule, str) and rule == "omit" else _arrays.number(f"unassayed[{name!r}]", rule)
         )
-        columns.append((name, values, limits, name in unassayed, fill))
+        columns.append(
+            (
+                name,
+                values,
+                none if least is None else least,
+                none if most is None else most,
+                limits,
+                name in unassayed,
+                fill,
+            )
+        )
     result, points, (rows, codes, tops, bottoms, *rest) = holes.core.composite(
         columns, _arrays.number("length", length)
+    )
+    count = len(grades)
+    means, lengths, lows, highs = (
+        dict(zip(grades, rest[k * count : (k + 1) * count], strict=True)) for k in range(4)
     )
     return Composites(
         points,
         np.array(holes.names)[rows.astype(int)],
         tops,
         bottoms,
-        dict(zip(grades, rest[: len(grades)], strict=True)),
-        dict(zip(grades, rest[len(grades) :], strict=True)),
+        means,
+        lengths,
         None if geology is None else np.array(holes.domains)[codes.astype(int)],
         [Problem(*problem) for problem in holes.core.problems()],
         summary_of(result),
         holes,
+        lows,
+        highs,
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _core
+from ._results import warn
 
 Duplicates = Literal["once", "keep"]
 
@@ -15,6 +16,11 @@ class Data:
     """Checked copies of the user's arrays, which can be pickled."""
 
     domains: _arrays.Labels | None = None
+    lower: _arrays.Array | None = None
+    upper: _arrays.Array | None = None
+    lengths: _arrays.Array | None = None
+    usual_length = 1.0
+    no_core: Sequence[str] = ("none",)
 
     def __init__(
         self,
@@ -28,12 +34,24 @@ class Data:
         domains: ArrayLike | None,
         duplicates: Duplicates,
         dims: int | None = None,
+        *,
+        lower: ArrayLike | None,
+        upper: ArrayLike | None,
+        lengths: ArrayLike | None,
+        no_core: Sequence[str],
     ) -> None:
         self.points = _arrays.places("points", points, dims).copy()
         rows, self.dims = self.points.shape
         if rows == 0:
             raise ValueError("points has no rows. Kriging needs samples")
-        self.values = _arrays.column("values", values, rows).copy()
+        self.lower, self.upper = _arrays.bounds("lower", lower, rows), _arrays.bounds("upper", upper, rows)
+        is_bounded = lower is not None or upper is not None
+        self.values = _arrays.column("values", values, rows, may_lack=is_bounded).copy()
+        if lengths is not None:
+            self.lengths = _arrays.column("lengths", lengths, rows, may_share=True).copy()
+            if self.lengths.min() <= 0:
+                raise ValueError(f"lengths must be above zero, but holds {self.lengths.min()}")
+            self.usual_length = _core.usual_length(self.lengths)
         self.errors = None
         if errors is not None:
             self.errors = _arrays.not_negative(
@@ -46,8 +64,13 @@ class Data:
         codes, names = _arrays.labels("holes", holes, rows)
         self.holes = [code if names[code] else -1 for code in codes]
         self.batches, self.batch_names = _arrays.labels("batches", batches, rows)
+        self.no_core = _arrays.words("no_core", no_core)
         if domains is not None:
             self.domains = _arrays.names("domains", domains, rows)
+            logged = self.domain_names
+            if lost := [logged[k] for k in _core.no_core(logged, self.no_core)]:
+                self.domains = np.where(np.isin(self.domains, lost), "", self.domains)
+                warn([f"Lost core and voids are no domains: {', '.join(lost)} (no_core=)."])
             if (self.domains == "").all():
                 raise ValueError("domains is blank for every sample")
         if duplicates not in ("once", "keep"):
@@ -73,4 +96,14 @@ class Data:
         if codes is not None and keeps_blanks:
             codes = np.maximum(codes, 0)
         sites = _arrays.sites(self.points, self.drifts, self.directions, self.batches, domains=codes)
-        return _core.prepare(_core.Samples(sites, self.values, self.errors, self.holes), self.duplicates)
+        samples = _core.Samples(
+            sites,
+            self.values,
+            self.errors,
+            self.holes,
+            self.lower,
+            self.upper,
+            self.lengths,
+            self.usual_length,
+        )
+        return _core.prepare(samples, self.duplicates)

@@ -1,5 +1,6 @@
 """Fitting a model to arrays."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from numpy.typing import ArrayLike
@@ -21,12 +22,16 @@ def fit(
     values: ArrayLike,
     kernel: Kernel | str | None = None,
     *,
+    lower: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    lengths: ArrayLike | None = None,
     errors: ArrayLike | None = None,
     drifts: ArrayLike | None = None,
     directions: ArrayLike | None = None,
     holes: ArrayLike | None = None,
     batches: ArrayLike | None = None,
     domains: ArrayLike | None = None,
+    no_core: Sequence[str] = (),
     duplicates: Duplicates = "once",
     trend: Trend | None = None,
     mean: float | None = None,
@@ -46,6 +51,11 @@ def fit(
 
     With no `kernel`, the kernel, trend and transform are chosen from the data.
 
+    lower, upper
+        Bounds, for each sample or one for all, with NaN on an open side. They bound the samples whose value
+        is NaN or, if there are none, those whose value lies within them.
+    lengths
+        Each sample's length of core, in any unit. A shorter one counts for less.
     errors
         Each sample's standard deviation, or one for all.
     drifts
@@ -64,7 +74,21 @@ def fit(
 
     The other keywords are the flags of `krige fit`: see `help(libkrige.verbs.fit)`.
     """
-    data = Data(points, values, errors, drifts, directions, holes, batches, domains, duplicates)
+    data = Data(
+        points,
+        values,
+        errors,
+        drifts,
+        directions,
+        holes,
+        batches,
+        domains,
+        duplicates,
+        lower=lower,
+        upper=upper,
+        lengths=lengths,
+        no_core=no_core,
+    )
     options = _core.FitOptions(
         str(kernel) if isinstance(kernel, Kernel) else _arrays.word("kernel", kernel),
         _arrays.word("trend", trend),

@@ -38,7 +38,17 @@ def _rows(
 class Drillholes:
     """Checked copies of the user's tables, which can be pickled."""
 
-    def __init__(self, collars: Table, surveys: Table | None, assays: Table, geology: Table | None) -> None:
+    no_core: Sequence[str] = ("none",)
+
+    def __init__(
+        self,
+        collars: Table,
+        surveys: Table | None,
+        assays: Table,
+        geology: Table | None,
+        no_core: Sequence[str],
+    ) -> None:
+        self.no_core = _arrays.words("no_core", no_core)
         self.names, numbers = _rows(
             *_columns("collars", collars, ("hole", "x", "y", "z", "length"), 1), blank=3
         )
@@ -69,7 +79,8 @@ class Drillholes:
 
     @cached_property
     def core(self) -> _core.Drillholes:
-        return _core.Drillholes(self._tables, self._places, self._codes)
+        lost = _core.no_core(self.domains, list(self.no_core))
+        return _core.Drillholes(self._tables, self._places, self._codes, lost)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "core"}

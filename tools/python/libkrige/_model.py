@@ -278,6 +278,9 @@ class Model:
         points: ArrayLike,
         values: ArrayLike,
         *,
+        lower: ArrayLike | None = None,
+        upper: ArrayLike | None = None,
+        lengths: ArrayLike | None = None,
         errors: ArrayLike | None = None,
         drifts: ArrayLike | None = None,
         directions: ArrayLike | None = None,
@@ -290,8 +293,23 @@ class Model:
         if (domains is None) != (own.domains is None):
             raise ValueError("domains is needed for a model that has domains, and for no other")
         data = Data(
-            points, values, errors, drifts, directions, holes, batches, domains, own.duplicates, own.dims
+            points,
+            values,
+            errors,
+            drifts,
+            directions,
+            holes,
+            batches,
+            domains,
+            own.duplicates,
+            own.dims,
+            lower=lower,
+            upper=upper,
+            lengths=lengths,
+            no_core=own.no_core,
         )
+        if own.lengths is not None:
+            data.usual_length = own.usual_length  # The nugget is that of this length.
         if data.domains is not None:
             _arrays.positions("domains", data.domains, [part["domain"] for part in self.summary["domains"]])
         return Model(self._record, self.summary, data, self._exact)

@@ -59,12 +59,19 @@ class KrigingRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.exact = exact
         self.duplicates = duplicates
 
-    def fit(self, X: ArrayLike, y: ArrayLike, errors: ArrayLike | None = None) -> "KrigingRegressor":
-        """`errors` holds each sample's standard deviation."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        errors: ArrayLike | None = None,
+        lower: ArrayLike | None = None,
+        upper: ArrayLike | None = None,
+    ) -> "KrigingRegressor":
+        """`errors` holds each sample's standard deviation. A `y` within its bounds stands for them."""
         X, y = _validate_data(self, X, y, y_numeric=True, ensure_min_samples=2)
         options: dict[str, Any] = self.get_params(deep=False)
         options["transform"] = options.pop("value_transform")
-        self.model_ = fit(X, y, errors=errors, **options)
+        self.model_ = fit(X, y, errors=errors, lower=lower, upper=upper, **options)
         self.kernel_ = self.model_.kernel
         return self
 

@@ -46,9 +46,15 @@ def add_fit_fields(verb: Verb) -> list[str]:
         text("KERNEL", "Kernel, such as matern() + nugget() (default: chosen from the data)"),
         text("TRANSFORM", "Transform: none, log, boxcox or nscore"),
         text("WHERE", "Only rows where (SQL)"),
+        text(
+            "BELOW_DETECTION",
+            "Cells such as <0.01 are: bound, half, limit or omit (default: bound, but half with a kernel)",
+        ),
+        text("LOWER", "Column of lower bounds, for rows with no value"),
+        text("UPPER", "Column of upper bounds, for rows with no value"),
         advanced=True,
     )
-    return ["VALUE", "KERNEL", "TRANSFORM", "WHERE"]
+    return ["VALUE", "KERNEL", "TRANSFORM", "WHERE", "BELOW_DETECTION", "LOWER", "UPPER"]
 
 
 def add_grid_fields(verb: Verb) -> list[str]:

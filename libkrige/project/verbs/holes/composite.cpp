@@ -61,15 +61,15 @@ PointTable composite_table(const Frame& frame, const std::vector<Hole>& holes, c
 
 // A blank is an open side or, on both, an exact grade. Gives the two columns' names for each grade.
 Json add_bound_columns(const Composites& made, const Grades& grades, PointTable& table) {
+  std::vector<std::string> taken;
+  for (const Field& field : table.fields) taken.push_back(field.name);
   Json all = Json::object();
   for (std::size_t g = 0; g < grades.names.size(); ++g) {
     if (made.lower[g].empty()) continue;
     std::vector<std::string> names;
     for (const bool is_lower : {true, false}) {
-      std::string& name = names.emplace_back(grades.names[g] + (is_lower ? "_lower" : "_upper"));
-      while (std::ranges::any_of(table.fields,
-                                 [&](const Field& field) { return lower(field.name) == lower(name); }))
-        name += "_bound";
+      const std::string& name =
+          names.emplace_back(unused_name(taken, grades.names[g] + (is_lower ? "_lower" : "_upper")));
       std::vector<double> bounds = is_lower ? made.lower[g] : made.upper[g];
       std::ranges::replace_if(
           bounds, [](double bound) { return std::isinf(bound); }, kNoNumber);

@@ -20,12 +20,33 @@ struct Level {
 constexpr std::array<Level, 7> kLevels{
     {{"min", 0}, {"p5", 0.05}, {"p25", 0.25}, {"median", 0.5}, {"p75", 0.75}, {"p95", 0.95}, {"max", 1}}};
 
+// By length: the least value with at least each share of the core at or below it.
+void weigh_by_length(std::span<const double> values, std::span<const double> lengths, Json& summary) {
+  const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  const double mean = std::inner_product(values.begin(), values.end(), lengths.begin(), 0.0) / total;
+  double squares = 0;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    squares += lengths[i] * (values[i] - mean) * (values[i] - mean);
+  const auto count = static_cast<double>(values.size());
+  const double deviation = std::sqrt(squares / total * count / (count - 1));
+  summary.set("mean", mean).set("sd", deviation).set("cv", mean > 0 ? deviation / mean : kNoNumber);
+  std::vector<Index> order = all_rows(values.size());
+  std::ranges::sort(order, {}, [&](Index i) { return values[i]; });
+  std::size_t at = 0;
+  double passed = 0;
+  for (const auto& [key, share] : std::span(kLevels).first(kLevels.size() - 1)) {
+    while (at + 1 < order.size() && passed + lengths[order[at]] < share * total)
+      passed += lengths[order[at++]];
+    summary.set(key, values[order[at]]);
+  }
+}
+
 // Most columns of a layer have the same places, and so the same weights.
 class Summariser {
  public:
   explicit Summariser(const Frame& frame) : has_distances_(frame.dims() <= 3 && !frame.mixed_units) {}
 
-  Json summary(const Points& places, std::vector<double> values) {
+  Json summary(const Points& places, const std::vector<double>& values, std::span<const double> lengths) {
     if (places.coordinates != places_.coordinates) weigh(places);
     const double mean = mean_of(values);
     const double deviation = std::sqrt(sample_variance_of(values));
@@ -38,9 +59,11 @@ class Summariser {
                               {"sd", deviation},
                               {"cv", mean > 0 ? deviation / mean : kNoNumber},
                               {"spacing", spacing_}});
-    std::ranges::sort(values);
+    std::vector<double> sorted = values;
+    std::ranges::sort(sorted);
     for (const auto& [key, share] : kLevels)
-      json.set(key, values.empty() ? kNoNumber : quantile_of_sorted(values, share));
+      json.set(key, values.empty() ? kNoNumber : quantile_of_sorted(sorted, share));
+    if (!lengths.empty()) weigh_by_length(values, lengths, json);
     return json;
   }
 
@@ -89,7 +112,8 @@ Json group_summaries(const LoadedSamples& loaded, Summariser& summariser, Result
   for (Index i = 0; i < labels.codes.size(); ++i) members[labels.codes[i]].push_back(i);
   Json groups = Json::array();
   for (std::size_t k = 0; k < members.size(); ++k) {
-    Json summary = summariser.summary(pick(loaded.points, members[k]), pick(loaded.values, members[k]));
+    Json summary = summariser.summary(pick(loaded.points, members[k]), pick(loaded.values, members[k]),
+                                      pick(loaded.lengths, members[k]));
     say_row("  " + (labels.names[k].empty() ? "(blank)" : labels.names[k]), summary, result);
     groups.push(summary.set("group", labels.names[k]));
   }
@@ -120,6 +144,7 @@ Result sample_stats(Job& job, const StatsOptions& options) {
   Summariser summariser(layer.frame);
   Json columns = Json::array();
   std::vector<std::string> notes;
+  bool has_lengths = false;
   for (std::size_t k = 0; k < names.size(); ++k) {
     report(job.context().progress, "Summarising", static_cast<double>(k) / static_cast<double>(names.size()));
     SampleQuery query = options.query;
@@ -128,7 +153,7 @@ Result sample_stats(Job& job, const StatsOptions& options) {
     const LoadedSamples loaded = load_samples(job.store(), query);
     Result rules;
     describe_samples(loaded, rules);
-    Json summary = summariser.summary(loaded.points, loaded.values);
+    Json summary = summariser.summary(loaded.points, loaded.values, loaded.lengths);
     summary.set("value", loaded.query.value)
         .set("missing", loaded.counts.missing + loaded.counts.nodata + loaded.counts.unreadable)
         .set("below_detection", loaded.counts.below_detection)
@@ -137,12 +162,14 @@ Result sample_stats(Job& job, const StatsOptions& options) {
     if (!options.by.empty()) summary.set("groups", group_summaries(loaded, summariser, result));
     columns.push(summary);
     notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+    has_lengths = has_lengths || !loaded.lengths.empty();
     if (is_one) result.warn(loaded.warnings);
   }
   result.json.set("columns", columns);
   result.say(
       "The declustered mean gives less weight to samples that lie close together. 'below' is below "
       "detection.");
+  if (has_lengths) result.say("Means, deviations and quantiles of core are weighed by length.");
   result.say_each(notes);
   return result;
 }
