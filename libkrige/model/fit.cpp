@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "libkrige/core/random.hpp"
 #include "libkrige/model/detail/exact_solver.hpp"
 #include "libkrige/model/detail/fit_summary.hpp"
 #include "libkrige/model/detail/leave_out.hpp"
@@ -63,17 +64,56 @@ void check_count(const OrderedSamples& ordered, std::size_t needed, const std::s
   }
 }
 
+/// A percentage or a fraction that may reach its end: it is said to be one, or its values crowd there.
+std::optional<double> natural_ceiling(const std::vector<double>& values, bool is_percentage) {
+  const auto [least, most] = std::ranges::minmax(values);
+  const double whole = most > 1 ? 100 : 1;
+  if (least < 0 || most > whole || most < whole / 2) return std::nullopt;
+  const auto count = [&](double from) {
+    return std::ranges::count_if(values, [&](double value) { return value >= from; });
+  };
+  const auto near = count(whole - (whole - least) / 25);
+  const bool is_crowded = near >= 4 && 7 * near >= std::ssize(values);
+  return (is_percentage && whole == 100) || count(whole) >= 3 || is_crowded ? std::optional(whole)
+                                                                            : std::nullopt;
+}
+
 FitOptions with_default_limits(FitOptions options, const Samples& samples) {
   if (!options.kernel && samples.sites.directions.empty()) {
     const auto ends = std::ranges::minmax(samples.values);
     const auto is_end = [&](double value) { return value == ends.min || value == ends.max; };
     if (!options.floor && ends.min >= 0) options.floor = 0;
-    if (!options.ceiling && options.floor < ends.max && std::ranges::all_of(samples.values, is_end))
-      options.ceiling = ends.max;
+    if (!options.ceiling && options.floor < ends.max) {
+      const bool has_two_values =
+          samples.lower.empty() && samples.upper.empty() && std::ranges::all_of(samples.values, is_end);
+      options.ceiling = has_two_values ? ends.max : natural_ceiling(samples.values, options.is_percentage);
+    }
   }
   if (options.floor && options.ceiling && *options.ceiling <= *options.floor)
     throw UsageError("--ceiling must be above the floor, which is {}.", *options.floor);
   return options;
+}
+
+/// Each candidate settles every censored sample anew, so past some thousands of those the choice is made on a
+/// part of the samples: half in compact runs, which show short ranges, and half scattered. It holds the
+/// extremes.
+std::vector<Index> rows_to_choose_from(const OrderedSamples& ordered, const FitOptions& options) {
+  constexpr std::size_t kMostCensored = 10'000;
+  constexpr std::size_t kRun = 128;
+  const Transform limits{.floor = options.floor, .ceiling = options.ceiling};
+  std::size_t censored = 0;
+  for (std::size_t i = 0; i < ordered.size(); ++i)
+    censored += limits.interval_of(ordered.samples, i).is_point() ? 0 : 1;
+  std::vector<Index> rows = all_rows(ordered.size());
+  if (censored <= kMostCensored) return rows;
+  const double left = std::sqrt(1 - static_cast<double>(kMostCensored) / static_cast<double>(censored));
+  const auto ends = std::ranges::minmax_element(ordered.samples.values);
+  std::erase_if(rows, [&](Index i) {
+    const auto at = ordered.samples.values.begin() + i;
+    return at != ends.min && at != ends.max && Random(i / kRun, {0}).uniform() < left &&
+           Random(i, {1}).uniform() < left;
+  });
+  return rows;
 }
 
 Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::string>& notes) {
@@ -86,9 +126,8 @@ Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::s
   const std::size_t terms = TrendBasis(model.trend, ordered.samples.sites).size();
   check_count(ordered, terms + (options.uses_priors() ? std::min<std::size_t>(free, 2) : free) + 1,
               options.names.value);
-  if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
-    return choose_lambda(trials, model).model;
-  return free > 0 ? trials.add(model).model : model;
+  const bool is_open = options.transform == Transform::Kind::kBoxCox && !options.lambda;
+  return free > 0 || is_open ? fit_transform(trials, model).model : model;
 }
 
 }  // namespace
@@ -108,19 +147,29 @@ Fit fit(const Samples& samples, const FitOptions& given) {
 
   const FitOptions options = with_default_limits(given, samples);
   KernelFitter fitter(ordered, options, options.kernel ? kRowsToStart : kRowsToChoose);
-  Trials trials(ordered, options, fitter);
+  const std::vector<Index> rows = rows_to_choose_from(ordered, options);
+  std::optional<OrderedSamples> fewer;
+  std::optional<KernelFitter> fitter_of_fewer;
+  if (rows.size() < ordered.size())
+    fitter_of_fewer.emplace(fewer.emplace(ordered.samples.subset(rows)), options,
+                            options.kernel ? kRowsToStart : kRowsToChoose);
+  Trials trials(fewer ? *fewer : ordered, options, fewer ? *fitter_of_fewer : fitter);
   Model model;
+  const Observations* start = nullptr;
   if (options.kernel) {
     model = start_from_kernel(*options.kernel, trials, result.notes);
   } else {
     check_count(ordered, kFewestToChoose, options.names.value);
-    const std::vector<Candidate> ranked = choose_model(trials, result.notes);
-    model = ranked[0].model;
-    result.runners_up.assign(ranked.begin() + 1, ranked.end());
+    Selection selection = choose_model(trials, result.notes);
+    model = selection.winner->model;
+    start = fewer ? nullptr : selection.winner->settled.get();
+    result.runners_up = std::move(selection.runners_up);
   }
+  if (fewer && model.transform.kind == Transform::Kind::kNormalScore)
+    model.transform = make_transform(model.transform.kind, ordered.samples, options);
   model.trend.mean = options.mean;
   model.jitter = 0;
-  const KernelFit found = fitter.finish(model, result.method, result.likelihood);
+  const KernelFit found = fitter.finish(model, result.method, result.likelihood, start);
   summarise(found, fitter.observe(found.model), options, result);
   report(options.progress, "Fitting", 1);
   return result;

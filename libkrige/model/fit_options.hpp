@@ -28,14 +28,16 @@ struct FitOptions {
   std::optional<double> lambda{};              ///< Of Box-Cox. Fitted within 0 to 1.
   std::optional<double> shift{};               ///< Of log and Box-Cox. See `shift_for`.
   std::optional<double> floor{};               ///< None; or 0 for data that are never negative.
-  std::optional<double> ceiling{};             ///< None; or the upper value of data that have only two.
-  std::optional<Likelihood> likelihood{};      ///< ML; or REML, whose intervals are truer with few samples.
-  std::optional<bool> priors{};                ///< No; or yes. Weak ones, on parameters that state none.
-  std::optional<Method> method{};              ///< By the number of samples.
-  std::size_t neighbours = 30;                 ///< Of Vecchia. Time grows as the square to the cube of this.
+  std::optional<double>
+      ceiling{};  ///< None; or the upper of two values, or 100 or 1 for shares that near it.
+  std::optional<Likelihood> likelihood{};  ///< ML; or REML, whose intervals are truer with few samples.
+  std::optional<bool> priors{};            ///< No; or yes. Weak ones, on parameters that state none.
+  std::optional<Method> method{};          ///< By the number of samples.
+  std::size_t neighbours = 30;             ///< Of Vecchia. Time grows as the square to the cube of this.
   /// The coordinates are settings such as temperature and pressure, not lengths: each gets its own scale and
   /// nothing is rotated. Always so past three coordinates.
   bool mixed_units = false;
+  bool is_percentage = false;  ///< By its name or unit, so that 100 is its ceiling by default.
   Names names{};
   Progress progress{};
   /// If several processes call `fit` alike, they share Vecchia's sums, and each gets the same answer as one

@@ -107,8 +107,7 @@ double CrossValidator::dispersion(const Trial& trial) {
 const Outcomes& CrossValidator::outcomes(const Trial& trial) {
   if (const auto known = outcomes_.find(&trial); known != outcomes_.end()) return known->second;
   const OrderedSamples& ordered = trials_.ordered;
-  const Observations& observations =
-      trial.settled ? *trial.settled : trials_.fitter.observe(trial.model).observations;
+  const Observations& observations = trials_.observations_of(trial);
   SampleKriging& kriging =
       exact_
           ? *exact_

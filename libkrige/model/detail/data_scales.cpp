@@ -16,14 +16,6 @@ std::vector<double> centre_of(const Points& places) {
   return centre;
 }
 
-double extent_about_centre(const Points& places) {
-  const std::vector<double> centre = centre_of(places);
-  double farthest = 0;
-  for (std::size_t i = 0, count = places.size(); i < count; ++i)
-    farthest = std::max(farthest, squared_distance(places[i], centre));
-  return 2 * std::sqrt(farthest);
-}
-
 double variance_about_trend(const Observations& observations, double extent) {
   const std::size_t width = observations.width();
   // A gradient counts as the change that it makes over a quarter of the extent.
@@ -57,6 +49,14 @@ void drop_hidden_anisotropy(Factor& factor, const Box& box, std::size_t spanned,
 }
 
 }  // namespace
+
+double extent_about_centre(const Points& places) {
+  const std::vector<double> centre = centre_of(places);
+  double farthest = 0;
+  for (std::size_t i = 0, count = places.size(); i < count; ++i)
+    farthest = std::max(farthest, squared_distance(places[i], centre));
+  return 2 * std::sqrt(farthest);
+}
 
 DataScales::DataScales(const Observations& observations, bool has_mixed_units)
     : box(Box::around(observations.sites().places)),

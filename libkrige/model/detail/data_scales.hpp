@@ -8,12 +8,15 @@
 
 namespace krige {
 
+/// Twice the greatest distance from the places' centre, so it does not turn with them.
+double extent_about_centre(const Points& places);
+
 /// The sizes that starts, bounds and priors are set from, so that none depends on the data's units.
 struct DataScales {
   DataScales(const Observations& observations, bool has_mixed_units);
 
   Box box;
-  double extent;  ///< Twice the greatest distance from the samples' centre, so it does not turn with them.
+  double extent;
   double spacing;
   double close_spacing;
   double variance;   ///< Of the transformed values about their least-squares trend.

@@ -145,7 +145,7 @@ double KernelFitter::settle_under(const Model& model) {
   if (model.kernel.local_window() > 0 && !observations.local)
     follow_local_variance(observations, model, near());
   if (ordered_.size() > kMostScreenedExactly)
-    return propagate_expectations(observations, model, near(), 2, 2 * kSettledChange);
+    return propagate_expectations(observations, model, near(), 2, kSettledChange / 4);
   SampleKriging exact(ordered_);
   return propagate_expectations(observations, model, exact, 4, kSettledChange / 4);
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 #include "libkrige/model/detail/transform_choice.hpp"
+#include "libkrige/model/detail/window_choice.hpp"
 
 namespace krige {
 namespace {
@@ -34,9 +35,13 @@ class Chooser {
     const bool is_anisotropic = try_anisotropy(*best_);
     if (is_anisotropic) try_other_smoothnesses();
     if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
+    if (is_drilled()) try_deposit_scale();
     try_trend(notes);
     if (!has_gradients()) consider(nugget());
     if (is_drilled()) check_between_holes(notes);
+    if (!has_gradients() && !mixed_units_ && !std::getenv("KNOLOCAL")) try_local_variance(notes);
+    if (!has_gradients() && !trials_.options.transform)
+      best_ = &guard_metal(trials_, validator_, *best_, notes);
     if (std::getenv("KDEBUG"))
       for (const Trial& t : trials_.all()) {
         const auto b = validator_.bias(t);
@@ -76,9 +81,7 @@ class Chooser {
     const Samples& samples = trials_.ordered.samples;
     const Model model{adapted(structure(kFirstSmoothness) + nugget()), screening_trend(options),
                       make_transform(options.transform.value_or(Transform::Kind::kNone), samples, options)};
-    if (options.transform == Transform::Kind::kBoxCox && !options.lambda)
-      return choose_lambda(trials_, model);
-    if (options.transform || has_gradients()) return trials_.add(model);
+    if (options.transform || has_gradients()) return fit_transform(trials_, model);
     return choose_transform(trials_, validator_, model, notes);
   }
 
@@ -133,14 +136,57 @@ class Chooser {
     consider(kernel);
   }
 
+  /// A structure as wide as the deposit. Through it the mean follows the ground, where it would return to
+  /// that of all holes.
+  [[nodiscard]] Kernel regional_structure(const Kernel& beside) const {
+    double sill = 0;
+    for (const Factor* factor : beside.factors()) sill += factor->sill.number();
+    return matern({.sill = fitted(sill / 4), .range = {fitted(extent_ / 2, 2)}, .nu = 0.5});
+  }
+  [[nodiscard]] static double longest_range(const Factor& factor) {
+    return factor.decays() ? std::ranges::max(factor.ranges()) : 0;
+  }
+  [[nodiscard]] static Kernel with_structure(Kernel kernel, Kernel structure) {
+    kernel.parts.insert(kernel.parts.end() - 1, std::move(structure));
+    return kernel;
+  }
+
+  /// Short composites can use up both structures on what is seen along the holes.
+  void try_deposit_scale() {
+    const Kernel kernel = best_->model.kernel;
+    const auto is_wide = [&](const Factor* factor) { return longest_range(*factor) > extent_ / 2; };
+    if (!can_afford(15) || std::ranges::any_of(kernel.factors(), is_wide)) return;
+    consider(with_structure(kernel, regional_structure(kernel)));
+  }
+
+  /// The longest structure keeps one sill, since it stands for the local mean.
+  void try_local_variance(std::vector<std::string>& notes) {
+    if (best_->model.kernel.is_noise()) return;
+    const double window = choose_window(trials_, *best_);
+    if (window == 0) return;
+    Model model = best_->model;
+    if (model.kernel.parts.size() == 2)
+      model.kernel = adapted(with_structure(model.kernel, regional_structure(model.kernel)));
+    const std::vector<Factor*> factors = model.kernel.factors();
+    const Factor* longest =
+        std::ranges::max(factors, {}, [](const Factor* factor) { return longest_range(*factor); });
+    for (Factor* factor : factors) factor->local = factor == longest && !std::getenv("KALL") ? 0 : window;
+    // Its likelihood flatters it, as each sample helps to set its own variance.
+    const Trial& trial = trials_.add(model, -HUGE_VAL, best_);
+    if (validator_.is_clearly_better(*best_, trial, 0)) return;
+    best_ = &trial;
+    notes.push_back(
+        fmt::format("The ground is calmer in some parts than in others, so the sill and nugget follow it, "
+                    "over distances of about {:.3g}.",
+                    window));
+  }
+
   /// The likelihood is dominated by downhole pairs, and can mistake a few rich holes in one direction for
   /// anisotropy. Blocks lie between holes, so the choice is the likeliest kernel that none beats there.
   void check_between_holes(std::vector<std::string>& notes) {
     std::vector<const Trial*> rivals;
     for (const Trial& trial : trials_.all()) {
-      const Transform& own = trial.model.transform;
-      const Transform& chosen = best_->model.transform;
-      if (own.kind == chosen.kind && own.lambda == chosen.lambda) rivals.push_back(&trial);
+      if (trial.model.transform == best_->model.transform) rivals.push_back(&trial);
     }
     const Trial& sharpest =
         **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return validator_.crps(*trial); });
@@ -175,19 +221,20 @@ class Chooser {
   double dispersion_ = 1;
   std::size_t dims_;
   bool mixed_units_;
+  double extent_ = extent_about_centre(trials_.ordered.samples.sites.places);
   std::vector<double> smoothnesses_{1.5, 2.5};
   const Trial* best_ = nullptr;
 };
 
 }  // namespace
 
-std::vector<Candidate> choose_model(Trials& trials, std::vector<std::string>& notes) {
+Selection choose_model(Trials& trials, std::vector<std::string>& notes) {
   Chooser chooser(trials);
   const Trial& best = chooser.choose(notes);
   const auto is_scores = [](const Trial& trial) {
     return trial.model.transform.kind == Transform::Kind::kNormalScore;
   };
-  std::vector<Candidate> ranked{{best.model, 0}};
+  std::vector<Candidate> ranked;
   for (const Trial& trial : trials.all()) {
     // One that scored higher was overruled by cross-validation.
     const double shortfall = chooser.score(best) - chooser.score(trial);
@@ -195,9 +242,8 @@ std::vector<Candidate> choose_model(Trials& trials, std::vector<std::string>& no
     ranked.push_back({trial.model, shortfall});
     ranked.back().model.kernel = freeze(trial.model.kernel);
   }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const Candidate& a, const Candidate& b) { return a.shortfall < b.shortfall; });
-  return ranked;
+  std::ranges::stable_sort(ranked, {}, &Candidate::shortfall);
+  return {&best, ranked};
 }
 
 }  // namespace krige

@@ -8,9 +8,13 @@
 
 namespace krige {
 
-/// Chooses what the options leave open: the transform, then smoothness, anisotropy, a second structure and a
-/// trend, each kept only if it raises the score. Gives the winner, still to be finished, then those that
-/// compare with it.
-std::vector<Candidate> choose_model(Trials& trials, std::vector<std::string>& notes);
+struct Selection {
+  const Trial* winner;  ///< Still to be finished.
+  std::vector<Candidate> runners_up;
+};
+
+/// Chooses what the options leave open: the transform, then smoothness, anisotropy, more structures, a trend
+/// and a local variance, each kept only if it raises the score.
+Selection choose_model(Trials& trials, std::vector<std::string>& notes);
 
 }  // namespace krige

@@ -1,7 +1,11 @@
 #include "libkrige/model/detail/transform_choice.hpp"
 
 #include <cmath>
+#include <functional>
+#include <map>
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/model/detail/histogram.hpp"
+#include "libkrige/model/detail/search_space.hpp"
 
 namespace krige {
 namespace {
@@ -10,21 +14,63 @@ using Kind = Transform::Kind;
 
 /// Beyond this share of samples at one value, densities mislead, so the likelihood is not used.
 constexpr double kMostTied = 0.05;
-/// A mean that is off by more than this share, and by two standard errors, is wrong for tonnes and metal.
+/// A mean that is off by more than this share is wrong for tonnes and metal, however uncertain the figure is.
 constexpr double kMostBias = 0.05;
+/// Another transform must lower the bias by this much, on average over the whole, its regions and its grades.
+/// What all share, as chance in the samples, then moves no choice.
+constexpr double kLeastBiasGain = 0.02;
 /// Normal scores cannot extrapolate beyond the data, so they must lower the CRPS by this share, and by two
 /// standard errors.
 constexpr double kLeastScoreGain = 0.02;
 
-double largest_tied_share(std::vector<double> values) {
+/// The commonest value among the samples that have no bounds, and its share of all.
+std::pair<double, double> largest_tie(const Samples& samples) {
+  std::vector<double> values;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (const auto [least, most] = samples.bounds_of(i); least == most) values.push_back(least);
+  }
   std::sort(values.begin(), values.end());
   std::ptrdiff_t longest = 0;
+  double commonest = NAN;
   for (auto run = values.begin(); run != values.end();) {
     const auto end = std::upper_bound(run, values.end(), *run);
+    if (end - run > longest) commonest = *run;
     longest = std::max(longest, end - run);
     run = end;
   }
-  return longest < 3 ? 0 : static_cast<double>(longest) / static_cast<double>(values.size());
+  return {commonest, longest < 3 ? 0 : static_cast<double>(longest) / static_cast<double>(samples.size())};
+}
+
+double share_of(const Samples& samples, const std::function<bool(double least, double most)>& holds) {
+  double count = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) count += std::apply(holds, samples.bounds_of(i)) ? 1 : 0;
+  return count / static_cast<double>(samples.size());
+}
+
+double share_on_limits(const Samples& samples, const Transform& transform) {
+  return share_of(samples, [&](double least, double most) {
+    return most <= transform.floor.value_or(-HUGE_VAL) || least >= transform.ceiling.value_or(HUGE_VAL);
+  });
+}
+
+std::string in_words(const Transform& transform) {
+  return transform.kind == Kind::kBoxCox ? fmt::format("boxcox {:g}", transform.lambda)
+                                         : std::string(name_of(transform.kind));
+}
+
+/// Where zeros are censored the likelihood has a maximum in the shift. One too small would spread the barren
+/// ground over many logarithms, whose variance would then make metal from nothing.
+const Trial& with_best_shift(Trials& trials, Model model, double score_to_beat = -HUGE_VAL) {
+  constexpr int kMostSteps = 8;
+  const bool is_open = model.transform.shift > 0 && !trials.options.shift && model.transform.floor == 0;
+  const Trial* best = &trials.add(model, is_open ? -HUGE_VAL : score_to_beat);
+  for (int step = 0; is_open && step < kMostSteps; ++step) {
+    model.transform.shift *= 4;
+    const Trial& next = trials.add(model);
+    if (next.score() < best->score() + 0.5) break;
+    best = &next;
+  }
+  return *best;
 }
 
 /// Tries 0, 1/2 and 1, then halves the step about the best: by the `validator`, or with none by likelihood.
@@ -40,8 +86,8 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
     if (name_ends && lambda == 0) model.transform.kind = Kind::kLog;
     if (name_ends && lambda == 1)
       model.transform = {.lambda = 1, .floor = box_cox.floor, .ceiling = box_cox.ceiling};
-    tried.push_back(
-        &trials.add(model, validator != nullptr || tried.empty() ? -HUGE_VAL : tried.front()->score()));
+    tried.push_back(&with_best_shift(
+        trials, model, validator != nullptr || tried.empty() ? -HUGE_VAL : tried.front()->score()));
     std::ranges::stable_sort(tried, {}, [&](const Trial* trial) {
       return validator != nullptr ? validator->crps(*trial) : -trial->score();
     });
@@ -69,53 +115,103 @@ Transform make_transform(Kind kind, const Samples& samples, const FitOptions& op
   if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
   transform.floor = options.floor;
   transform.ceiling = options.ceiling;
+  // Many ties at the lowest value mark a limit. With one score among them, every mean would be too low.
+  if (kind == Kind::kNormalScore) {
+    const auto [value, share] = largest_tie(samples);
+    if (share > kMostTied && value == transform.quantiles.front() && !(transform.floor > value))
+      transform.floor = value;
+  }
   return transform;
 }
 
-const Trial& choose_lambda(Trials& trials, Model model) {
+const Trial& fit_transform(Trials& trials, Model model) {
+  if (model.transform.kind != Kind::kBoxCox || trials.options.lambda)
+    return with_best_shift(trials, std::move(model));
   return *search_lambda(trials, std::move(model), 1.0 / 32, false).front();
 }
 
 const Trial& choose_transform(Trials& trials, CrossValidator& validator, Model model,
                               std::vector<std::string>& notes) {
-  const std::vector<double>& values = trials.ordered.samples.values;
-  const auto [least, most] = std::ranges::minmax(values);
+  const Samples& samples = trials.ordered.samples;
+  const auto with_scores = [&]() -> const Trial& {
+    return trials.add(
+        {model.kernel, model.trend, make_transform(Kind::kNormalScore, samples, trials.options)});
+  };
+  // Only normal scores give the limit its true share of the ground, whatever the other values' histogram.
+  if (const double share = share_on_limits(samples, model.transform); share > kMostTied) {
+    const Trial& scores = with_scores();
+    if (share < 1) {
+      const Trial& plain = trials.add(model);
+      if (validator.is_clearly_better(plain, scores, kLeastScoreGain)) return plain;
+    }
+    notes.push_back(fmt::format(
+        "{:.0f}% of the values are on the floor or the ceiling, so normal scores were chosen.", 100 * share));
+    return scores;
+  }
+  const auto [least, most] = std::ranges::minmax(samples.values);
   const auto is_between = [low = least, high = most](double value) { return value > low && value < high; };
-  if (std::ranges::none_of(values, is_between))
+  if (std::ranges::none_of(samples.values, is_between))
     return trials.add(model);  // Every transform of two values is linear.
-  const double tied = largest_tied_share(values);
-  std::vector<const Trial*> ranked;
-  if (least < 0) {
-    ranked.push_back(&trials.add(model));
-  } else if (tied > kMostTied) {
+  const double tied = largest_tie(samples).second;
+  const bool by_validation = least >= 0 && tied > kMostTied;
+  if (by_validation)
     notes.push_back(
         fmt::format("{:.0f}% of the values are tied, so cross-validation chose the transform.", 100 * tied));
-    ranked = search_lambda(trials, model, 0.25, true, &validator);
-  } else {
-    ranked = search_lambda(trials, model, 0.25, true);
-  }
-
-  model.transform = make_transform(Kind::kNormalScore, trials.ordered.samples, trials.options);
-  const Trial& scores = trials.add(model);
-  const auto is_unbiased = [&](const Trial* trial) {
-    return trial->model.transform.kind == Kind::kNone ||
-           std::abs(validator.bias(*trial).overall) <= kMostBias;
-  };
-  const Trial* chosen = *std::find_if(ranked.begin(), ranked.end(), is_unbiased);
-  if (chosen != ranked.front()) {
-    const Transform& best = ranked.front()->model.transform;
-    notes.push_back(
-        fmt::format("The {} transform fitted best, but its mean was off by {:+.0f}% in cross-validation, so "
-                    "it was not used.",
-                    best.kind == Kind::kBoxCox ? fmt::format("Box-Cox {:g}", best.lambda) : "log",
-                    100 * validator.bias(*ranked.front()).overall));
-  }
-  if (!is_unbiased(&scores) || !validator.is_clearly_better(scores, *chosen, kLeastScoreGain)) return *chosen;
+  const Trial& chosen =
+      least < 0 ? trials.add(model)
+                : *search_lambda(trials, model, 0.25, true, by_validation ? &validator : nullptr).front();
+  // Their table would end at the highest value, however many samples are known to be higher still.
+  if (share_of(samples, [](double /*least*/, double high) { return std::isinf(high); }) > kMostTied / 5)
+    return chosen;
+  const Trial& scores = with_scores();
+  if (!validator.is_clearly_better(scores, chosen, kLeastScoreGain)) return chosen;
   notes.push_back(
       fmt::format("Normal scores were chosen: their cross-validated error (CRPS) was {:.0f}% lower than the "
                   "next transform's.",
-                  100 * (1 - validator.crps(scores) / validator.crps(*chosen))));
+                  100 * (1 - validator.crps(scores) / validator.crps(chosen))));
   return scores;
+}
+
+const Trial& guard_metal(Trials& trials, CrossValidator& validator, const Trial& chosen,
+                         std::vector<std::string>& notes) {
+  const auto size_of_bias = [&](const Trial& trial) {
+    const CrossValidator::Bias bias = validator.bias(trial);
+    return (std::abs(bias.overall) + bias.by_region + bias.by_grade) / 3;
+  };
+  if (!(size_of_bias(chosen) > kMostBias) || chosen.model.transform.is_identity()) return chosen;
+  // The likeliest trial of each other transform. Its kernel has the sills that suit it.
+  std::map<std::string, const Trial*> others;
+  for (const Trial& trial : trials.all()) {
+    const Trial*& known = others.try_emplace(in_words(trial.model.transform), &trial).first->second;
+    if (trial.score() > known->score()) known = &trial;
+  }
+  const auto variance_under = [&](const Transform& transform) {
+    std::vector<double> values;
+    for (const Index row : trials.fitter.screening_rows())
+      values.push_back(transform.forward(trials.ordered.samples.values[row]));
+    return variance_of(values);
+  };
+  others.erase(in_words(chosen.model.transform));
+  const Trial* best = &chosen;
+  double to_beat = size_of_bias(chosen) - kLeastBiasGain;
+  for (const auto& [name, other] : others) {
+    Model model{chosen.model.kernel, other->model.trend, other->model.transform};
+    scale_sills(model.kernel, variance_under(model.transform) / variance_under(chosen.model.transform));
+    const Trial& trial = trials.add(model, -HUGE_VAL, other);
+    if (!(size_of_bias(trial) < to_beat) || std::abs(validator.bias(trial).overall) >
+                                                std::max(kMostBias, std::abs(validator.bias(chosen).overall)))
+      continue;
+    best = &trial;
+    to_beat = size_of_bias(trial);
+  }
+  if (best != &chosen) {
+    notes.push_back(
+        fmt::format("The transform {} fitted best, but left-out samples showed a bias of {:.0f}% in its "
+                    "mean, against {:.0f}% under {}.",
+                    in_words(chosen.model.transform), 100 * size_of_bias(chosen), 100 * to_beat,
+                    in_words(best->model.transform)));
+  }
+  return *best;
 }
 
 }  // namespace krige
