@@ -84,7 +84,7 @@ void probe_volume(const Footprint& footprint, const std::function<void(const Poi
     }
     centres = std::move(halves);
   }
-  const std::size_t each = std::max<std::size_t>(8 * samples.size(), 40'000) / centres.size() + 1;
+  const std::size_t each = std::max<std::size_t>(4 * samples.size(), 30'000) / centres.size() + 1;
   // Roberts's sequence, from the real root of x⁴ = x + 1.
   constexpr Corner kSteps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
   Points places{3, {}};

@@ -191,7 +191,7 @@ SampledGround::SampledGround(const NeighbourSearch& samples, double spacing)
       margin_(samples.points().dims == 3 ? kRockMargin : kMapMargin),
       step_(median_step(samples)),
       spacings_(samples, spacing, step_),
-      vertical_margin_(std::clamp(1.5 * step_, spacing / 100, kMostVerticalMargin * spacing)) {
+      vertical_margin_(std::clamp(0.75 * step_, spacing / 100, kMostVerticalMargin * spacing)) {
   if (samples.points().dims != 3) return;
   stretch_ = spacing / std::clamp(median_rise(samples, spacing), spacing / kMostStretch, spacing);
   Points stretched = samples.points();

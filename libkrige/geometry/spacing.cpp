@@ -111,17 +111,13 @@ Gap gap_at(const NeighbourSearch& search, const Cones& cones, std::span<const do
   return {std::sqrt(query.found[rank].squared_distance) / (rank == 0 ? 1 : 2), true};
 }
 
-double middle_of(std::vector<double>& values) {
-  std::ranges::sort(values);
-  return quantile_of_sorted(values, 0.5);
-}
-
 double median_at_probes(const Points& samples, const std::function<double(Index)>& measure) {
   if (samples.empty()) throw Error("There are no samples with a value.");
   const std::vector<Index> rows = probe_rows(samples);
   std::vector<double> values(rows.size());
   parallel_for(rows.size(), [&](std::size_t i) { values[i] = measure(rows[i]); });
-  return middle_of(values);
+  std::ranges::sort(values);
+  return quantile_of_sorted(values, 0.5);
 }
 
 double squared_rounding(const Points& samples) { return std::pow(1e-7 * Box::around(samples).diagonal(), 2); }
@@ -171,7 +167,10 @@ double gap_among_peers(const Points& stations, std::span<const Gap> gaps, std::s
     peers.push_back(i);
     widths.push_back(gaps[i].width);
   }
-  return widths.size() < (gaps[own].is_along_line ? 3U : 5U) ? 0 : std::min(width, middle_of(widths));
+  if (widths.size() < (gaps[own].is_along_line ? 3U : 5U)) return 0;
+  // The narrow ones were passed over, so a third of the way up is about the middle of all.
+  std::ranges::sort(widths);
+  return std::min(width, quantile_of_sorted(widths, 1.0 / 3));
 }
 
 /// A station's spacing holds as far as `full`, and has faded at `none`.
@@ -183,7 +182,7 @@ struct WideGround {
 std::vector<WideGround> wide_grounds(const NeighbourSearch& samples, double median, double step) {
   constexpr std::size_t kMostStations = 4096;
   constexpr std::size_t kFarthestSite = 1024;
-  constexpr double kLeastWider = 1.3;  // Less than this comes by chance among random samples.
+  constexpr double kLeastWider = 1.45;  // Less than this comes by chance among random samples.
   const Box box = Box::around(samples.points());
   const PlanPlace origin{box.low[0], box.low.size() > 1 ? box.low[1] : 0};
   std::optional<NeighbourSearch> thinned;
@@ -203,9 +202,9 @@ std::vector<WideGround> wide_grounds(const NeighbourSearch& samples, double medi
   std::vector<WideGround> grounds;
   for (std::size_t i = 0; i < gaps.size(); ++i) {
     const double spacing = gaps[i].width > kLeastWider * median ? gap_among_peers(stations, gaps, i) : 0;
-    const double full = std::max(1.5 * spacing, side);
+    const double full = std::max(spacing, side);
     if (spacing > kLeastWider * median)
-      grounds.push_back({{stations[i][0], stations[i][1]}, spacing, full, full + 1.5 * spacing});
+      grounds.push_back({{stations[i][0], stations[i][1]}, spacing, full, full + 2 * spacing});
   }
   return grounds;
 }

@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/model/observations.hpp"
 #include "libkrige/resource/detail/sample_coverage.hpp"
@@ -34,6 +36,24 @@ Columns estimate_component(const Posterior& posterior, const Samples& samples, s
   Columns columns;
   for (const auto list : kBlockGradeLists) columns.push_back(std::move(grades.*list));
   return columns;
+}
+
+/// The standard error of a weighted mean, from each sample's weighted term, with each hole as one draw.
+double error_of_sum(std::span<const double> terms, std::span<const double> weights,
+                    std::span<const int> groups) {
+  const double mean = std::accumulate(terms.begin(), terms.end(), 0.0);
+  std::map<int, double> holes;
+  double squares = 0;
+  for (Index i = 0; i < weights.size(); ++i) {
+    const double contribution = terms[i] - weights[i] * mean;
+    if (groups.empty()) {
+      squares += contribution * contribution;
+    } else if (weights[i] > 0) {
+      holes[groups[i]] += contribution;
+    }
+  }
+  for (const auto& [hole, contribution] : holes) squares += contribution * contribution;
+  return std::sqrt(squares);
 }
 
 }  // namespace
@@ -80,24 +100,27 @@ MeanCheck check_mean(const Samples& samples, const BlockGrades& grades, std::spa
   MeanCheck check{blocks.size()};
   for (const Index block : blocks) check.volume += volumes[block];
   std::vector<double> weights(samples.size());
+  std::vector<double> estimates(samples.size());  // Each sample's blocks' part of the mean.
   for (const Index block : blocks) {
     const double share = volumes[block] / check.volume;
+    const auto nearest = static_cast<Index>(grades.nearest[block]);
     check.estimate += share * grades.mean[block];
-    weights[static_cast<Index>(grades.nearest[block])] += share;
+    weights[nearest] += share;
+    estimates[nearest] += share * grades.mean[block];
   }
-  for (Index i = 0; i < weights.size(); ++i) check.declustered += weights[i] * samples.values[i];
-  std::map<int, double> holes;
-  double squares = 0;
+  std::vector<double> values(samples.size());
   for (Index i = 0; i < weights.size(); ++i) {
-    const double contribution = weights[i] * (samples.values[i] - check.declustered);
-    if (samples.groups.empty()) {
-      squares += contribution * contribution;
-    } else if (weights[i] > 0) {
-      holes[samples.groups[i]] += contribution;
-    }
+    values[i] = weights[i] * samples.values[i];
+    check.declustered += values[i];
+    estimates[i] -= values[i];
   }
-  for (const auto& [hole, contribution] : holes) squares += contribution * contribution;
-  check.error = std::sqrt(squares);
+  check.error = error_of_sum(values, weights, samples.groups);
+  check.paired_error = error_of_sum(estimates, weights, samples.groups);
+  // A share of a mean near zero says nothing, so values of both signs are also judged by their scatter.
+  const bool has_both_signs = !samples.values.empty() && std::ranges::min(samples.values) < 0;
+  check.least_difference =
+      MeanCheck::kLeastShare *
+      std::max(std::abs(check.declustered), has_both_signs ? std::sqrt(variance_of(samples.values)) : 0);
   return check;
 }
 

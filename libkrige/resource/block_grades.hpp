@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "libkrige/estimate/mixture.hpp"
 #include "libkrige/resource/block_model.hpp"
 
@@ -25,13 +28,22 @@ BlockGrades estimate_blocks(const Mixture& mixture, const Samples& samples, cons
 
 /// The mean of the estimates of some blocks, beside the declustered mean of the samples.
 struct MeanCheck {
+  static constexpr double kLeastShare = 0.05;  ///< Of the mean, for a difference to matter.
+
   std::size_t blocks = 0;
   double volume = 0;
   double estimate = 0;
   double declustered = 0;
   /// The standard error of `declustered`, with each hole as one independent draw.
   double error = 0;
+  /// That of `estimate` less `declustered`. It is the smaller, since a rich hole raises both.
+  double paired_error = 0;
+  double least_difference = 0;  ///< Any less is too small to matter.
 
+  /// Whether the two differ by enough to matter, and by more than so many standard errors.
+  [[nodiscard]] bool differs(double errors = 2) const {
+    return std::abs(estimate - declustered) > std::max(least_difference, errors * paired_error);
+  }
   [[nodiscard]] double difference() const { return estimate == declustered ? 0 : estimate / declustered - 1; }
 };
 

@@ -46,14 +46,26 @@ std::vector<Index> cells_with_samples(const BlockLattice& lattice, const Points&
   return cells;
 }
 
-/// Marks those of `columns` whose cell is one of `holders`, on the level that starts at cell `first`.
-void mark_holders(std::span<const Index> holders, std::size_t first, std::span<const Index> columns,
-                  std::span<char> marks) {
-  auto holder = std::ranges::lower_bound(holders, first);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    while (holder != holders.end() && *holder < first + columns[i]) ++holder;
-    if (holder != holders.end() && *holder == first + columns[i]) marks[i] = 1;
+/// The positions in `columns` of those of `cells` that are on the level which starts at cell `first`.
+std::vector<Index> columns_among(std::span<const Index> cells, std::size_t first,
+                                 std::span<const Index> columns) {
+  std::vector<Index> found;
+  auto cell = std::ranges::lower_bound(cells, first);
+  for (Index i = 0; i < columns.size(); ++i) {
+    while (cell != cells.end() && *cell < first + columns[i]) ++cell;
+    if (cell != cells.end() && *cell == first + columns[i]) found.push_back(i);
   }
+  return found;
+}
+
+/// How many are marked for the first time. Keeps `seen` up to date.
+std::size_t count_first_marks(std::span<const char> marks, std::span<char> seen) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    count += static_cast<std::size_t>(marks[i] > seen[i]);
+    seen[i] = std::max(seen[i], marks[i]);
+  }
+  return count;
 }
 
 }  // namespace
@@ -197,7 +209,8 @@ Points BlockModel::fill_lattice(const BlockOptions& options, const Samples& samp
     plan.push_back(std::span(centre).first(dims));
   }
   const std::vector<double> tops = topography.heights(plan);
-  const std::vector<Index> holders = cells_with_samples(lattice, samples.sites.places);
+  const std::vector<Index> holders =
+      options.max_distance ? std::vector<Index>() : cells_with_samples(lattice, samples.sites.places);
   std::vector<char> has_begun(columns.size());  // Whether the sampled ground has, from below.
   std::size_t levels = 0;
   Points all{dims, {}};
@@ -207,15 +220,15 @@ Points BlockModel::fill_lattice(const BlockOptions& options, const Samples& samp
     if (dims == 3 && !is_within(first, 2)) continue;
     for (std::size_t i = 0; dims == 3 && i < columns.size(); ++i) plan[i][2] = first[2];
     std::vector<char> is_sampled = footprint.contains(plan);
-    if (!options.max_distance) mark_holders(holders, k * level, columns, is_sampled);
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (is_sampled[i] == 0 || has_begun[i] != 0) continue;
-      has_begun[i] = 1;
-      left_out.below_holes += levels;
+    std::vector<double> limits = tops;
+    for (const Index i : columns_among(holders, k * level, columns)) {
+      is_sampled[i] = 1;
+      // A kriged surface is rough, and a hole's first samples are worth a block that is a quarter rock.
+      if (topography.is_estimate()) limits[i] += lattice.size[2] / 4;
     }
-    ++levels;
+    left_out.below_holes += levels++ * count_first_marks(is_sampled, has_begun);
     const std::vector<Index> rows =
-        rows_in_ground(plan, tops, options.extent.empty() ? is_sampled : footprint.reaches(plan));
+        rows_in_ground(plan, limits, options.extent.empty() ? is_sampled : footprint.reaches(plan));
     beyond_footprint += std::ranges::count_if(rows, [&](Index i) { return is_sampled[i] == 0; });
     all.push_back(pick(plan, rows).coordinates);
     for (const Index i : rows) cells.push_back(static_cast<Index>(k * level + columns[i]));

@@ -12,27 +12,56 @@ namespace {
 constexpr std::size_t kRealisationsAtOnce = 100;
 constexpr std::size_t kFewestSimulated = 500;  ///< In a domain, so that a small one is not left to chance.
 
-/// For the estimate and then each realisation: what lies from each cut-off up to the next.
-using Bins = std::vector<std::vector<Resource>>;
+/// What lies from each cut-off up to the next.
+using Bins = std::vector<Resource>;
 
-void add_block(std::vector<Resource>& bins, std::span<const double> cutoffs, double grade, double tonnes) {
-  const auto above = std::ranges::upper_bound(cutoffs, grade) - cutoffs.begin();
-  if (above == 0) return;
-  bins[above - 1].tonnes += tonnes;
-  bins[above - 1].content += tonnes * grade;
+struct BinnedBlocks {
+  BinnedBlocks(std::size_t cutoffs, std::size_t realisations)
+      : estimate(cutoffs), selected(realisations, estimate), errors(selected) {}
+
+  Bins estimate;
+  /// For each realisation, binned by its own grades.
+  std::vector<Bins> selected;
+  /// For each realisation, its excess over the estimates, binned by those. A sample of the blocks measures
+  /// that far better than it does the content itself.
+  std::vector<Bins> errors;
+};
+
+void add_to(Resource& sum, const Resource& more) {
+  sum.tonnes += more.tonnes;
+  sum.content += more.content;
 }
 
-// One block at random from each of `count` strata of grade, with the tonnes of its stratum.
+void add_to(Bins& sum, const Bins& more) {
+  for (std::size_t c = 0; c < sum.size(); ++c) add_to(sum[c], more[c]);
+}
+
+void add_to(BinnedBlocks& sum, const BinnedBlocks& more) {
+  add_to(sum.estimate, more.estimate);
+  for (std::size_t k = 0; k < sum.selected.size(); ++k) {
+    add_to(sum.selected[k], more.selected[k]);
+    add_to(sum.errors[k], more.errors[k]);
+  }
+}
+
+void add_block(Bins& bins, std::span<const double> cutoffs, double chosen_by, double grade, double tonnes) {
+  const auto above = std::ranges::upper_bound(cutoffs, chosen_by) - cutoffs.begin();
+  if (above > 0) add_to(bins[above - 1], {tonnes, tonnes * grade});
+}
+
+// One block at random from each of `count` strata of grade, with the tonnes of its stratum. The richest
+// strata are the smallest, so that a high cut-off still has blocks to speak for it.
 std::vector<Index> stratified_sample(std::span<const double> grades, std::size_t count, std::uint64_t seed,
                                      std::vector<double>& tonnes) {
   std::vector<Index> rows = all_rows(grades.size());
   if (count >= rows.size()) return rows;
-  std::ranges::stable_sort(rows, {}, [&](Index row) { return grades[row]; });
+  std::ranges::stable_sort(rows, {}, [&](Index row) { return -grades[row]; });
+  const auto start_of = [&](std::size_t k) { return k + (rows.size() - count) * k / count * k / count; };
   Random random(seed);
   std::vector<Index> chosen;
   for (std::size_t k = 0; k < count; ++k) {
-    const std::size_t first = k * rows.size() / count;
-    const std::size_t end = (k + 1) * rows.size() / count;
+    const std::size_t first = start_of(k);
+    const std::size_t end = start_of(k + 1);
     double sum = 0;
     for (std::size_t i = first; i < end; ++i) sum += tonnes[rows[i]];
     tonnes[chosen.emplace_back(rows[first + random.below(end - first)])] = sum;
@@ -53,19 +82,30 @@ std::array<double, 3> percentiles(std::vector<double> values) {
   return {at(0.1), at(0.5), at(0.9)};
 }
 
-std::vector<TonnageRow> rows_of(const Bins& bins, std::span<const double> cutoffs) {
+std::vector<TonnageRow> rows_of(const BinnedBlocks& bins, std::span<const double> cutoffs) {
   std::vector<TonnageRow> rows(cutoffs.size());
-  std::vector<Resource> above(bins.size());
+  Resource estimate;
+  Bins selected(bins.selected.size());
+  Bins errors = selected;
   for (std::size_t c = cutoffs.size(); c-- > 0;) {
-    std::vector<double> tonnes, grades, contents;
-    for (std::size_t k = 0; k < bins.size(); ++k) {
-      above[k] = {above[k].tonnes + bins[k][c].tonnes, above[k].content + bins[k][c].content};
-      if (k == 0) continue;
-      tonnes.push_back(above[k].tonnes);
-      grades.push_back(above[k].grade());
-      contents.push_back(above[k].content);
+    add_to(estimate, bins.estimate[c]);
+    std::vector<double> tonnes, grades, contents, reported_grades, reported_contents;
+    for (std::size_t k = 0; k < selected.size(); ++k) {
+      add_to(selected[k], bins.selected[k][c]);
+      add_to(errors[k], bins.errors[k][c]);
+      tonnes.push_back(selected[k].tonnes);
+      grades.push_back(selected[k].grade());
+      contents.push_back(selected[k].content);
+      reported_grades.push_back(estimate.grade() + errors[k].grade());
+      reported_contents.push_back(estimate.tonnes > 0 ? estimate.tonnes * reported_grades.back() : 0);
     }
-    rows[c] = {cutoffs[c], above[0], percentiles(tonnes), percentiles(grades), percentiles(contents)};
+    rows[c] = {cutoffs[c],
+               estimate,
+               percentiles(tonnes),
+               percentiles(grades),
+               percentiles(contents),
+               percentiles(reported_grades),
+               percentiles(reported_contents)};
   }
   return rows;
 }
@@ -84,14 +124,16 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
   if (tonnes.size() != blocks.size() || !is_finite_place(tonnes) ||
       (!tonnes.empty() && std::ranges::min(tonnes) < 0))
     throw Error("Each of the {} blocks needs its tonnes, of zero or more.", blocks.size());
+  if (!given.estimates.empty() && given.estimates.size() != blocks.size())
+    throw Error("There are {} estimates for {} blocks.", given.estimates.size(), blocks.size());
   given.check();
   if (!is_finite_place(blocks.places.coordinates) || rows_with_a_model(blocks).size() != blocks.size())
     throw Error("A block has no place, domain or drift, and so no grade. Leave it out.");
   TonnageOptions options = given;
   std::ranges::sort(options.cutoffs);
   options.cutoffs.erase(std::unique(options.cutoffs.begin(), options.cutoffs.end()), options.cutoffs.end());
-  const Bins empty(1 + options.realisations, std::vector<Resource>(options.cutoffs.size()));
-  Bins total = empty;
+  const BinnedBlocks empty(options.cutoffs.size(), options.realisations);
+  BinnedBlocks total = empty;
   Tonnage found;
   double done = 0;
   for (std::size_t domain = 0; domain < mixture.size(); ++domain) {
@@ -103,11 +145,13 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
     const Sites own = blocks.subset(rows);
     const double share = static_cast<double>(rows.size()) / static_cast<double>(blocks.size());
     report(options.progress, "Simulating blocks", done);
-    const std::vector<double> grades = BlockEstimates(mixture[domain], own).mean;
-    Bins bins = empty;
+    std::vector<double> grades;
+    if (options.estimates.empty()) grades = BlockEstimates(mixture[domain], own).mean;
+    for (std::size_t i = grades.size(); i < rows.size(); ++i) grades.push_back(options.estimates[rows[i]]);
+    BinnedBlocks bins = empty;
     std::vector<double> weights;
     for (std::size_t i = 0; i < rows.size(); ++i)
-      add_block(bins[0], options.cutoffs, grades[i], weights.emplace_back(tonnes[rows[i]]));
+      add_block(bins.estimate, options.cutoffs, grades[i], grades[i], weights.emplace_back(tonnes[rows[i]]));
 
     const std::uint64_t seed = component_seed(options.seed, domain);
     const auto count =
@@ -123,15 +167,14 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
       const RowMajor drawn = Simulation(mixture[domain], {.count = some, .seed = seed, .first = first})
                                  .values(own.subset(chosen));
       for (std::size_t k = 0; k < some; ++k) {
-        for (std::size_t i = 0; i < chosen.size(); ++i)
-          add_block(bins[1 + first + k], options.cutoffs, drawn(k, i), weights[chosen[i]]);
+        for (std::size_t i = 0; i < chosen.size(); ++i) {
+          const Index b = chosen[i];
+          add_block(bins.selected[first + k], options.cutoffs, drawn(k, i), drawn(k, i), weights[b]);
+          add_block(bins.errors[first + k], options.cutoffs, grades[b], drawn(k, i) - grades[b], weights[b]);
+        }
       }
     }
-    for (std::size_t k = 0; k < bins.size(); ++k) {
-      for (std::size_t c = 0; c < bins[k].size(); ++c) {
-        total[k][c] = {total[k][c].tonnes + bins[k][c].tonnes, total[k][c].content + bins[k][c].content};
-      }
-    }
+    add_to(total, bins);
     found.domains.push_back(rows_of(bins, options.cutoffs));
     done += share;
   }

@@ -20,8 +20,12 @@ struct Resource {
 struct TonnageRow {
   double cutoff;
   Resource estimate;
-  /// The 10th, 50th and 90th percentiles over the realisations, each taken by itself. NaN with none.
+  // The rest are the 10th, 50th and 90th percentiles over the realisations, each taken by itself. NaN with
+  // none.
+  /// Perfect selection: of the blocks whose true grade reaches the cut-off.
   std::array<double, 3> tonnes, grade, content;
+  /// What the blocks of `estimate` truly hold. Their tonnes are not in doubt.
+  std::array<double, 3> reported_grade, reported_content;
 };
 
 struct TonnageOptions {
@@ -31,6 +35,7 @@ struct TonnageOptions {
   std::size_t most_simulated = 8000;
   std::uint64_t seed = 1;
   Progress progress{};
+  std::span<const double> estimates{};  ///< Each block's grade, if `estimate_blocks` has found them already.
 
   /// Throws past the limits.
   void check() const;
@@ -42,8 +47,7 @@ struct Tonnage {
   std::size_t simulated = 0;                     ///< Blocks.
 };
 
-/// Takes each block's tonnes. In a realisation, blocks are chosen by their
-/// simulated grades, so the percentiles are of what is in the ground, without the estimate's smoothing.
+/// Takes each block's tonnes.
 Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span<const double> tonnes,
                           const TonnageOptions& options);
 

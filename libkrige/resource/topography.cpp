@@ -48,7 +48,7 @@ Topography Topography::through(const Points& points) {
   for (std::size_t i = 0; i < points.size(); ++i) heights.values.push_back(points[i][2]);
   const double length = 1 + 2 * Box::around(heights.sites.places).diagonal();
   const Posterior surface({exponential({.sill = 1, .length = {length}}) + nugget({.sill = 1e-7})}, heights);
-  return Topography([surface](const Points& plan) { return surface.predict({plan}).mean; });
+  return Topography([surface](const Points& plan) { return surface.predict({plan}).mean; }, true);
 }
 
 std::vector<double> Topography::heights(const Points& places) const {

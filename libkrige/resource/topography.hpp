@@ -27,11 +27,14 @@ class Topography {
 
   /// No surface: all is ground.
   Topography() = default;
-  explicit Topography(Heights heights) : heights_(std::move(heights)) {}
+  explicit Topography(Heights heights, bool is_estimate = false)
+      : heights_(std::move(heights)), is_estimate_(is_estimate) {}
   /// Kriged through points of the surface, such as `surface_collars`. With none there is no surface.
   static Topography through(const Points& points);
 
   [[nodiscard]] bool exists() const { return static_cast<bool>(heights_); }
+  /// Whether it was kriged through points, and not surveyed.
+  [[nodiscard]] bool is_estimate() const { return is_estimate_; }
   /// Only x and y count. Infinite with no surface.
   [[nodiscard]] std::vector<double> heights(const Points& places) const;
   /// The share of the places that lie above it, estimated from about 2,000 of them.
@@ -39,6 +42,7 @@ class Topography {
 
  private:
   Heights heights_;
+  bool is_estimate_ = false;
 };
 
 /// The first two coordinates of each place.

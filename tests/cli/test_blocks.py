@@ -139,7 +139,7 @@ def test_blocks_end_with_the_holes_around_them(krige):
         blocks = read("b.csv")
         return [blocks["z"][(blocks["x"] == x) & (blocks["y"] == 75)].min() for x in range(25, 550, 50)]
 
-    assert lowest_by_x() == [465] * 5 + [305] * 6
+    assert lowest_by_x() == [465] * 6 + [465, 455] + [305] * 3
     assert max(lowest_by_x("--extent", "0,0,300,550,150,500")) <= 325
 
 
@@ -155,7 +155,8 @@ def test_short_holes_on_a_slope_give_a_skin_of_blocks(krige):
     flags = "--size", "50,50,2", "--out", "b.csv", "--overwrite"
     krige("blocks", "p.gpkg", *flags)
     blocks = read("b.csv")
-    assert blocks["z"][(blocks["x"] == 175) & (blocks["y"] == 75)].tolist() == [523, 525, 527, 529]
+    # The hole there ends at 522. The margin in plan takes in a little of the next one's depth.
+    assert blocks["z"][(blocks["x"] == 175) & (blocks["y"] == 75)].tolist() == [521, 523, 525, 527, 529]
     assert "deeper" in krige("blocks", "p.gpkg", *flags, "--extent", "0,0,450,400,200,600")["warnings"][0]
 
 
@@ -241,7 +242,11 @@ def test_a_biased_block_model_is_warned_of(krige):
     assert krige("blocks", even_ground(krige), *EVEN_BLOCKS)["warnings"] == []
     project = example(krige, "--mean", 1)
     report = krige("blocks", project, "--size", "50,50,30", "--out", "c.csv")
-    assert any("over 5%" in warning for warning in report["warnings"])
+    doubts = [warning for warning in report["warnings"] if "over 5%" in warning]
+    assert report["check"]["doubted"]
+    assert doubts
+    flags = "--density", 2.5, "--cutoffs", 0, "--realisations", 0, "--out", "t.csv"
+    assert set(doubts) <= set(krige("tonnage", project, *flags)["warnings"])
     places, grades = zip(*((row["place"], row["Cu_pct"]) for row in rows(project, "composites")), strict=True)
     nearest = np.linalg.norm(centres(read("c.csv"))[:, None] - np.array(places), axis=2).argmin(axis=1)
     assert report["check"]["declustered_mean"] == pytest.approx(np.array(grades)[nearest].mean())

@@ -136,11 +136,14 @@ def test_even_sampling_leaves_no_holes(krige, places, least, most):
 def test_ground_far_from_clusters_stays_blank_unless_it_is_named(krige):
     places = np.r_[scatter(60, side=500), scatter(60, seed=2, side=500) + 5000]
     fit(krige, places, ground(places))
-    for flags in [], ["--max-distance", 700, "--extent", "0,0,6000,6000"]:
-        reach = make_map(krige, "--resolution", 50, *flags)["grid"]["max_distance"]
-        near = distances(centres("out/mean.tif"), places).min(axis=1) <= reach
-        assert_array_equal(np.isfinite(raster("out/mean.tif")).ravel(), near)
-        assert near.mean() < 0.2
+    make_map(krige, "--resolution", 50)
+    away = distances(centres("out/mean.tif"), places).min(axis=1)
+    is_mapped = np.isfinite(raster("out/mean.tif")).ravel()
+    assert is_mapped[away < 45].all()
+    assert away[is_mapped].max() < 150
+    make_map(krige, "--resolution", 50, "--max-distance", 700, "--extent", "0,0,6000,6000")
+    near = distances(centres("out/mean.tif"), places).min(axis=1) <= 700
+    assert_array_equal(np.isfinite(raster("out/mean.tif")).ravel(), near)
     for flags in ["--mask", "none"], ["--extent", "0,0,6000,6000"]:
         make_map(krige, "--resolution", 50, *flags)
         assert np.isfinite(raster("out/mean.tif")).all()

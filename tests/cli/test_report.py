@@ -194,6 +194,8 @@ def test_drillholes_with_hostile_names(krige, browser):
     series = dict(chart(browser, "Tonnes above the cut-off"))
     assert [point["y"] for point in series["Estimated blocks"]] == [row["tonnes"] for row in tonnage["rows"]]
     assert [point["y"] for point in series["P10 to P90"]] == [row["tonnes_p90"] for row in tonnage["rows"]]
+    band = dict(chart(browser, "Grade above the cut-off"))["Their true grade: P10 to P90"]
+    assert band[0]["y"] == tonnage["rows"][0]["reported_grade_p90"]
     swaths = [swath["mean"] for swath in blocks["swaths"] if swath["axis"] == "z"]
     assert [point["y"] for point in chart(browser, "By elevation")[0][1]] == swaths
 

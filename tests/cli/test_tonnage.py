@@ -21,8 +21,8 @@ def test_tonnes_and_metal_in_each_unit(krige, units, metres, column, share):
     found, tonnes = read("t.csv"), 150 * 150 * 100 * metres**3 * 2.5
     assert_allclose(found["tonnes"], [tonnes, 0])
     assert_allclose(
-        [found[name] for name in ("metal", "metal_p10", "metal_p90")],
-        [[2 * share * tonnes, 0]] * 3,
+        [found[name] for name in ("metal", "metal_p10", "metal_p90", "reported_metal_p50")],
+        [[2 * share * tonnes, 0]] * 4,
         rtol=1e-4,
     )
 
@@ -113,8 +113,15 @@ def test_the_true_metal_is_within_p10_to_p90_eight_times_in_ten(krige):
     report = krige(
         "tonnage", "p.gpkg", "--density", 2.5, "--units", "m", "--cutoffs", "0,1.2", "--out", "t.csv"
     )
-    hits = []
+    hits, reported_hits = [], []
+    estimates = read("b.csv")["mean"].reshape(count, -1)
     for row in report["rows"][2:]:
         grades = truth[int(row["domain"])]
         hits.append(row["metal_p10"] <= grades[grades >= row["cutoff"]].sum() * 200 <= row["metal_p90"])
+        reported = grades[estimates[int(row["domain"])] >= row["cutoff"]]
+        if len(reported) > 0:
+            low, high = row["reported_metal_p10"], row["reported_metal_p90"]
+            reported_hits.append(low <= reported.sum() * 200 <= high)
+            assert low < row["metal"] < high
     assert 0.7 <= np.mean(hits) <= 0.9
+    assert 0.7 <= np.mean(reported_hits) <= 0.9

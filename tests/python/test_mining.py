@@ -170,6 +170,9 @@ def test_blocks_and_tonnage_are_those_of_the_command(model, mine, flags, keyword
             assert_allclose(getattr(part, ours) / unit, rows[theirs], rtol=1e-6)
             spread = np.transpose([rows[f"{theirs}_p{percent}"] for percent in (10, 50, 90)])
             assert_allclose(getattr(part, f"{ours}_percentiles") / unit, spread, rtol=1e-6)
+            if ours != "tonnes":
+                spread = np.transpose([rows[f"reported_{theirs}_p{percent}"] for percent in (10, 50, 90)])
+                assert_allclose(getattr(part, f"reported_{ours}_percentiles") / unit, spread, rtol=1e-6)
 
 
 def test_every_domain_has_percentiles_around_its_estimate(model):

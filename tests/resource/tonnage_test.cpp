@@ -93,6 +93,70 @@ BOOST_AUTO_TEST_CASE(its_percentiles_are_those_of_the_ground) {
   BOOST_TEST(row.grade[1] == normal_density(1) / chance, tolerance(0.02));
 }
 
+// Each block is a sample with noise, so its truth is independent, of half the sample's value and variance
+// 1/2.
+BOOST_AUTO_TEST_CASE(the_reported_blocks_are_chosen_by_their_estimates) {
+  Samples samples{{Grid{0, 0, 100, 100, 40, 30}.centres({0, 0, 40, 30})}, {}};
+  for (int i = 0; i < 1200; ++i) samples.values.push_back(i % 12);
+  const Posterior posterior({parse_kernel("exponential(sill=1, length=1) + nugget(sill=1)"), {0, 0.0}},
+                            samples);
+  const auto top = [&](std::size_t most) {
+    return grade_and_tonnage(posterior, samples.sites, std::vector(1200, 2.0), {{5.2}, 300, most}).total[0];
+  };
+  const TonnageRow row = top(1200);
+  BOOST_TEST(row.estimate.content == 100 * 2 * 5.5, tolerance(1e-6));
+  for (int k = 0; k < 3; ++k) {
+    const double grade = 5.5 + normal_quantile(0.1 + 0.4 * k) * std::sqrt(0.5 / 100);
+    BOOST_TEST(std::abs(row.reported_grade[k] - grade) < 0.025);
+    BOOST_TEST(row.reported_content[k] == 200 * row.reported_grade[k], tolerance(1e-9));
+  }
+  BOOST_TEST(row.grade[0] > row.reported_grade[2]);
+  BOOST_TEST(std::abs(top(500).reported_grade[1] - 5.5) < 0.025);
+}
+
+BOOST_AUTO_TEST_CASE(a_mean_is_doubted_for_a_steady_bias_and_not_for_one_wild_hole) {
+  Samples samples = layered_holes();
+  const BlockModel blocks(samples, {.size = {50, 50, 10}});
+  BlockGrades grades = estimate_blocks(layered_model(samples), samples, blocks);
+  const auto check = [&](const Samples& assays) {
+    return check_mean(assays, grades, blocks.volumes(), all_rows(blocks.sites.size()));
+  };
+  Samples wild = samples;
+  for (std::size_t i = 0; i < 10; ++i) wild.values[i] *= 3;
+  BOOST_TEST(check(wild).difference() < -0.15);
+  BOOST_TEST(!check(wild).differs());
+  for (double& mean : grades.mean) mean *= 1.04;
+  BOOST_TEST(!check(samples).differs());
+  for (double& mean : grades.mean) mean *= 1.04;
+  BOOST_TEST(check(samples).differs());
+}
+
+BOOST_AUTO_TEST_CASE(a_block_that_holds_a_sample_is_kept) {
+  Samples samples = layered_holes();
+  samples.sites.places.push_back(std::array{1001.0, 1001.0, 51.0});
+  samples.sites.domains.push_back(1);
+  samples.values.push_back(10);
+  samples.groups.push_back(9);
+  const BlockModel blocks(samples, {.size = {100, 100, 20}},
+                          Topography::through({3, {0, 0, 87, 300, 0, 87, 0, 300, 87}}));
+  BOOST_TEST(blocks.sites.size() == 3 * 3 * 5 + 1);
+  const Topography surveyed([](const Points& plan) { return std::vector(plan.size(), 87.0); });
+  BOOST_TEST(BlockModel(samples, {.size = {100, 100, 20}}, surveyed).sites.size() == 3 * 3 * 4 + 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_extent_keeps_the_wide_grid_around_infill) {
+  Samples samples{{{3, {}}}, {}};
+  for (const Grid& grid : {Grid{0, 500, 100, 100, 5, 5}, Grid{200, 300, 10, 10, 10, 10}}) {
+    const Points collars = grid.centres({0, 0, grid.columns, grid.rows});
+    for (std::size_t hole = 0; hole < collars.size(); ++hole) {
+      for (int z = 1; z < 20; z += 2)
+        samples.sites.places.push_back(std::array{collars[hole][0], collars[hole][1], 1.0 * z});
+    }
+  }
+  samples.values.assign(samples.sites.size(), 1);
+  BOOST_TEST(BlockModel(samples, {{10, 10, 10}, {0, 0, 0, 500, 500, 20}}).sites.size() == 50 * 50 * 2);
+}
+
 BOOST_AUTO_TEST_CASE(a_rig_keeps_the_holes_that_reach_the_blocks) {
   const Samples samples = layered_holes();
   const BlockModel blocks(samples, {.size = {50, 50, 10}});

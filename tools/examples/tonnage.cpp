@@ -30,5 +30,6 @@ int main() {
 
   const TonnageRow row = grade_and_tonnage(model, blocks.sites, tonnes, {.cutoffs = {0.5}}).total[0];
   fmt::print("{:.1f} Mt at {:.1f}% above {}%\n", row.estimate.tonnes / 1e6, row.estimate.grade(), row.cutoff);
-  fmt::print("copper, P10 to P90: {:.0f} to {:.0f} t\n", row.content[0] / 100, row.content[2] / 100);
+  fmt::print("their copper, P10 to P90: {:.0f} to {:.0f} t\n", row.reported_content[0] / 100,
+             row.reported_content[2] / 100);
 }

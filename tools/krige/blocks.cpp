@@ -24,7 +24,7 @@ Verb blocks_verb() {
   verb.option("--onto FILE", rules.onto, "Your own block centres, with their domains if it has that column");
   add_topo_flag(verb, rules.topo);
   verb.option("--max-distance D", rules.max_distance,
-              "No blocks further from a sample. Default: three spacings");
+              "No blocks further from a sample. Default: the sampled ground");
   verb.option("--discretise NX,NY,NZ", rules.discretise, "Points in a block. Default: 4,4,2");
   add_model_flags(verb, options.model);
   add_point_flags(verb, rules.onto_points);

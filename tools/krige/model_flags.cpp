@@ -35,7 +35,7 @@ void add_mapped_area_flags(Verb& verb, GridOptions& options) {
   verb.option("--mask hull|none|FILE", options.mask,
               "Give values only within the samples' hull, or within an area: FILE, or FILE:LAYER");
   verb.option("--max-distance D", options.max_distance,
-              "No values further from a sample. Default: three spacings, unless an area is named");
+              "No values further from a sample. Default: the sampled ground, unless an area is named");
   add_topo_flag(verb, options.topo);
 }
 

@@ -15,7 +15,7 @@ Verb predict_verb() {
   add_also_flag(verb, options.also);
   verb.toggle("--gradient", options.gradient, "Add the slope along each coordinate, and its variance");
   verb.option("--max-distance D", options.max_distance,
-              "Count the points further from a sample. Default: three spacings");
+              "Count the points further from a sample. Default: those off the sampled ground");
   add_model_flags(verb, options.model);
   add_point_flags(verb, options.points);
   return verb;

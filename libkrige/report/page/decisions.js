@@ -79,13 +79,17 @@ function backtestSection(report) {
 
 function tonnageFigure(rows, key, title, unit, format) {
   const points = name => rows.filter(row => row[name] !== null).map(row => ({x: row.cutoff, y: row[name]}));
-  const spread =
-      rows.map(row => [row.cutoff, row[`${key}_p10`], row[`${key}_p90`]]).filter(row => !row.includes(null));
+  const spread = name => rows.map(row => [row.cutoff, row[`${name}_p10`] ?? null, row[`${name}_p90`] ?? null])
+                             .filter(row => !row.includes(null));
   const series = [curve('Estimated blocks', points(key), kColours[0], {pointRadius: 3})];
-  if (spread.length > 0) {
+  const reported = spread(`reported_${key}`);
+  if (reported.length > 0) series.push(...band('Their true grade: P10 to P90', reported, kColours[0]));
+  if (spread(key).length > 0) {
     series.push(
-        curve('Simulated: P50', points(`${key}_p50`), kColours[1], {borderDash: [5, 3], pointRadius: 2}),
-        ...band('P10 to P90', spread, kColours[1]));
+        curve(
+            'Perfect selection: P50', points(`${key}_p50`), kColours[1],
+            {borderDash: [5, 3], pointRadius: 2}),
+        ...band('P10 to P90', spread(key), kColours[1]));
   }
   return chartFigure(title, '', series, {x: axis('Cut-off'), y: axis(unit, {min: 0, format})});
 }
@@ -97,7 +101,9 @@ function tonnageSection({tonnage}) {
   const mass = tonnes => tonnes === null ? '–' :
       tonnes >= 1e6                      ? `${formatted(Number((tonnes / 1e6).toPrecision(3)))} Mt` :
                                            `${formatted(Number(tonnes.toPrecision(3)))} t`;
-  const range = (key, format) => row => `${format(row[`${key}_p10`])} to ${format(row[`${key}_p90`])}`;
+  const range = (key, format) => row => (row[`${key}_p10`] ?? null) === null ?
+      '–' :
+      `${format(row[`${key}_p10`])} to ${format(row[`${key}_p90`])}`;
   const isSimulated = tonnage.realisations > 0;
   return [
     element('h2', 'Tonnes and grade'),
@@ -106,9 +112,10 @@ function tonnageSection({tonnage}) {
         `At a mean density of ${
             formatted(tonnage.density)} t/m³. Estimated blocks are those whose estimate reaches the cut-off.`,
         isSimulated &&
-            ` The band is of blocks whose true grade does, in ${
-                tonnage
-                    .realisations} simulations. Estimates are smoother than the ground, so the two can differ. Both take the model, domains and density as known.`),
+            ' Their true grade and metal are what those same blocks hold. Perfect selection takes the blocks whose ' +
+                `true grade reaches the cut-off, which no estimate can pick out. Both are from ${
+                    tonnage.realisations} ` +
+                'simulations, and take the model, domains and density as known.'),
     element(
         'div.pair', tonnageFigure(total, 'tonnes', 'Tonnes above the cut-off', 'Tonnes', mass),
         tonnageFigure(total, 'grade', 'Grade above the cut-off', `Mean grade (${unit})`)),
@@ -120,8 +127,10 @@ function tonnageSection({tonnage}) {
           ['Tonnes', row => mass(row.tonnes)],
           [`Grade (${unit})`, row => formatted(row.grade)],
           ['Metal', row => mass(row.metal)],
-          isSimulated && ['Tonnes, P10 to P90', range('tonnes', mass)],
-          isSimulated && ['Metal, P10 to P90', range('metal', mass)],
+          isSimulated && ['Their true grade, P10 to P90', range('reported_grade', formatted)],
+          isSimulated && ['Their true metal, P10 to P90', range('reported_metal', mass)],
+          isSimulated && ['Perfect selection: tonnes', range('tonnes', mass)],
+          isSimulated && ['Perfect selection: metal', range('metal', mass)],
         ]),
   ];
 }

@@ -25,12 +25,14 @@ std::pair<Points, Columns> grade_blocks(const Mixture& mixture, const Samples& s
   return {blocks.sites.places, std::move(columns)};
 }
 
-/// A row for each cut-off: it, the tonnes, grade and content, and then three percentiles of each.
+/// A row for each cut-off: it, the tonnes, grade and content, and then the row's sets of three percentiles.
 Points tonnage_table(const std::vector<TonnageRow>& rows) {
-  Points table{13, {}};
+  Points table{19, {}};
   for (const TonnageRow& row : rows) {
     table.push_back(std::array{row.cutoff, row.estimate.tonnes, row.estimate.grade(), row.estimate.content});
-    for (const auto& percentiles : {row.tonnes, row.grade, row.content}) table.push_back(percentiles);
+    for (const auto& percentiles :
+         {row.tonnes, row.grade, row.content, row.reported_grade, row.reported_content})
+      table.push_back(percentiles);
   }
   return table;
 }

@@ -164,4 +164,15 @@ def plan_options(
 
 def _tonnage(table: Array, domains: dict[str, Tonnage]) -> Tonnage:
     cutoffs, tonnes, grade, content = table[:, :4].T
-    return Tonnage(cutoffs, tonnes, grade, content, table[:, 4:7], table[:, 7:10], table[:, 10:], domains)
+    return Tonnage(
+        cutoffs,
+        tonnes,
+        grade,
+        content,
+        table[:, 4:7],
+        table[:, 7:10],
+        table[:, 10:13],
+        domains,
+        table[:, 13:16],
+        table[:, 16:],
+    )

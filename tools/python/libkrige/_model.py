@@ -116,7 +116,7 @@ class Model:
         origin, rotate
             Where the corners of blocks meet, and degrees clockwise about it.
         max_distance
-            Blocks further from a sample are left out. The default is three spacings.
+            Blocks further from a sample are left out. By default they keep to the sampled ground.
         surface
             (m, 3) points of the ground's surface, "collars" or "none". The default is the collars after
             `Composites.fit`, and otherwise none. Other models take each hole's highest sample for its collar.

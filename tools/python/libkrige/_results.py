@@ -154,8 +154,9 @@ class Tonnage:
     """A row for each cut-off, lowest first, of the blocks whose estimate reaches it.
 
     `content` is tonnes times grade: for tonnes of metal, divide by 100 if grades are in percent. The
-    percentiles are P10, P50 and P90 of the blocks whose simulated grade reaches the cut-off, and are NaN with
-    no realisations. `domains` has the same for each domain.
+    percentiles are P10, P50 and P90, and are NaN with no realisations. The `reported_` ones are of what those
+    same blocks truly hold. The others are for perfect selection: of the blocks whose true grade reaches the
+    cut-off. `domains` has the same for each domain.
     """
 
     cutoffs: Array
@@ -166,12 +167,32 @@ class Tonnage:
     grade_percentiles: Array
     content_percentiles: Array
     domains: dict[str, "Tonnage"]
+    reported_grade_percentiles: Array
+    reported_content_percentiles: Array
 
     def __str__(self) -> str:
-        headings = "cut-off", "tonnes", "grade", "content", "content P10", "P50", "P90"
+        headings = (
+            "cut-off",
+            "tonnes",
+            "grade",
+            "content",
+            "true P10",
+            "P50",
+            "P90",
+            "perfect P10",
+            "P50",
+            "P90",
+        )
         lines = ["".join(f"{heading:>13}" for heading in headings)]
         for name, part in [("all", self), *self.domains.items()]:
             lines += [name] if self.domains else []
-            table = np.c_[part.cutoffs, part.tonnes, part.grade, part.content, part.content_percentiles]
+            table = np.c_[
+                part.cutoffs,
+                part.tonnes,
+                part.grade,
+                part.content,
+                part.reported_content_percentiles,
+                part.content_percentiles,
+            ]
             lines += ["".join(f"{number:13.4g}" for number in row) for row in table]
         return "\n".join(lines)

@@ -1,7 +1,5 @@
 #include <cmath>
-#include <numeric>
 
-#include "libkrige/core/statistics.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/verbs/blocks/blocks.hpp"
@@ -14,13 +12,8 @@ Json check_record(const MeanCheck& check) {
                        {"mean", check.estimate},
                        {"declustered_mean", check.declustered},
                        {"difference", check.difference()},
-                       {"standard_error", check.error}});
-}
-
-/// A share of a mean near zero says nothing, so values of both signs must also differ by a share of their
-/// scatter.
-double least_difference(const std::vector<double>& values) {
-  return std::ranges::min(values) < 0 ? kMostDifference * std::sqrt(variance_of(values)) : 0;
+                       {"standard_error", check.error},
+                       {"paired_error", check.paired_error}});
 }
 
 std::string check_text(const MeanCheck& check) {
@@ -35,19 +28,13 @@ struct MeanChecker {
   const BlockGrades& grades;
   Result& result;
   const Sites& sites = blocks.sites;
-  double least = least_difference(model.samples.values);
   std::vector<double> volumes = blocks.volumes();
-  double volume = std::accumulate(volumes.begin(), volumes.end(), 0.0);
+  MeanCheck overall = check_of(all_rows(sites.size()));
   std::vector<std::string> departures{};
 
-  [[nodiscard]] bool differs(const MeanCheck& check) const {
-    return std::abs(check.difference()) > kMostDifference &&
-           std::abs(check.estimate - check.declustered) > least;
-  }
-
-  // A part of the deposit rests on a few holes, so their own scatter must not raise the alarm.
-  [[nodiscard]] bool differs_clearly(const MeanCheck& check) const {
-    return differs(check) && check.error > 0 &&
+  // A part rests on a few holes, and is one of dozens that could each differ by chance.
+  [[nodiscard]] static bool differs_clearly(const MeanCheck& check) {
+    return check.paired_error > 0 && check.differs(4) &&
            std::abs(check.estimate - check.declustered) > 2 * check.error;
   }
 
@@ -56,7 +43,6 @@ struct MeanChecker {
   }
 
   void check_all() {
-    const MeanCheck overall = check_of(all_rows(sites.size()));
     result.say("The blocks' mean and that of the declustered samples: {}.", check_text(overall));
     std::vector<Index> near = all_rows(sites.size());
     const double spacing = blocks.footprint.spacing();
@@ -64,20 +50,20 @@ struct MeanChecker {
     const MeanCheck drilled = check_of(near);
     result.say("  Within one spacing ({}) of a sample: {}, {}", rounded(spacing),
                counted(near.size(), "block"), check_text(drilled));
-    if (differs(overall)) {
+    if (overall.differs()) {
       const bool is_fringe = std::abs(drilled.difference()) < std::abs(overall.difference()) / 2;
-      result.warn({fmt::format(
-          "The blocks' mean is over 5% from the declustered samples': {}. {}", check_text(overall),
-          is_fringe
-              ? fmt::format("Most of that is in blocks far from any sample, which tend to "
-                            "the average. Try --max-distance {}.",
-                            rounded(spacing, 2))
-              : fmt::format(
-                    "The latter is itself unsure by {:.0f}%. Try a fit with {}caps or --transform none.",
-                    100 * overall.error / std::abs(overall.declustered),
-                    model.has_domains() ? "" : "domains, "))});
+      result.warn(
+          {fmt::format("The blocks' mean is over 5% from the declustered samples', and by more than chance "
+                       "explains: {}. {}",
+                       check_text(overall),
+                       is_fringe ? fmt::format("Most of that is in blocks far from any sample, which tend to "
+                                               "the average. Try --max-distance {}.",
+                                               rounded(spacing, 2))
+                                 : fmt::format("Try a fit with {}caps or --transform none.",
+                                               model.has_domains() ? "" : "domains, "))});
     }
-    result.json.set("check", check_record(overall)).set("check_near", check_record(drilled));
+    result.json.set("check", check_record(overall).set("doubted", overall.differs()))
+        .set("check_near", check_record(drilled));
   }
 
   void check_domains() {
@@ -105,7 +91,9 @@ struct MeanChecker {
           check_record(check).set("axis", std::string(1, "xyz"[axis])).set("from", from).set("to", to));
       line += std::abs(check.difference()) < 9.99 ? fmt::format(" {:+4.0f}%", 100 * check.difference())
                                                   : "  huge";
-      if (differs_clearly(check) && 20 * check.volume >= volume)
+      // Smoothing moves a little metal between swaths, and that is no fault.
+      const double moved = std::abs(check.estimate - check.declustered) * check.volume / overall.volume;
+      if (differs_clearly(check) && 20 * check.volume >= overall.volume && moved > overall.least_difference)
         departures.push_back(
             fmt::format("{} {:.8g} to {:.8g} ({:+.0f}%)", "xyz"[axis], from, to, 100 * check.difference()));
     }
@@ -114,6 +102,12 @@ struct MeanChecker {
 };
 
 }  // namespace
+
+bool is_doubted(const Json& check) {
+  if (!check["doubted"].is_null()) return check["doubted"].boolean();
+  // A result that was stored without a verdict.
+  return std::abs(check["difference"].number()) > MeanCheck::kLeastShare;
+}
 
 void check_block_means(const BlockModel& blocks, const OpenModel& model, const BlockGrades& grades,
                        Result& result) {

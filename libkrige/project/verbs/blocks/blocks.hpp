@@ -5,9 +5,6 @@
 
 namespace krige {
 
-/// The share by which the blocks' mean may differ from the declustered samples' without a warning.
-constexpr double kMostDifference = 0.05;
-
 struct BlocksOptions {
   ModelChoice model;
   BlockRules rules;
@@ -22,5 +19,8 @@ Result make_blocks(Job& job, const BlocksOptions& options);
 /// `check_near`, `domains` and `swaths`.
 void check_block_means(const BlockModel& blocks, const OpenModel& model, const BlockGrades& grades,
                        Result& result);
+
+/// Whether a `check` of `check_block_means` was warned of.
+bool is_doubted(const Json& check);
 
 }  // namespace krige

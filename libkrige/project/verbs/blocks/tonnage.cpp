@@ -4,6 +4,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/io/units.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/verbs/blocks/blocks.hpp"
 #include "libkrige/project/verbs/holes/composite.hpp"
 #include "libkrige/project/verbs/holes/hole_store.hpp"
 #include "libkrige/resource/tonnage.hpp"
@@ -61,8 +62,10 @@ class TonnageTable {
         in_ounces_(is_among(grade_unit, "g/t opt")),
         has_domains_(has_domains),
         result_(result) {
-    result.say("{:>8} {:>15} {:>9} {:>13}   {:>13} {:>13} {:>13}", "cut-off", "tonnes", grade_unit,
-               in_ounces_ ? "metal (oz)" : "metal (t)", "metal P10", "P50", "P90");
+    result.say("{:8} {:^39}   {:^35}   {}", "", "estimated blocks", "their true metal",
+               "   metal with perfect selection");
+    result.say(kLine, "cut-off", "tonnes", grade_unit, in_ounces_ ? "metal (oz)" : "metal (t)", "P10", "P50",
+               "P90", "P10", "P50", "P90");
   }
 
   void add(const std::string& domain, const std::vector<TonnageRow>& rows) {
@@ -85,6 +88,9 @@ class TonnageTable {
         cells.emplace_back("metal_oz", row.estimate.content * shown);
         add_spread("metal_oz", row.content, shown);
       }
+      add_spread("reported_grade", row.reported_grade, 1);
+      add_spread("reported_metal", row.reported_content, metal_);
+      if (in_ounces_) add_spread("reported_metal_oz", row.reported_content, shown);
       table.fields.resize(cells.size() + (has_domains_ ? 1 : 0));
       table.points.coordinates.push_back(0);
       Json entry = Json::object({{"domain", domain}});
@@ -98,11 +104,12 @@ class TonnageTable {
         table.fields.back().texts.push_back(domain);
       }
       json.push(entry);
-      result_.say("{:>8} {:>15} {:>9} {:>13}   {:>13} {:>13} {:>13}", number_text(row.cutoff),
-                  mass_text(row.estimate.tonnes),
+      const auto mass = [&](double content) { return mass_text(content * shown); };
+      result_.say(kLine, number_text(row.cutoff), mass_text(row.estimate.tonnes),
                   row.estimate.tonnes > 0 ? rounded(row.estimate.grade(), 3) : "-",
-                  mass_text(row.estimate.content * shown), mass_text(row.content[0] * shown),
-                  mass_text(row.content[1] * shown), mass_text(row.content[2] * shown));
+                  mass(row.estimate.content), mass(row.reported_content[0]), mass(row.reported_content[1]),
+                  mass(row.reported_content[2]), mass(row.content[0]), mass(row.content[1]),
+                  mass(row.content[2]));
     }
   }
 
@@ -110,6 +117,9 @@ class TonnageTable {
   Json json = Json::array();
 
  private:
+  static constexpr const char* kLine =
+      "{:>8} {:>15} {:>9} {:>13}   {:>11} {:>11} {:>11}   {:>11} {:>11} {:>11}";
+
   double metal_;  ///< Tonnes of it in a tonne of rock of grade 1.
   bool in_ounces_, has_domains_;
   Result& result_;
@@ -149,10 +159,17 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   const double volume = blocks.volume(blocks.lattice.size) * to_cubic_metres;
   const std::vector<double> volumes = blocks.volumes();
   for (std::size_t i = 0; i < tonnes.size(); ++i) tonnes[i] *= volumes[i] * to_cubic_metres;
+  // Checked anew, as the model may have changed since the blocks were made.
+  const BlockGrades grades = estimate_blocks(model.mixture(), model.samples, blocks, job.context().progress);
+  Result checks;
+  check_block_means(blocks, model, grades, checks);
+  result.warn(checks.warnings);
+  result.json.set("check", checks.json["check"]);
   const TonnageOptions options{.cutoffs = request.cutoffs,
                                .realisations = request.realisations,
                                .seed = job.context().seed,
-                               .progress = job.context().progress};
+                               .progress = job.context().progress,
+                               .estimates = grades.mean};
   const Tonnage found = grade_and_tonnage(model.mixture(), blocks.sites, tonnes, options);
 
   result.say("A whole block is {} m³, at a mean density of {} t/m³.\n", rounded(volume, 6), rounded(density));
@@ -163,10 +180,13 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   write_points(draft, made.table);
   if (request.realisations > 0) {
     result.say(
-        "\nTonnes, grade and metal are of the blocks whose estimate reaches the cut-off. P10 to P90 are of "
-        "those whose true "
-        "grade does, over {}{}: estimates are smoother than the ground, so the two differ. They take the "
-        "model, domains and density as known.",
+        "\nEstimated blocks are those whose estimate reaches the cut-off. Their true metal is what those "
+        "same "
+        "blocks hold (columns reported_*). Perfect selection takes the blocks whose true grade reaches it, "
+        "which "
+        "no estimate can pick out (tonnes_p10 and so on). Both are over {}{}, and take the model, domains "
+        "and "
+        "density as known.",
         counted(request.realisations, "realisation"),
         found.simulated < tonnes.size()
             ? fmt::format(" of {} that stand for all", counted(found.simulated, "block"))

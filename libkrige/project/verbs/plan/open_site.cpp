@@ -54,7 +54,7 @@ PlanSite open_site(Job& job, const GroundOptions& flags, const OpenModel& model,
   }
   if (const std::optional<double> margin = site.margin()) {
     result.say(
-        "The site is the sampled ground and {}{} (one spacing) around it. To step out, name it with --within "
+        "The site is the sampled ground and up to {}{} around it. To step out, name it with --within "
         "or --extent, or give --max-distance.",
         rounded(*margin), model.distance_unit());
   }

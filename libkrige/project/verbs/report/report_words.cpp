@@ -38,10 +38,13 @@ std::string tonnage_sentence(const Json& tonnage, const ReportMaps& maps) {
           ? fmt::format("{} at {}{}", mass("tonnes"), rounded(row["grade"].number(), 3), unit)
           : "nothing");
   if (row["tonnes_p10"].is_null()) return text;
-  return text + fmt::format(
-                    " The ground varies more than its estimates do: simulation gives an 80% chance that from "
-                    "{} to {} are truly above that.",
-                    mass("tonnes_p10"), mass("tonnes_p90"));
+  if (!row["reported_grade_p10"].is_null()) {
+    text += fmt::format(" There is an 80% chance that their true grade is from {} to {}{}.",
+                        rounded(row["reported_grade_p10"].number(), 3),
+                        rounded(row["reported_grade_p90"].number(), 3), unit);
+  }
+  return text + fmt::format(" Perfect selection, by true grades, would find from {} to {} above the cut-off.",
+                            mass("tonnes_p10"), mass("tonnes_p90"));
 }
 
 }  // namespace
@@ -184,6 +187,7 @@ Json verdict_of(const Json& validation, const History& history) {
   const Result* blocks = history.find("blocks");
   const Json gap = blocks != nullptr ? blocks->json["check"]["difference"] : Json();
   const double bias = gap.is_null() ? 0 : gap.number();
+  const bool is_biased = !gap.is_null() && is_doubted(blocks->json["check"]);
   const std::string intervals = validation["intervals"].text();
   const Json explained = validation["explained"];
   const bool explains = !explained.is_null() && explained.number() >= kLeastExplained;
@@ -193,7 +197,7 @@ Json verdict_of(const Json& validation, const History& history) {
       return {"failed", "The model did not pass validation: it is too sure of itself"};
     if (!explains)
       return {"caution", "The model's intervals passed validation, but it predicts single samples poorly"};
-    if (std::abs(bias) > kMostDifference) {
+    if (is_biased) {
       return {"caution",
               fmt::format("The model passed validation, but its blocks average {:.0f}% {} the samples",
                           100 * std::abs(bias), bias > 0 ? "above" : "below")};
