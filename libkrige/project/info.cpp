@@ -83,6 +83,8 @@ Bases describe_models(const Store& store, Result& result) {
       if (samples.fingerprint != model.fingerprint) trouble = "its samples have changed, so a refit is due";
       if (was_fitted_without_bounds(model, samples))
         trouble = "it was fitted before values at a limit, floor or ceiling were bounds, so a refit is due";
+      if (were_composited_without_bounds(store, samples))
+        trouble = "its composites were made without bounds, so a refit is due after running composite again";
       if (holes_were_edited(store, samples)) {
         trouble = "the drillhole tables have changed, so run composite and fit again";
         bases.erase(lower(model.name));

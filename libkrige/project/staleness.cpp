@@ -125,7 +125,31 @@ bool holes_were_edited(const Store& store, const LoadedSamples& samples) {
   return holes_were_edited(store, samples.layer, columns);
 }
 
+bool were_composited_without_bounds(const Store& store, const LoadedSamples& samples) {
+  if (samples.layer.kind != LayerKind::composites) return false;
+  const auto record = find_record(store, "composites", samples.layer.name);
+  const std::string assays = layer_name(HoleTable::assay);
+  if (!record || !store.database().has_table(assays)) return false;
+  const Json rules = Json::parse(record->definition);
+  if (!rules["bounds"].is_null() || !rules["below_detection"].text().empty()) return false;
+  const Layer layer = find_layer(store, assays);
+  if (!find_name(layer.column_names(), samples.query.value)) return false;
+  const LayerColumn& grade = layer.column(samples.query.value);
+  RawColumn raw(grade.name, {.negatives = rules["negatives"].text(), .nodata = rules["nodata"].texts()},
+                grade.unit);
+  for_each_cell(store, HoleTable::assay, grade,
+                [&](SqlValue cell) { cell.is_number() ? raw.add(cell.number()) : raw.add(cell.bytes()); });
+  raw.apply_rules();
+  return raw.counts.below_detection + raw.counts.above_limit > 0;
+}
+
 void warn_of_edited_holes(const Store& store, const LoadedSamples& samples, Result& result) {
+  if (were_composited_without_bounds(store, samples)) {
+    result.warn(
+        {fmt::format("Layer '{}' was made before composites kept their non-detects as bounds. Run composite "
+                     "again, and then fit.",
+                     samples.layer.name)});
+  }
   if (!holes_were_edited(store, samples)) return;
   result.warn(
       {fmt::format("The drillhole tables have changed since layer '{}' was made from them. Run composite "

@@ -44,6 +44,10 @@ Json composite_sources(const Store& store, const std::string& domain, std::span<
 bool holes_were_edited(const Store& store, const Layer& layer, std::vector<std::string> columns);
 bool holes_were_edited(const Store& store, const LoadedSamples& samples);
 
+/// Whether these are composites of assays beyond a limit, from a version that kept no bounds.
+bool were_composited_without_bounds(const Store& store, const LoadedSamples& samples);
+
+/// Of either.
 void warn_of_edited_holes(const Store& store, const LoadedSamples& samples, Result& result);
 
 }  // namespace krige

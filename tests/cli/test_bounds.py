@@ -138,6 +138,15 @@ def test_a_fit_finds_the_bounds_of_composites(krige):
         assert flag(report, "--below-detection") == rule
 
 
+def test_older_composites_of_non_detects_are_due_to_be_made_again(krige):
+    holes(krige, ASSAYS, count=9)
+    krige("composite", "p.gpkg", "--length", 4)
+    assert "composite again" not in str(fit(krige, "Mo_pct", "--kernel", KERNEL)["warnings"])
+    sql("p.gpkg", "UPDATE krige_records SET definition = json_remove(definition, '$.bounds')")
+    assert "composite again" in str(fit(krige, "Mo_pct", "--kernel", KERNEL)["warnings"])
+    assert krige("info", "p.gpkg")["models"][0]["stale"]
+
+
 def test_samples_of_core_are_weighed_by_length(krige):
     holes(krige, ["0,4,1", "4,4.4,11", "4.4,8.4,2"], ["0,4,A", "4,4.4,B", "4.4,8.4,A"], count=9)
     krige("composite", "p.gpkg", "--length", 4, "--domain", "rock")

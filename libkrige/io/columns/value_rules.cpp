@@ -320,10 +320,9 @@ void RawColumn::apply_rule_to_bounds() {
   if (partly == 0) return;
   notes.push_back(fmt::format("{}: {} with some core beyond a limit taken {} (--below-detection).", name_,
                               counted(partly, "composite"),
-                              rule == "bound" ? "as bounds"
-                              : rule == "limit"
-                                  ? "with that core at the limit"
-                                  : "with that core at half a lower limit, or at an upper one"));
+                              rule == "bound"   ? "as bounds"
+                              : rule == "limit" ? "with that core at the limit"
+                                                : "with undetected core at half the limit"));
 }
 
 void RawColumn::apply_bounds() {

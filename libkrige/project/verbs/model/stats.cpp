@@ -5,6 +5,7 @@
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/geometry/declustering.hpp"
+#include "libkrige/io/store/core_columns.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 
@@ -132,6 +133,10 @@ Result sample_stats(Job& job, const StatsOptions& options) {
         lower(column.name) != lower(options.by)) {
       names.push_back(column.name);
     }
+  }
+  for (const std::string& grade : std::vector(names)) {
+    for (const std::string& bound : composite_bound_columns(job.store(), layer, grade))
+      std::erase(names, bound);
   }
   Result result;
   result.json.set("layer", layer.name)
