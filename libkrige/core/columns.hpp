@@ -34,6 +34,7 @@ void visit_attributes(const auto& visit, auto& first, auto&... others) {
   visit(SiteColumn{"variables"}, first.variables, others.variables...);
   visit(SiteColumn{"support ids", 1, -1}, first.support_ids, others.support_ids...);
   visit(SiteColumn{"lengths", 1, 1}, first.lengths, others.lengths...);
+  visit(SiteColumn{"sources", 1, -1, false, false}, first.sources, others.sources...);
 }
 
 void visit_measurements(const auto& visit, auto&... samples) {

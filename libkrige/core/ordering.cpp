@@ -195,6 +195,33 @@ std::vector<Index> OrderedSearch::earlier_neighbours(std::span<const Index> rows
   return neighbours;
 }
 
+void OrderedSearch::neighbours_beyond(Index row, const std::function<bool(Index)>& is_admitted,
+                                      std::span<Index> out) const {
+  constexpr std::size_t kScales = 4;
+  auto next = out.begin();
+  NeighbourQuery query;
+  for (std::size_t number = levels_.size() - 1, scales = kScales;;) {
+    const Level& level = levels_[number];
+    scales = std::min(scales, number + 1);
+    query.count = number == 0 ? level.members.size() : out.size();
+    level.search->find(points_[row], query);
+    std::erase_if(query.found,
+                  [&](const Neighbour& each) { return !is_admitted(level.members[each.index]); });
+    if (number > 0 && query.found.size() < out.size() / 4) {
+      --number;
+      continue;
+    }
+    std::sort(query.found.begin(), query.found.end());
+    const auto end = next + (out.end() - next) / static_cast<std::ptrdiff_t>(scales);
+    for (const Neighbour& found : query.found) {
+      const Index other = level.members[found.index];
+      if (next < end && std::find(out.begin(), next, other) == next) *next++ = other;
+    }
+    if (--scales == 0) return;
+    number -= (number + scales - 1) / scales;
+  }
+}
+
 std::vector<Index> OrderedSearch::neighbours_around(std::span<const Index> rows, std::size_t count,
                                                     std::span<const int> groups) const {
   constexpr std::size_t kCoarser = 4;  // Levels, each with half the points.

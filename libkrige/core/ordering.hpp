@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -36,6 +37,11 @@ class OrderedSearch {
   /// show the level of the ground around. They leave out the row itself, or with `groups` its whole group.
   [[nodiscard]] std::vector<Index> neighbours_around(std::span<const Index> rows, std::size_t count,
                                                      std::span<const int> groups = {}) const;
+
+  /// For a row with a buffer about it, the same from several scales: the finest at which most near points are
+  /// `is_admitted`, down to the coarsest. Fills `out`, which starts as `kNoIndex`.
+  void neighbours_beyond(Index row, const std::function<bool(Index)>& is_admitted,
+                         std::span<Index> out) const;
 
  private:
   /// The points ranked below a power of two, so at least half of them are eligible in any search.

@@ -48,6 +48,9 @@ struct Sites {
   /// Of a sample's core, as a share of the usual length. Its nugget is divided by this, and it counts for
   /// this much in a histogram.
   std::vector<double> lengths{};
+  /// The line, hole or batch whose error a sample shares under `shared()`, or -1. By default a model takes
+  /// the holes, or else the lines that the layout shows.
+  std::vector<int> sources{};
 
   [[nodiscard]] std::size_t size() const { return places.size(); }
   [[nodiscard]] std::size_t dims() const { return places.dims; }

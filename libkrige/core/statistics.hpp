@@ -30,6 +30,13 @@ inline double power_of_ten_below(double number, int shift = 0) {
   return std::pow(10.0, std::floor(std::log10(number)) + shift);
 }
 
+/// Linear between the `levels` at rising `knots`, and constant beyond them.
+inline double interpolate(std::span<const double> knots, std::span<const double> levels, double at) {
+  const auto past = static_cast<std::size_t>(std::ranges::upper_bound(knots, at) - knots.begin());
+  if (past == 0 || past == knots.size()) return past == 0 ? levels.front() : levels.back();
+  return std::lerp(levels[past - 1], levels[past], (at - knots[past - 1]) / (knots[past] - knots[past - 1]));
+}
+
 /// Linear between the values: 0 or less gives the first, and 1 or more the last.
 inline double quantile_of_sorted(std::span<const double> sorted, double share) {
   const double position = std::clamp(share, 0.0, 1.0) * static_cast<double>(sorted.size() - 1);

@@ -116,6 +116,7 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   variance = gaussians.variance;
   if (is_plain) {
     transform.to_data_moments(mean, variance);
+    add_excess(posterior.samples().wild, blocks, mean, variance);
     return;
   }
 
@@ -130,6 +131,7 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
     const auto part = std::span(rows).subspan(first, std::min(step, rows.size() - first));
     back_transform(transform, part, posterior.predict(points_of(blocks, part)));
   }
+  add_excess(posterior.samples().wild, blocks, mean, variance);
 }
 
 void BlockEstimates::append(const BlockEstimates& more) {

@@ -4,6 +4,7 @@
 
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/model/observations.hpp"
 
 namespace krige {
 
@@ -15,6 +16,8 @@ enum PredictedColumn : std::size_t {
   kGaussianMean,
   kGaussianVariance,
   kNuggetVariance,
+  kWildChance,
+  kWildExcess,
   kComponent
 };
 
@@ -38,11 +41,44 @@ Columns back_transformed(const Posterior& posterior, const Transform& transform,
   for (std::size_t i = 0; i < mean.size() && is_transformed; ++i) {
     if (std::isnan(gaussians.mean[i])) mean[i] = variance[i] = NAN;
   }
+  const std::vector<WildValue>& all_wild = posterior.samples().wild;
+  add_excess(all_wild, targets, mean, variance);
+  if (!all_wild.empty()) columns[kWildChance] = columns[kWildExcess] = std::vector<double>(mean.size());
+  for (const WildValue& wild : all_wild) {
+    for (const Index i : wild.within_reach(targets)) {
+      if (wild.chance_at(targets, i) < columns[kWildChance][i]) continue;
+      columns[kWildChance][i] = wild.chance_at(targets, i);
+      columns[kWildExcess][i] = wild.excess;
+    }
+  }
   columns[kGaussianMean] = std::move(gaussians.mean);
   columns[kGaussianVariance] = std::move(gaussians.variance);
   columns[kNuggetVariance] = std::move(gaussians.nugget);
   return columns;
 }
+
+/// At one point, which with some chance has the excess of a wild value too.
+struct Distribution {
+  const Transform& transform;
+  double mean, variance, wild_chance, excess;
+
+  [[nodiscard]] double chance_above(double cutoff) const {
+    const double plain = transform.chance_above(cutoff, mean, variance);
+    return wild_chance == 0
+               ? plain
+               : std::lerp(plain, transform.chance_above(cutoff - excess, mean, variance), wild_chance);
+  }
+  /// `z` is the normal quantile of `probability`.
+  [[nodiscard]] double quantile(double probability, double z) const {
+    const double plain = transform.backward(mean + z * std::sqrt(variance));
+    if (wild_chance == 0) return plain;
+    double low = plain + std::min(excess, 0.0);
+    double high = plain + std::max(excess, 0.0);
+    for (int halving = 0; halving < 50; ++halving)
+      (chance_above((low + high) / 2) > 1 - probability ? low : high) = (low + high) / 2;
+    return high;
+  }
+};
 
 }  // namespace
 
@@ -54,7 +90,10 @@ std::vector<double> Prediction::for_each_target(const Function& function) const 
       if (std::isnan(gaussians_.mean[i])) continue;
       const Transform& transform =
           transforms_[components_.empty() ? 0 : static_cast<std::size_t>(components_[i])];
-      results[i] = function(transform, gaussians_.mean[i], gaussians_.variance[i] + gaussians_.nugget[i]);
+      const bool is_near_wild = !wild_chances_.empty() && wild_chances_[i] > 0;
+      results[i] =
+          function(Distribution{transform, gaussians_.mean[i], gaussians_.variance[i] + gaussians_.nugget[i],
+                                is_near_wild ? wild_chances_[i] : 0, is_near_wild ? wild_excesses_[i] : 0});
     }
   });
   return results;
@@ -77,21 +116,19 @@ Prediction::Prediction(const Mixture& mixture, const Sites& targets) {
   gaussians_ = {std::move(columns[kGaussianMean]), std::move(columns[kGaussianVariance]),
                 std::move(columns[kNuggetVariance])};
   components_ = std::move(columns[kComponent]);
+  wild_chances_ = std::move(columns[kWildChance]);
+  wild_excesses_ = std::move(columns[kWildExcess]);
 }
 
 std::vector<double> Prediction::quantile(double probability) const {
   if (!(probability > 0 && probability < 1))
     throw UsageError("A quantile's probability must be between 0 and 1, not {}.", probability);
   const double z = normal_quantile(probability);
-  return for_each_target([&](const Transform& transform, double centre, double total) {
-    return transform.backward(centre + z * std::sqrt(total));
-  });
+  return for_each_target([&](const Distribution& each) { return each.quantile(probability, z); });
 }
 
 std::vector<double> Prediction::chance_above(double cutoff) const {
-  return for_each_target([&](const Transform& transform, double centre, double total) {
-    return transform.chance_above(cutoff, centre, total);
-  });
+  return for_each_target([&](const Distribution& each) { return each.chance_above(cutoff); });
 }
 
 std::vector<double> Prediction::model_sd() const {

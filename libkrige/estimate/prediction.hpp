@@ -30,6 +30,7 @@ class Prediction {
   std::vector<Transform> transforms_;  ///< Of each component.
   std::vector<double> components_;     ///< Of each target, or NaN. Empty if all have the first.
   Gaussians gaussians_;
+  std::vector<double> wild_chances_, wild_excesses_;  ///< Of the nearest wild value, if there are any.
 };
 
 }  // namespace krige

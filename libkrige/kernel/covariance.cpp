@@ -59,6 +59,12 @@ void Covariance::set_attributes(const Sites& sites, std::span<const Index> rows,
   double* local = layout.attributes.data() + static_cast<std::size_t>(Attribute::kLocalScale) * layout.stride;
   std::fill_n(shares, layout.stride, sites.discretisation().empty() ? 1 : 0);
   std::fill_n(local, layout.stride, 1);
+  double* sources = layout.attributes.data() + static_cast<std::size_t>(Attribute::kSource) * layout.stride;
+  if ((kernel_.attributes(false) & bit_of(Attribute::kSource)) != 0) {
+    std::fill_n(sources, layout.stride, -1);
+    for (std::size_t i = 0; i < rows.size() && !sites.sources.empty(); ++i)
+      sources[i] = rows[i] == kNoIndex ? -1 : sites.sources[rows[i]];
+  }
   if (sites.lengths.empty() && scales.empty() && !local_) return;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i] == kNoIndex) continue;
@@ -273,7 +279,7 @@ std::vector<double> Covariance::variances_of_alike(const Sites& sites, bool with
 
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
   if (kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() &&
-      sites.lengths.empty())
+      sites.lengths.empty() && sites.sources.empty())
     return variances_of_alike(sites, with_nugget);
   std::vector<double> found(sites.size());
   const std::vector<Index> rows = all_rows(sites.size());

@@ -180,6 +180,17 @@ void FactorEvaluator::average_over_support(const Pairs& pairs, double* out) cons
   }
 }
 
+/// A new sample has a source of its own, so there the error adds to its nugget.
+void FactorEvaluator::keep_within_sources(const Pairs& pairs, double* values) const {
+  const std::size_t k = dims_ + static_cast<std::size_t>(Attribute::kSource);
+  const double* sources = pairs.starts[k];
+  const double* differences = pairs.lags[k];
+  const double* shares = pairs.starts[dims_ + static_cast<std::size_t>(Attribute::kNuggetShare)];
+  for (std::size_t i = 0; i < pairs.count; ++i)
+    values[i] *=
+        static_cast<double>(pairs.with_noise ? shares[i] > 0 : sources[i] >= 0 && differences[i] == 0);
+}
+
 void FactorEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) const {
   evaluate_unscaled(pairs, out);
   if (factor_.local == 0) return;
@@ -205,6 +216,7 @@ void FactorEvaluator::evaluate_unscaled(const Pairs& pairs, const KernelOutput& 
       const double* shares = pairs.starts[dims_ + static_cast<std::size_t>(Attribute::kNuggetShare)];
       simd::sum_products({{1, out.values, shares}}, count, out.values);
     }
+    if (factor_.shape == Shape::kShared) keep_within_sources(pairs, out.values);
     if (out.derivatives && !derivatives_.empty()) std::copy_n(out.values, count, out.derivatives[0]);
     return;
   }

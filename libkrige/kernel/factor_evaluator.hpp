@@ -40,6 +40,7 @@ class FactorEvaluator {
   void add_curve(double weight, Arrays u, Arrays v, std::size_t count, bool add,
                  const KernelOutput& out) const;
 
+  void keep_within_sources(const Pairs& pairs, double* values) const;
   void evaluate_unscaled(const Pairs& pairs, const KernelOutput& out) const;
   /// Rotates and scales each lag once, not once for each point of the support.
   void average_over_support(const Pairs& pairs, double* out) const;

@@ -166,6 +166,12 @@ bool Kernel::has_noise() const {
   });
 }
 
+double Kernel::shared_sill() const {
+  double sill = 0;
+  for (const Factor* one : factors()) sill += one->shape == Shape::kShared ? one->sill.value.value_or(1) : 0;
+  return sill;
+}
+
 double Kernel::local_window() const {
   double window = 0;
   for (const Factor* one : factors()) window = std::max(window, one->local);
@@ -193,6 +199,7 @@ Kernel operator+(Kernel left, Kernel right) {
 }
 
 Kernel operator*(Kernel left, Kernel right) {
+  if (left.shared_sill() + right.shared_sill() > 0) throw UsageError("shared() cannot be in a product");
   Parameter& sill = right.factors().front()->sill;
   if (!sill.stated) sill = 1;
   return join(Kernel::Kind::kProduct, std::move(left), std::move(right));

@@ -60,6 +60,7 @@ struct Factor {
   bool operator==(const Factor&) const = default;
   [[nodiscard]] const Traits& traits() const { return info(shape).traits; }
   [[nodiscard]] bool decays() const { return traits().decays; }
+  [[nodiscard]] bool is_error() const { return shape == Shape::kNugget || shape == Shape::kShared; }
   /// One for each scale, in the coordinates' units.
   [[nodiscard]] std::vector<double> lengths() const;
   /// Empty for a shape that does not decay.
@@ -81,6 +82,8 @@ struct Kernel {
   /// Whether it is zero between distinct samples, as a nugget and its products are.
   [[nodiscard]] bool is_noise() const;
   [[nodiscard]] bool has_noise() const;
+  /// That of its `shared()` terms. One that is still to be fitted counts as 1.
+  [[nodiscard]] double shared_sill() const;
   /// The `local` of its factors, or 0 if none has one.
   [[nodiscard]] double local_window() const;
 };
@@ -100,6 +103,8 @@ inline Kernel polynomial(const Arguments& given = {}) { return make_kernel(Shape
 inline Kernel brownian(const Arguments& given = {}) { return make_kernel(Shape::kBrownian, given); }
 inline Kernel constant(const Arguments& given = {}) { return make_kernel(Shape::kConstant, given); }
 inline Kernel nugget(const Arguments& given = {}) { return make_kernel(Shape::kNugget, given); }
+
+inline Kernel shared(const Arguments& given = {}) { return make_kernel(Shape::kShared, given); }
 
 Kernel operator+(Kernel left, Kernel right);
 /// A product has one sill: if the right side leaves its first one out, that is 1.

@@ -6,12 +6,13 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/samples.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/core/tune.hpp"
 
 namespace krige {
 namespace {
 
 /// The wider average counts for as many samples at the window's centre.
-constexpr double kPriorSamples = 3;
+#define kPriorSamples TUNE(LPS, 3)
 constexpr double kWiderWindow = 3;
 constexpr double kMostNodes = 2e6;
 /// A quadratic B-spline's overlap with itself: a sample's weight at its own place, along one axis.
@@ -60,6 +61,9 @@ LocalVariance::LocalVariance(Metric metric, const Points& places, std::vector<do
   const double usual = squares_.empty() ? 0 : mean_of(squares_);
   if (!(usual > 0)) return;
   for (double& square : squares_) square /= usual;
+  for (const double square : squares_) sizes_.push_back(std::pow(square, TUNE(LPW, 1)));
+  const double usual_size = mean_of(sizes_);
+  for (double& size : sizes_) size /= usual_size;
   for (std::size_t i = 0; i < places.size(); ++i) places_.push_back(in_metric(places[i]));
   const Box box = Box::around(metric_.apply(places));
   // Beyond the samples there are three cells, over which their weights fade to nothing.
@@ -80,7 +84,7 @@ LocalVariance::LocalVariance(Metric metric, const Points& places, std::vector<do
       lattice.counts[k] = static_cast<std::size_t>(nodes_along(k, cell));
       lattice.corner[k] = box.middle(k) - cell * (nodes_along(k, cell) - 2) / 2;
     }
-    for (std::size_t i = 0; i < places_.size(); ++i) lattice.add(places_[i], {squares_[i], 1});
+    for (std::size_t i = 0; i < places_.size(); ++i) lattice.add(places_[i], {sizes_[i], 1});
     lattices_.push_back(std::move(lattice));
   }
 }
@@ -101,7 +105,7 @@ double LocalVariance::variance_at(std::span<const Lattice> lattices, const Place
     const Sums sums = lattice.at(place);
     variance = (std::max(sums.squares, 0.0) + kPriorSamples * variance) / (sums.weights + kPriorSamples);
   }
-  return variance;
+  return std::pow(variance, TUNE(LPB, 1) / TUNE(LPW, 1));
 }
 
 double LocalVariance::scale_at(std::span<const double> place) const {
@@ -117,7 +121,7 @@ std::vector<double> LocalVariance::without_own_group(std::span<const int> groups
     end = std::find_if(begin, rows.end(), [&](Index i) { return groups[i] != groups[*begin]; });
     const auto add_group = [&](double sign) {
       for (Lattice& lattice : others) {
-        for (const Index i : std::span(begin, end)) lattice.add(places_[i], {sign * squares_[i], sign});
+        for (const Index i : std::span(begin, end)) lattice.add(places_[i], {sign * sizes_[i], sign});
       }
     };
     add_group(-1);

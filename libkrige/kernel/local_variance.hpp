@@ -47,7 +47,7 @@ class LocalVariance {
 
   Metric metric_;
   std::vector<Place> places_;
-  std::vector<double> squares_;
+  std::vector<double> squares_, sizes_;
   std::vector<Lattice> lattices_;  ///< The widest window first.
 };
 

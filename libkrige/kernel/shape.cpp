@@ -38,6 +38,9 @@ constexpr auto kShapes = std::to_array<ShapeInfo>({
   {Shape::kConstant, "constant", "constant", Argument::kNone, {.is_stationary = true, .draw = Draw::kLevel}},
   {Shape::kNugget, "nugget", "nugget", Argument::kNone,
    {.is_stationary = true, .draw = Draw::kNoise, .attributes = bit_of(Attribute::kNuggetShare)}},
+  {Shape::kShared, "shared", "shared error", Argument::kNone,
+   {.is_stationary = true, .draw = Draw::kBySource,
+    .attributes = bit_of(Attribute::kNuggetShare) | bit_of(Attribute::kSource)}},
 });
 // clang-format on
 

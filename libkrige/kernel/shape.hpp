@@ -21,6 +21,7 @@ enum class Shape {
   kBrownian,
   kConstant,
   kNugget,
+  kShared,
 };
 
 /// What a shape's curve is a function of.
@@ -37,8 +38,9 @@ enum class Attribute : unsigned {
   /// gradient.
   kNuggetShare,
   kLocalScale,  ///< The local standard deviation, over the usual one.
+  kSource,      ///< As in `Sites::sources`.
 };
-constexpr std::size_t kAttributes = 2;
+constexpr std::size_t kAttributes = 3;
 constexpr unsigned bit_of(Attribute attribute) { return 1U << static_cast<unsigned>(attribute); }
 
 /// How unconditional realisations of a factor are drawn.
@@ -49,6 +51,7 @@ enum class Draw {
   kPlanes,      ///< As a product of random planes.
   kLevel,       ///< As one random number.
   kNoise,       ///< Independently at each sample.
+  kBySource,    ///< Independently for each line, hole or batch.
 };
 
 /// What callers may assume of a factor. The defaults assume nothing.

@@ -3,11 +3,13 @@
 #include <cmath>
 
 #include "libkrige/core/random.hpp"
+#include "libkrige/model/choice/averaging.hpp"
+#include "libkrige/model/choice/drift_curves.hpp"
+#include "libkrige/model/choice/selection.hpp"
+#include "libkrige/model/choice/transform_choice.hpp"
 #include "libkrige/model/detail/exact_solver.hpp"
 #include "libkrige/model/detail/fit_summary.hpp"
 #include "libkrige/model/detail/leave_out.hpp"
-#include "libkrige/model/detail/selection.hpp"
-#include "libkrige/model/detail/transform_choice.hpp"
 #include "libkrige/model/detail/vecchia_solver.hpp"
 
 namespace krige {
@@ -94,6 +96,21 @@ FitOptions with_default_limits(FitOptions options, const Samples& samples) {
   return options;
 }
 
+OrderedSamples ordered_for_fit(const Samples& samples, const FitOptions& options, bool restricts_wild) {
+  // In plan a group is a line or a cluster, and to leave out all of it would overstate the errors.
+  const bool drops_groups = !options.kernel && samples.sites.dims() < 3 && !samples.groups.empty();
+  OrderedSamples ordered =
+      drops_groups ? OrderedSamples(with_groups_as_sources(samples)) : OrderedSamples(samples);
+  if (options.kernel ? options.kernel->shared_sill() > 0 : !options.has_mixed_units(ordered.dims()))
+    ordered.find_sources();
+  if (options.kernel && options.kernel->shared_sill() > 0 && ordered.samples.sites.sources.empty())
+    throw Error(
+        "shared() needs lines, holes or batches, and the samples show none. Name their column with "
+        "--shared-by.");
+  if (restricts_wild) ordered.wild = restrict_wild_values(ordered.samples);
+  return ordered;
+}
+
 /// Each candidate settles every censored sample anew, so past some thousands of those the choice is made on a
 /// part of the samples: half in compact runs, which show short ranges, and half scattered. It holds the
 /// extremes.
@@ -123,11 +140,11 @@ Model start_from_kernel(const Kernel& kernel, Trials& trials, std::vector<std::s
               screening_trend(options),
               make_transform(options.transform.value_or(Transform::Kind::kNone), ordered.samples, options)};
   const std::size_t free = unknowns(model.kernel).size();
-  const std::size_t terms = TrendBasis(model.trend, ordered.samples.sites).size();
+  const std::size_t terms = trials.bends_drifts() ? 1 : TrendBasis(model.trend, ordered.samples.sites).size();
   check_count(ordered, terms + (options.uses_priors() ? std::min<std::size_t>(free, 2) : free) + 1,
               options.names.value);
   const bool is_open = options.transform == Transform::Kind::kBoxCox && !options.lambda;
-  return free > 0 || is_open ? fit_transform(trials, model).model : model;
+  return free > 0 || is_open || trials.bends_drifts() ? fit_transform(trials, model).model : model;
 }
 
 }  // namespace
@@ -142,7 +159,9 @@ Fit fit(const Samples& samples, const FitOptions& given) {
   result.likelihood =
       given.likelihood.value_or(given.kernel ? Likelihood::kMaximum : Likelihood::kRestricted);
   if (result.method == Method::kExact) require_exact_is_feasible(samples.size());
-  const OrderedSamples ordered(samples);
+  const bool restricts_wild =
+      given.restricts_wild.value_or(!given.kernel && !given.has_mixed_units(samples.sites.dims()));
+  const OrderedSamples ordered = ordered_for_fit(samples, given, restricts_wild);
   check_variation(ordered, given.names.value);
 
   const FitOptions options = with_default_limits(given, samples);
@@ -164,15 +183,31 @@ Fit fit(const Samples& samples, const FitOptions& given) {
     model = selection.winner->model;
     start = fewer ? nullptr : selection.winner->settled.get();
     result.runners_up = std::move(selection.runners_up);
+    result.inflation = selection.inflation;
   }
   if (fewer && model.transform.kind == Transform::Kind::kNormalScore)
     model.transform = make_transform(model.transform.kind, ordered.samples, options);
   model.trend.mean = options.mean;
   model.jitter = 0;
+  model.restricts_wild = restricts_wild;
+  if (trials.bends_drifts()) model.trend.curves = fit_drift_curves(ordered, model, fitter);
   const KernelFit found = fitter.finish(model, result.method, result.likelihood, start);
   summarise(found, fitter.observe(found.model), options, result);
+  if (!options.kernel) {
+    average_and_inflate(result);
+    // So that the same kernel, if it is given, gives the same curves.
+    if (trials.bends_drifts()) result.model.trend.curves = fit_drift_curves(ordered, result.model, fitter);
+  }
   report(options.progress, "Fitting", 1);
   return result;
+}
+
+std::vector<BatchLevel> batch_levels(const Samples& samples, const Model& model, const Names& names) {
+  const OrderedSamples ordered(samples, model);
+  const FitOptions options{.names = names};
+  KernelFitter fitter(ordered, options, kRowsToChoose);
+  const Observations observations(ordered, model);
+  return levels_of(fitter.screening_sums(observations, model), observations, model.transform, names);
 }
 
 void lift_passed_limits(Transform& transform, const FitOptions& request, std::span<const double> values) {

@@ -17,16 +17,25 @@ struct Estimate {
 };
 
 /// A trend term's effect, in the transform's units for each unit of the term. Coordinates and drifts are
-/// measured from their centre.
+/// measured from their centre. For a drift with a curve, it is the slope of the straight line nearest to
+/// that.
 struct Coefficient {
   std::string name;
   double value;
   double standard_error;
 };
 
+/// How much higher a batch reads than the reference, or than the batches' average.
+struct BatchLevel {
+  std::string name;
+  double value, standard_error;  ///< In the data's units, at their median.
+  bool is_confounded;            ///< The ground alone could well make such a step.
+};
+
 struct Candidate {
   Model model;
-  double shortfall;  ///< How far its penalised log-likelihood was below the winner's.
+  double shortfall;   ///< How far its penalised log-likelihood was below the winner's.
+  double weight = 0;  ///< Its share of the model's kernel, which averages near rivals.
 };
 
 struct Outlier {
@@ -48,6 +57,10 @@ struct Fit {
   bool converged = false;
   std::vector<Estimate> estimates{};
   std::vector<Coefficient> coefficients{};
+  std::vector<BatchLevel> levels{};
+  /// The factor by which the sills were raised, for doubt about the parameters and so that intervals hold
+  /// left-out samples. 1 if a kernel was given.
+  double inflation = 1;
   std::vector<Candidate> runners_up{};  ///< Best first. Empty if a kernel was given.
   bool pure_noise = false;              ///< No spatial structure was found.
   std::vector<Outlier> outliers{};   ///< The worst few, for pure noise: one of them can hide all structure.
@@ -57,6 +70,9 @@ struct Fit {
 
 /// Throws if the samples cannot support a model, naming the reason.
 Fit fit(const Samples& samples, const FitOptions& options = {});
+
+/// The levels that `fit` would give the samples' batches, with the model kept as it is.
+std::vector<BatchLevel> batch_levels(const Samples& samples, const Model& model, const Names& names = {});
 
 /// For a model that serves other values than it was fitted to: drops a floor or ceiling that they pass,
 /// unless the fit's `request` asked for it.

@@ -19,6 +19,7 @@ struct Model {
   Transform transform{};
   /// The share by which each sample's variance is raised, where the equations are otherwise singular.
   double jitter = 0;
+  bool restricts_wild = false;  ///< See `WildValue`.
 };
 
 /// The jitters that are tried, in turn.

@@ -8,6 +8,7 @@
 #include "libkrige/core/ordering.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/geometry/lines.hpp"
 #include "libkrige/kernel/covariance.hpp"
 
 namespace krige {
@@ -62,6 +63,12 @@ bool give_replicates_errors(Observations& observations) {
   return any;
 }
 
+void number_in_order(std::vector<int>& labels, bool keeps_negative) {
+  std::unordered_map<int, int> numbers;
+  for (int& label : labels)
+    label = keeps_negative && label < 0 ? -1 : numbers.try_emplace(label, numbers.size()).first->second;
+}
+
 void add_censored(Observations& observations, const Transform& transform, std::span<const char> is_censored) {
   std::vector<Observations::Censored>& censored = observations.censored;
   std::array<std::size_t, 2> open{};
@@ -99,6 +106,12 @@ std::vector<int> group_into_holes(const Points& places, std::vector<int> named) 
   return named;
 }
 
+Samples with_groups_as_sources(Samples samples) {
+  if (samples.sites.sources.empty()) samples.sites.sources = samples.groups;
+  samples.groups.clear();
+  return samples;
+}
+
 OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.empty()) {
   given.check();
   if (given.size() == 0) throw Error("There are no samples with a value.");
@@ -110,8 +123,8 @@ OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.e
   samples = given.subset(order.rows);
   rows = std::move(order.rows);
   places = std::move(order.places);
-  std::unordered_map<int, int> numbers;
-  for (int& group : samples.groups) group = numbers.try_emplace(group, numbers.size()).first->second;
+  number_in_order(samples.groups, false);
+  number_in_order(samples.sites.sources, true);
   if (samples.groups.empty()) samples.groups = places;
   std::vector<int> members(size());
   for (const int group : samples.groups) {
@@ -121,6 +134,16 @@ OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.e
   const std::vector<double> spacings = sampled_spacings(*this);
   spacing = quantile_of_sorted(spacings, 0.5);
   close_spacing = quantile_of_sorted(spacings, 0.05);
+}
+
+OrderedSamples::OrderedSamples(const Samples& given, const Model& model) : OrderedSamples(given) {
+  if (model.kernel.shared_sill() > 0) find_sources();
+  if (model.restricts_wild) wild = restrict_wild_values(samples);
+}
+
+void OrderedSamples::find_sources() {
+  std::vector<int>& sources = samples.sites.sources;
+  if (sources.empty()) sources = has_holes ? samples.groups : find_lines(samples.sites.places);
 }
 
 Observations::Observations(const OrderedSamples& ordered, const Model& model)

@@ -5,6 +5,7 @@
 #include <memory>
 #include "libkrige/core/samples.hpp"
 #include "libkrige/model/model.hpp"
+#include "libkrige/model/wild_values.hpp"
 
 namespace krige {
 
@@ -14,9 +15,18 @@ class LocalVariance;
 /// With no `named` at all, there are holes only in 3D, and only if some samples are above one another.
 std::vector<int> group_into_holes(const Points& places, std::vector<int> named = {});
 
+/// Without their groups, which become their sources unless they have those.
+Samples with_groups_as_sources(Samples samples);
+
 /// Checked samples in an order that depends only on their content, so that the order of rows cannot matter.
 struct OrderedSamples {
   explicit OrderedSamples(const Samples& given);
+  /// As this model takes them: with sources if it has a shared error, and with wild values restricted if it
+  /// does so.
+  OrderedSamples(const Samples& given, const Model& model);
+
+  /// Gives the samples sources, if they have none: their holes, or else the lines of their layout, if any.
+  void find_sources();
 
   Samples samples;          ///< With a group for each: its hole, or else its place, numbered from 0.
   std::vector<Index> rows;  ///< Where each was among those given.
@@ -27,6 +37,7 @@ struct OrderedSamples {
   /// The median distance from a place to the next, and a small one: the fifth percentile.
   double spacing = 0;
   double close_spacing = 0;
+  std::vector<WildValue> wild;  ///< Those whose entries in `samples` were cut back.
 
   [[nodiscard]] std::size_t size() const { return samples.size(); }
   [[nodiscard]] std::size_t dims() const { return samples.sites.dims(); }

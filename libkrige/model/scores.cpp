@@ -67,6 +67,14 @@ struct Comparison {
 
 }  // namespace
 
+double standardised_error(const Transform& transform, const Samples& samples, std::size_t i, double mean,
+                          double deviation) {
+  const auto [low, high] = transform.interval_of(samples, i);
+  if (low == high) return (low - mean) / deviation;
+  return truncated_quantile((low - mean) / deviation, (high - mean) / deviation,
+                            Random(key_of(samples.sites.places[i])).uniform());
+}
+
 Outcomes::Outcomes(const Transform& transform, const Samples& samples, std::vector<double> gaussian_mean,
                    std::vector<double> gaussian_variance)
     : observed(samples.values), mean(std::move(gaussian_mean)), variance(std::move(gaussian_variance)) {
@@ -87,9 +95,7 @@ Outcomes::Outcomes(const Transform& transform, const Samples& samples, std::vect
       lower[i] = seen.value_at(-kZ95);
       upper[i] = seen.value_at(kZ95);
       crps[i] = seen.crps();
-      standardised[i] = low < high ? truncated_quantile(seen.low, seen.high,
-                                                        Random(key_of(samples.sites.places[i])).uniform())
-                                   : seen.low;
+      standardised[i] = standardised_error(transform, samples, i, mean[i], deviation);
       error[i] = -seen.expected_value();
       outside[i] = std::max({0.0, lower[i] - most, least - upper[i]});
       covered[i] = deviation > 0 ? seen.chance_within_95() : static_cast<double>(outside[i] == 0);

@@ -35,6 +35,10 @@ struct Outcomes {
   std::vector<double> outside;  ///< The distance from that interval to the value, or to its bounds.
 };
 
+/// One of `Outcomes::standardised`.
+double standardised_error(const Transform& transform, const Samples& samples, std::size_t i, double mean,
+                          double deviation);
+
 /// The lists that a prediction fills in: all but `observed`.
 inline constexpr std::array kOutcomeLists{&Outcomes::mean,  &Outcomes::variance, &Outcomes::lower,
                                           &Outcomes::upper, &Outcomes::crps,     &Outcomes::standardised,

@@ -251,34 +251,41 @@ double shift_for(std::span<const double> values) {
   return lower * lower / quantile_of_sorted(positive, 0.75);
 }
 
-Transform normal_scores(std::span<const double> values, std::span<const double> weights) {
+Transform normal_scores(std::span<const double> values, std::span<const double> weights,
+                        std::optional<double> floor, std::optional<double> ceiling) {
   std::vector<std::pair<double, double>> sorted;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    sorted.emplace_back(values[i], weights.empty() ? 1 : weights[i]);
-  std::ranges::sort(sorted);
-  // Each value stands at the middle of its weight. Tied ones weigh alike, so that their order cannot matter.
-  std::vector<double> positions;
   double total = 0;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    total += sorted
+                 .emplace_back(std::clamp(values[i], floor.value_or(-kInfinity), ceiling.value_or(kInfinity)),
+                               weights.empty() ? 1 : weights[i])
+                 .second;
+  std::ranges::sort(sorted);
+  // Each value stands at the middle of its weight, but one on a limit at the inner end of it.
+  std::vector<double> levels, shares;
+  double passed = 0;
   for (auto run = sorted.begin(), end = run; run != sorted.end(); run = end) {
-    double sum = 0;
-    for (; end != sorted.end() && end->first == run->first; ++end) sum += end->second;
-    const auto count = static_cast<double>(end - run);
-    for (std::ptrdiff_t k = 0; k < end - run; ++k)
-      positions.push_back(total + sum * (static_cast<double>(k) + 0.5) / count);
-    total += sum;
+    double share = 0;
+    for (; end != sorted.end() && end->first == run->first; ++end) share += end->second / total;
+    if (share < 1e-9) continue;
+    levels.push_back(run->first);
+    shares.push_back(passed + share * (run->first == floor ? 1 : run->first == ceiling ? 0 : 0.5));
+    passed += share;
   }
-  Transform transform{.kind = Transform::Kind::kNormalScore, .quantiles = std::vector<double>(kScores)};
+  const auto within = [&](double score) { return interpolate(shares, levels, normal_cdf(score)); };
+  const double first = normal_quantile(std::clamp(shares.front(), 1e-9, 1 - 1e-9));
+  const double last = normal_quantile(std::clamp(shares.back(), 1e-9, 1 - 1e-9));
+  Transform transform{.kind = Transform::Kind::kNormalScore,
+                      .quantiles = std::vector<double>(kScores),
+                      .floor = floor,
+                      .ceiling = ceiling};
   for (std::size_t k = 0; k < kScores; ++k) {
-    const double position =
-        total * normal_cdf(static_cast<double>(k) * score_step(transform.quantiles) - kLastScore);
-    const auto past =
-        static_cast<std::size_t>(std::ranges::upper_bound(positions, position) - positions.begin());
-    transform.quantiles[k] =
-        past == 0 ? sorted.front().first
-        : past == sorted.size()
-            ? sorted.back().first
-            : std::lerp(sorted[past - 1].first, sorted[past].first,
-                        (position - positions[past - 1]) / (positions[past] - positions[past - 1]));
+    const double score = static_cast<double>(k) * score_step(transform.quantiles) - kLastScore;
+    // The ground has values beyond the samples', so each tail goes on at the slope of its last standard
+    // deviation.
+    const double tail = std::min(score - first, 0.0) * (within(first + 1) - levels.front()) +
+                        std::max(score - last, 0.0) * (levels.back() - within(last - 1));
+    transform.quantiles[k] = within(score) + tail;
   }
   return transform;
 }

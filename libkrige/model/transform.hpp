@@ -68,8 +68,10 @@ std::string_view name_of(Transform::Kind kind);
 /// and keeps zeros from becoming outliers. It is a rule since the likelihood is unbounded in the shift.
 double shift_for(std::span<const double> values);
 
-/// From a histogram of the values, in which each may have a weight. Tied values share one score, at the
-/// middle of their run.
-Transform normal_scores(std::span<const double> values, std::span<const double> weights = {});
+/// From a histogram of the values, in which each may have a weight. Tied values share one score, and the
+/// table still rises through it, so that rounding makes no terraces. Values on a limit have all the scores
+/// past it.
+Transform normal_scores(std::span<const double> values, std::span<const double> weights = {},
+                        std::optional<double> floor = {}, std::optional<double> ceiling = {});
 
 }  // namespace krige

@@ -19,7 +19,21 @@ double reciprocal_or_zero(double size) { return size > 0 ? 1 / size : 0; }
 
 }  // namespace
 
-TrendBasis::TrendBasis(const Trend& trend, const Sites& samples) : drifts_(samples.drifts.size()) {
+double DriftCurve::at(double drift) const {
+  if (std::isnan(drift)) return drift;
+  const auto code = std::ranges::lower_bound(codes, drift);
+  return (knots.empty() ? 0 : interpolate(knots, effects, drift)) +
+         (code != codes.end() && *code == drift
+              ? class_effects[static_cast<std::size_t>(code - codes.begin())]
+              : 0);
+}
+
+TrendBasis::TrendBasis(const Trend& trend, const Sites& samples)
+    : drifts_(samples.drifts.size()), curves_(trend.curves), reference_(trend.reference.value_or(-1)) {
+  if (!curves_.empty() && curves_.size() != drifts_)
+    throw Error("The model has {} drifts, but the samples have {}.", curves_.size(), drifts_);
+  if (trend.reference && std::ranges::count(samples.batches, reference_) == 0)
+    throw Error("No sample is in the --reference batch. Choose another, or leave it out.");
   if (trend.mean && (trend.degree > 0 || drifts_ > 0 || !samples.batches.empty())) {
     throw UsageError(
         "--mean says that the mean is known, so it cannot go with --trend, --drift or --offset-by.");
@@ -49,7 +63,10 @@ void TrendBasis::add_terms(const Trend& trend, const Sites& samples) {
       terms_.push_back({Kind::kQuadratic, l, k, 0, reciprocal_or_zero(box.side(k) * box.side(l))});
     }
   }
-  for (std::size_t k = 0; k < drifts_; ++k) {
+  for (std::size_t k = 0; k < curves_.size(); ++k) {
+    if (!curves_[k].is_flat()) terms_.push_back({Kind::kDrift, k});
+  }
+  for (std::size_t k = 0; k < drifts_ && curves_.empty(); ++k) {
     const auto [least, most] = std::minmax_element(samples.drifts[k].begin(), samples.drifts[k].end());
     terms_.push_back({Kind::kDrift, k, 0, mean_of(samples.drifts[k]), reciprocal_or_zero(*most - *least)});
   }
@@ -126,17 +143,22 @@ double TrendBasis::evaluate(const Term& term, const Sites& sites, std::size_t i)
       return average(
           [&](double a, double b) { return (position(term.first) + a) * (position(term.second) + b); });
     case Kind::kDrift:
-      return sites.drifts[term.first][i] - term.centre;
+      return curves_.empty() ? sites.drifts[term.first][i] - term.centre
+                             : curves_[term.first].at(sites.drifts[term.first][i]);
     case Kind::kBatch:
       break;
   }
-  if (is_gradient || sites.batches.empty()) return 0;
-  const auto batch = static_cast<std::size_t>(sites.batches[i]);
+  if (is_gradient) return 0;
+  const auto batch =
+      static_cast<std::size_t>(sites.batches.empty() || sites.batches[i] < 0 ? reference_ : sites.batches[i]);
   return batch == term.first ? 1 : batch == term.second ? -1 : 0;
 }
 
 void TrendBasis::evaluate(const Sites& sites, std::size_t i, double* out) const {
-  for (const Term& term : terms_) *out++ = term.scale * evaluate(term, sites, i);
+  // A site that lacks a drift has no estimate, even where that drift adds nothing.
+  double blank = 0;
+  for (std::size_t k = 0; k < curves_.size(); ++k) blank += 0 * sites.drifts[k][i];
+  for (const Term& term : terms_) *out++ = term.scale * evaluate(term, sites, i) + blank;
 }
 
 std::string name_of(const TrendBasis::Term& term, const Names& names) {

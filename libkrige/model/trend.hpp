@@ -10,11 +10,27 @@ namespace krige {
 
 constexpr std::size_t kMostTrendTerms = 500;
 
+/// The shape of a drift's effect on the mean, in the transform's units. Its size is a coefficient of the
+/// trend.
+struct DriftCurve {
+  /// Linear between the knots, and constant beyond them. Both are empty if the drift adds nothing.
+  std::vector<double> knots{}, effects{};
+  /// Where its values are codes of classes: what each adds. They rise, and any other code adds nothing.
+  std::vector<double> codes{}, class_effects{};
+
+  bool operator==(const DriftCurve&) const = default;
+  [[nodiscard]] bool is_flat() const { return knots.empty() && codes.empty(); }
+  [[nodiscard]] double at(double drift) const;
+};
+
 /// The random field's mean. The samples' drifts and batches always add terms to it.
 struct Trend {
   int degree = 0;  ///< 0 for a constant (ordinary kriging), 1 for linear, 2 for quadratic.
   /// Known, in the data's units: simple kriging.
   std::optional<double> mean{};
+  std::vector<DriftCurve> curves{};  ///< One for each drift. With none, they enter linearly.
+  /// The batch at whose level sites with no batch are predicted. By default it is the batches' average.
+  std::optional<int> reference{};
 
   bool operator==(const Trend&) const = default;
 };
@@ -49,6 +65,8 @@ class TrendBasis {
 
   std::vector<double> centre_;
   std::size_t drifts_;
+  std::vector<DriftCurve> curves_;
+  int reference_;
   std::vector<Term> terms_;
   std::vector<Term> dropped_;
 };

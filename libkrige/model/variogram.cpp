@@ -10,7 +10,9 @@
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/kernel/covariance.hpp"
+#include "libkrige/model/detail/censoring.hpp"
 #include "libkrige/model/detail/likelihood.hpp"
+#include "libkrige/model/detail/settling.hpp"
 #include "libkrige/model/observations.hpp"
 
 namespace krige {
@@ -220,12 +222,18 @@ Variogram experimental_variogram(const Samples& samples, const Model* model,
   if (options.azimuths.size() > 36) throw UsageError("--azimuths takes at most 36 directions.");
   std::vector<Index> rows = all_rows(samples.size());
   std::erase_if(rows, [&](Index i) { return samples.sites.is_gradient(i); });
-  OrderedSamples ordered(samples.subset(rows));
+  OrderedSamples ordered =
+      model != nullptr ? OrderedSamples(samples.subset(rows), *model) : OrderedSamples(samples.subset(rows));
   if (ordered.place_count() < 2) throw Error("A variogram needs samples at two places or more.");
   const Box box = Box::around(ordered.samples.sites.places);
   Curve curve{{}, box.centre()};
   if (model != nullptr) {
-    const Observations observations(ordered, *model);
+    Observations observations(ordered, *model);
+    if (!observations.censored.empty()) {
+      observations = settle(ordered, *model, false);
+      SampleKriging near(ordered, neighbour_metric(model->kernel, ordered.dims(), ordered.spacing));
+      impute(observations, *model, near);
+    }
     curve.covariance.emplace(model->kernel, ordered.dims());
     if (!observations.noise.empty()) curve.error = mean_of(observations.noise);
     ordered.samples.values = residuals_of(observations);

@@ -20,14 +20,20 @@ const std::vector<double>& numbers_of(const LoadedSamples& loaded, const std::st
   return loaded.numbers[require_column(loaded.query.numbers, name, loaded.layer.name)];
 }
 
-std::vector<int> holes_of(const LoadedSamples& loaded, const std::string& column) {
+/// Negative for a blank. Empty without a column.
+std::vector<int> codes_of(const LoadedSamples& loaded, const std::string& column) {
   std::vector<int> named;
-  if (!column.empty()) {
-    const Labels& labels = labels_of(loaded, column);
-    for (const std::uint32_t code : labels.codes)
-      named.push_back(labels.names[code].empty() ? -1 : static_cast<int>(code));
-  }
-  return group_into_holes(loaded.points, std::move(named));
+  if (column.empty()) return named;
+  const Labels& labels = labels_of(loaded, column);
+  for (const std::uint32_t code : labels.codes)
+    named.push_back(labels.names[code].empty() ? -1 : static_cast<int>(code));
+  return named;
+}
+
+std::string column_named(const Layer& layer, std::string_view names) {
+  const auto found = std::ranges::find_if(
+      layer.columns, [&](const LayerColumn& column) { return is_among(run_together(column.name), names); });
+  return found == layer.columns.end() ? "" : found->name;
 }
 
 class SlopeReader {
@@ -104,6 +110,7 @@ class SlopeReader {
     if (!sites.lengths.empty()) sites.lengths.push_back(1);
     if (!samples_.errors.empty() || columns_.error > 0) samples_.errors.push_back(columns_.error);
     if (!sites.batches.empty()) sites.batches.push_back(-1);
+    if (!sites.sources.empty()) sites.sources.push_back(-1);
     if (!samples_.groups.empty())
       samples_.groups.push_back(groups_.try_emplace(id(), ++last_group_).first->second);
   }
@@ -155,7 +162,10 @@ void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
   if (slopes.error < 0) throw UsageError("--slope-error is a standard deviation, so it cannot be negative");
   add(query.numbers, error);
   for (const Drift& drift : drifts) add(query.numbers, drift.is_column ? drift.name : "");
-  for (const std::string& name : {offset_by, hole, domain}) add(query.labels, name);
+  if (!reference.empty() && offset_by.empty())
+    throw UsageError("--reference names one of the batches of --offset-by");
+  for (const std::string& name : {offset_by, hole, domain, shared_by == "none" ? "" : shared_by})
+    add(query.labels, name);
   for (const auto& names :
        {slopes.gradient, slopes.direction, {slopes.slope, slopes.dip, slopes.dip_direction}}) {
     for (const std::string& name : names) add(query.readings, name);
@@ -178,7 +188,7 @@ void check_raster_against_column(const Raster& raster, const Drift& drift, const
   std::vector<Index> rows;
   for (std::size_t i = 0; i < loaded.ids.size(); i += 1 + loaded.ids.size() / kEnoughSamples)
     rows.push_back(i);
-  std::vector<double> read = raster.sample(pick(loaded.points, rows), Sampling::bilinear);
+  std::vector<double> read = raster.sample(pick(loaded.points, rows), drift.sampling());
   std::vector<Index> covered = all_rows(rows.size());
   std::erase_if(covered, [&](Index i) { return std::isnan(read[i]); });
   if (covered.size() < 5) return;
@@ -210,20 +220,28 @@ void check_raster_against_column(const Raster& raster, const Drift& drift, const
 }
 
 std::string hole_column(const Layer& layer) {
-  for (const LayerColumn& column : layer.columns) {
-    std::string name;
-    for (const std::string& word : words_of(column.name)) name += word;
-    if (layer.frame.dims() == 3 && is_among(name, kHoleNames)) {
-      return column.name;
-    }
-  }
-  return {};
+  return layer.frame.dims() == 3 ? column_named(layer, kHoleNames) : "";
+}
+
+std::string source_column(const Layer& layer) {
+  const std::string line =
+      column_named(layer, "line lineno lineid linenumber linename flightline traverse track transect");
+  return !line.empty()
+             ? line
+             : column_named(layer, "batch batchno batchid batchnumber labbatch labjob labjobno jobno");
 }
 
 Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& columns, Result& result) {
-  Samples samples{{loaded.points}, loaded.values, {},          holes_of(loaded, columns.hole),
-                  loaded.ids,      loaded.lower,  loaded.upper};
+  Samples samples{{loaded.points},
+                  loaded.values,
+                  {},
+                  group_into_holes(loaded.points, codes_of(loaded, columns.hole)),
+                  loaded.ids,
+                  loaded.lower,
+                  loaded.upper};
   samples.sites.lengths = loaded.lengths;
+  samples.sites.sources =
+      columns.shared_by == "none" ? std::vector(samples.size(), -1) : codes_of(loaded, columns.shared_by);
   if (!columns.error.empty()) samples.errors = numbers_of(loaded, columns.error);
   if (!columns.offset_by.empty()) {
     const std::vector<std::uint32_t>& codes = labels_of(loaded, columns.offset_by).codes;
@@ -233,7 +251,7 @@ Samples to_samples(Job& job, const LoadedSamples& loaded, const ModelColumns& co
     samples.sites.drifts.push_back(
         drift.is_column ? numbers_of(loaded, drift.name)
                         : Raster(job.input(job.store().real_path(drift.raster)), loaded.layer.frame.working)
-                              .sample(loaded.points, Sampling::bilinear));
+                              .sample(loaded.points, drift.sampling()));
   }
   drop_rows_without_drift(samples, columns.drifts, result);
   if (loaded.query.readings.empty()) return samples;

@@ -13,8 +13,11 @@ namespace krige {
 
 struct Drift {
   std::string name;
-  std::string raster = {};  ///< A stored path. Empty if only tables of points can give this drift.
-  bool is_column = true;    ///< Otherwise the samples, too, take it from the raster.
+  std::string raster = {};   ///< A stored path. Empty if only tables of points can give this drift.
+  bool is_column = true;     ///< Otherwise the samples, too, take it from the raster.
+  bool has_classes = false;  ///< Its raster holds codes, which must not be interpolated.
+
+  [[nodiscard]] Sampling sampling() const { return has_classes ? Sampling::nearest : Sampling::bilinear; }
 };
 
 /// Columns that hold slopes of the value, for each unit of distance. A row may have any, with or without a
@@ -33,6 +36,8 @@ struct ModelColumns {
   std::string error = {};
   std::vector<Drift> drifts = {};
   std::string offset_by = {};
+  std::string reference = {};  ///< The label in `offset_by` at whose level estimates are.
+  std::string shared_by = {};  ///< The line or batch, or "none".
   std::string hole = {};
   std::string domain = {};
   SlopeColumns slopes = {};
@@ -53,6 +58,9 @@ void check_raster_against_column(const Raster& raster, const Drift& drift, const
 
 /// The column that a 3D layer's names suggest for its holes, or "".
 std::string hole_column(const Layer& layer);
+
+/// The column that its names suggest for lines, or else for laboratory batches, or "".
+std::string source_column(const Layer& layer);
 
 /// Values come first, then slopes. Without a hole column, 3D samples above one another form a hole.
 /// `loaded` must come from a query that `columns` were added to.

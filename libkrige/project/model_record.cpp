@@ -10,6 +10,9 @@ std::optional<double> number_if_any(const Json& json) {
   return json.is_null() ? std::nullopt : std::optional(json.number());
 }
 
+std::string text_if_any(const Json& json) { return json.is_null() ? "" : json.text(); }
+bool is_true(const Json& json) { return !json.is_null() && json.boolean(); }
+
 template <typename Choice>
 Json word_if_any(const std::optional<Choice>& choice, const std::vector<std::string>& words) {
   return choice ? Json(word_for(*choice, words)) : Json();
@@ -23,13 +26,17 @@ void read_word(const Json& json, const std::vector<std::string>& words, std::opt
 Json columns_record(const ModelColumns& columns) {
   Json drifts = Json::array();
   for (const Drift& drift : columns.drifts) {
-    drifts.push(
-        Json::object({{"name", drift.name}, {"raster", drift.raster}, {"is_column", drift.is_column}}));
+    drifts.push(Json::object({{"name", drift.name},
+                              {"raster", drift.raster},
+                              {"is_column", drift.is_column},
+                              {"has_classes", drift.has_classes}}));
   }
   const SlopeColumns& slopes = columns.slopes;
   return Json::object({{"error", columns.error},
                        {"drifts", drifts},
                        {"offset_by", columns.offset_by},
+                       {"reference", columns.reference},
+                       {"shared_by", columns.shared_by},
                        {"hole", columns.hole},
                        {"domain", columns.domain},
                        {"no_core", columns.no_core},
@@ -45,11 +52,14 @@ ModelColumns columns_from(const Json& json) {
   ModelColumns columns;
   columns.error = json["error"].text();
   for (const Json& drift : json["drifts"].items()) {
-    columns.drifts.push_back({drift["name"].text(), drift["raster"].text(), drift["is_column"].boolean()});
+    columns.drifts.push_back({drift["name"].text(), drift["raster"].text(), drift["is_column"].boolean(),
+                              is_true(drift["has_classes"])});
   }
   columns.offset_by = json["offset_by"].text();
   columns.hole = json["hole"].text();
-  if (!json["domain"].is_null()) columns.domain = json["domain"].text();
+  columns.domain = text_if_any(json["domain"]);
+  columns.reference = text_if_any(json["reference"]);
+  columns.shared_by = text_if_any(json["shared_by"]);
   if (!json["no_core"].is_null()) columns.no_core = json["no_core"].texts();
   columns.slopes = {json["gradient"].texts(), json["slope"].text(),         json["direction"].texts(),
                     json["dip"].text(),       json["dip_direction"].text(), json["slope_error"].number()};
@@ -69,7 +79,10 @@ Json request_record(const FitOptions& request) {
                        {"priors", request.priors},
                        {"method", word_if_any(request.method, kMethodNames)},
                        {"neighbours", request.neighbours},
-                       {"mixed_units", request.mixed_units}});
+                       {"mixed_units", request.mixed_units},
+                       {"drift_form", word_if_any(request.bends_drifts, kDriftFormNames)},
+                       {"wild", word_if_any(request.restricts_wild, kWildNames)},
+                       {"is_percentage", request.is_percentage}});
 }
 
 FitOptions request_from(const Json& json) {
@@ -79,6 +92,9 @@ FitOptions request_from(const Json& json) {
   read_word(json["transform"], kTransformNames, request.transform);
   read_word(json["likelihood"], kLikelihoodNames, request.likelihood);
   read_word(json["method"], kMethodNames, request.method);
+  read_word(json["drift_form"], kDriftFormNames, request.bends_drifts);
+  read_word(json["wild"], kWildNames, request.restricts_wild);
+  request.is_percentage = is_true(json["is_percentage"]);
   request.mean = number_if_any(json["mean"]);
   request.lambda = number_if_any(json["lambda"]);
   request.shift = number_if_any(json["shift"]);
@@ -103,7 +119,15 @@ std::size_t position_of(const std::string& word, const std::vector<std::string>&
 
 Json to_json(const Model& model) {
   const Transform& transform = model.transform;
+  Json curves = Json::array();
+  for (const DriftCurve& curve : model.trend.curves)
+    curves.push(Json::object({{"knots", curve.knots},
+                              {"effects", curve.effects},
+                              {"codes", curve.codes},
+                              {"class_effects", curve.class_effects}}));
   return Json::object({{"kernel", to_string(model.kernel)},
+                       {"curves", curves},
+                       {"restricts_wild", model.restricts_wild},
                        {"trend", word_for(model.trend.degree, kTrendNames)},
                        {"mean", model.trend.mean},
                        {"transform", name_of(transform.kind)},
@@ -128,6 +152,14 @@ Model model_from(const Json& json) {
   transform.floor = number_if_any(json["floor"]);
   transform.ceiling = number_if_any(json["ceiling"]);
   model.jitter = json["jitter"].number();
+  model.restricts_wild = is_true(json["restricts_wild"]);
+  for (const Json& each : json["curves"].is_null() ? std::vector<Json>() : json["curves"].items()) {
+    const DriftCurve& curve =
+        model.trend.curves.emplace_back(DriftCurve{each["knots"].numbers(), each["effects"].numbers(),
+                                                   each["codes"].numbers(), each["class_effects"].numbers()});
+    expect_sound(curve.knots.size() == curve.effects.size() &&
+                 curve.codes.size() == curve.class_effects.size());
+  }
   expect_sound(transform.kind != Transform::Kind::kNormalScore || transform.quantiles.size() > 1);
   // A record with this moved the score of its lowest ties, which are now on a floor.
   if (!transform.quantiles.empty() && number_if_any(json["tie_position"]).value_or(0.5) != 0.5)
@@ -144,6 +176,16 @@ std::vector<Component> ModelRecord::components() const {
     all.push_back({part.model, static_cast<int>(all.size())});
   }
   return all;
+}
+
+void ModelRecord::find_reference(const std::vector<std::string>& batches) {
+  if (columns.reference.empty()) return;
+  const auto found = find_name(batches, columns.reference);
+  if (!found)
+    throw Error("no sample is of the reference batch '{}'. The batches are: {}", columns.reference,
+                listed(batches, 12));
+  request.reference = static_cast<int>(*found);
+  for (ModelPart& part : parts) part.model.trend.reference = request.reference;
 }
 
 Json to_json(const ModelRecord& record) {
@@ -164,8 +206,7 @@ ModelRecord record_from(const Json& json) {
   record.request = request_from(json["request"]);
   for (const Json& part : json["parts"].items()) {
     Model model = model_from(part);
-    record.parts.push_back({part["domain"].text(), std::move(model),
-                            part["variable"].is_null() ? "" : part["variable"].text(),
+    record.parts.push_back({part["domain"].text(), std::move(model), text_if_any(part["variable"]),
                             number_if_any(part["weight"]).value_or(1)});
   }
   expect_sound(!record.parts.empty());

@@ -26,6 +26,8 @@ struct ModelRecord {
 
   /// Each part's domain is its position. Refuses several variables, and rival parts, which no verb uses.
   [[nodiscard]] std::vector<Component> components() const;
+  /// Gives the request and the parts the position of `columns.reference` among the samples' batches.
+  void find_reference(const std::vector<std::string>& batches);
 };
 
 /// Nothing is lost either way.
@@ -37,6 +39,8 @@ ModelRecord record_from(const Json& json);
 /// The words that flags and records use, in the order of each enumeration or degree.
 inline const std::vector<std::string> kTrendNames{"constant", "linear", "quadratic"};
 inline const std::vector<std::string> kMethodNames{"exact", "vecchia"};
+inline const std::vector<std::string> kDriftFormNames{"linear", "curved"};
+inline const std::vector<std::string> kWildNames{"keep", "restrict"};
 inline const std::vector<std::string> kLikelihoodNames{"ml", "reml"};
 
 template <typename Choice>

@@ -59,6 +59,7 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
   for (ModelPart& part : record.parts) part.model.kernel = complete(part.model.kernel, frame().dims());
   rasters_.resize(record.columns.drifts.size());
   samples = to_samples(job, loaded, record.columns, result);
+  record.find_reference(batch_names(loaded, record.columns));
   keep_domains(choice.domain, result);
   if (samples.size() == 0) {
     throw Error("layer '{}' now has no sample with a number for '{}'. Import some, or choose another --model",
@@ -182,7 +183,7 @@ std::vector<double> OpenModel::drift_at(std::size_t drift, const Points& places)
     raster.emplace(job_.input(job_.store().real_path(source.raster)), frame().working);
     check_raster_against_column(*raster, source, loaded);
   }
-  return raster->sample(places, Sampling::bilinear);
+  return raster->sample(places, source.sampling());
 }
 
 Sites OpenModel::sites(Points places) const {

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include "libkrige/core/box.hpp"
-#include "libkrige/model/detail/leave_out.hpp"
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/geometry/lines.hpp"
+#include "libkrige/geometry/probes.hpp"
+#include "libkrige/model/detail/buffers.hpp"
 
 namespace krige {
 namespace {
@@ -53,6 +56,21 @@ std::vector<int> dealt(std::size_t items, std::size_t folds, std::uint64_t seed)
   return fold_of_item;
 }
 
+void add_buffers(const OrderedSamples& ordered, Scheme& scheme) {
+  constexpr std::size_t kFewestLines = 5;
+  const Points& places = ordered.samples.sites.places;
+  const Footprint footprint(places);
+  const std::vector<double> radii =
+      Buffers(ordered, footprint, all_rows(ordered.size()), distances_of_cells(footprint)).radii;
+  scheme.buffers.resize(radii.size());
+  for (std::size_t i = 0; i < radii.size(); ++i) scheme.buffers[ordered.rows[i]] = radii[i];
+  const std::vector<int> lines = find_lines(places);
+  const std::size_t units = !lines.empty()      ? static_cast<std::size_t>(std::ranges::max(lines)) + 1
+                            : ordered.has_holes ? scheme.groups
+                                                : 0;
+  scheme.too_few = units < kFewestLines ? units : 0;
+}
+
 }  // namespace
 
 std::size_t count_groups(const OrderedSamples& ordered) {
@@ -83,6 +101,33 @@ Folds holdout_fold(const OrderedSamples& ordered, double share, std::uint64_t se
   return spread_to_samples(ordered, fold_of_group);
 }
 
+std::vector<std::vector<Neighbour>> nearest_left_in(const Samples& samples, const Scheme& scheme,
+                                                    std::size_t count) {
+  const NeighbourSearch search(samples.sites.places);
+  std::vector<int> units = scheme.is_closed_form ? scheme.units : scheme.folds;
+  for (int& unit : units) unit += 1;
+  std::vector<std::vector<Neighbour>> all(samples.size());
+  parallel_chunks(all.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (scheme.folds[i] == kNeverTested) continue;
+      const double buffer = scheme.buffers.empty() ? 0 : scheme.buffers[i];
+      NeighbourQuery query{
+          .count = count, .groups = units, .per_group = samples.size(), .without_group = units[i]};
+      for (bool has_more = true; has_more && query.found.size() < count; query.count *= 4) {
+        search.find(samples.sites.places[i], query);
+        has_more = query.found.size() == query.count;
+        std::erase_if(query.found, [&](const Neighbour& each) {
+          return buffer > 0 && each.squared_distance <= buffer * buffer;
+        });
+      }
+      std::sort(query.found.begin(), query.found.end());
+      all[i].assign(query.found.begin(),
+                    query.found.begin() + static_cast<std::ptrdiff_t>(std::min(count, query.found.size())));
+    }
+  });
+  return all;
+}
+
 void ValidationOptions::check() const {
   if (by_group && (spatial || folds)) throw UsageError("--spatial needs a number of --folds");
   if ((by_group || folds || spatial) && holdout)
@@ -96,15 +141,20 @@ void ValidationOptions::check() const {
 
 Scheme::Scheme(const Samples& samples, const ValidationOptions& options) {
   options.check();
-  // A group is left out with all its variables.
-  const auto without_variables = [](Samples all) {
-    all.sites.variables.clear();
-    return OrderedSamples(all);
-  };
-  const OrderedSamples ordered =
-      samples.sites.variables.empty() ? OrderedSamples(samples) : without_variables(samples);
+  const bool is_default =
+      !options.by_group && !options.folds && !options.spatial && !options.holdout && !options.refit;
+  // A group is left out with all its variables. In plan it is a line or a cluster, of which a stretch is
+  // enough.
+  Samples split = is_default && samples.sites.dims() < 3 ? with_groups_as_sources(samples) : samples;
+  split.sites.variables.clear();
+  const OrderedSamples ordered(split);
   groups = count_groups(ordered);
-  const char* unit = samples.groups.empty() ? "place" : "hole";
+  has_holes = ordered.has_holes;
+  units = spread_to_samples(ordered, [&] {
+    const std::vector<Index> each = all_rows(groups);
+    return std::vector<int>(each.begin(), each.end());
+  }());
+  const char* unit = has_holes ? "hole" : "place";
   if (groups < 2)
     throw Error("all samples are in one {}, so none can be left out. Try --folds loo or --against FILE",
                 unit);
@@ -124,11 +174,12 @@ Scheme::Scheme(const Samples& samples, const ValidationOptions& options) {
       throw Error("--refit would take {} fits. Give a number of --folds, such as 10", groups);
     count = groups;
   } else {
-    is_closed_form = options.exact || suits_closed_form(ordered);
-    kind = is_closed_form || groups <= kDefaultFolds ? Kind::kEachGroup : Kind::kRandomFolds;
+    is_closed_form = true;
     count = kDefaultFolds;
   }
-  folds = (options.spatial ? spatial_folds : random_folds)(ordered, count, options.seed);
+  if (is_default && !options.mixed_units && ordered.dims() <= 3 && split.sites.directions.empty())
+    add_buffers(ordered, *this);
+  folds = (options.spatial || !buffers.empty() ? spatial_folds : random_folds)(ordered, count, options.seed);
 }
 
 }  // namespace krige

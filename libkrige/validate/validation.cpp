@@ -1,6 +1,8 @@
 #include "libkrige/validate/validation.hpp"
 
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "libkrige/domain/domain_fits.hpp"
 #include "libkrige/model/detail/leave_out.hpp"
@@ -23,7 +25,10 @@ std::vector<std::vector<Index>> members_of(const Folds& folds) {
 
 Outcomes test_posterior(const Posterior& posterior, const Samples& unseen) {
   const Transform& transform = posterior.model().transform;
-  Gaussians found = posterior.predict(unseen.sites);
+  // Its shared error is unknown, as that of a cell is.
+  Sites targets = unseen.sites;
+  targets.sources.clear();
+  Gaussians found = posterior.predict(targets);
   for (std::size_t i = 0; i < unseen.size(); ++i) {
     if (unseen.sites.is_gradient(i)) found.mean[i] = NAN;
     found.variance[i] += found.nugget[i];
@@ -74,6 +79,42 @@ Outcomes leave_folds_out(const Model& model, const Samples& samples, const Folds
   return all;
 }
 
+/// Samples that are nearest to another domain are predicted from that, in a few folds.
+void test_across_boundaries(std::span<const Component> components, const Samples& samples,
+                            const Scheme& scheme, const ValidationOptions& options, Outcomes& all) {
+  constexpr int kFolds = 6;
+  const std::vector<int>& domains = samples.sites.domains;
+  const std::vector<std::vector<Neighbour>> nearest = nearest_left_in(samples, scheme, 1);
+  const std::vector<int>& units = scheme.is_closed_form ? scheme.units : scheme.folds;
+  for (const Component& component : components) {
+    const std::vector<Index> own = component.rows_of(samples.sites);
+    std::map<int, std::vector<Index>> strays;
+    for (Index i = 0; i < samples.size(); ++i) {
+      if (!nearest[i].empty() && domains[i] != component.domain &&
+          std::ranges::binary_search(own, nearest[i][0].index))
+        strays[scheme.is_closed_form ? units[i] % kFolds : units[i]].push_back(i);
+    }
+    for (const auto& [fold, tested] : strays) {
+      const Samples unseen = samples.subset(tested);
+      const std::vector<int> own_units = pick(units, tested);
+      const std::set left_out(own_units.begin(), own_units.end());
+      const NeighbourSearch search(unseen.sites.places);
+      std::vector<Index> known = own;
+      std::erase_if(known, [&](Index i) {
+        const Neighbour near = search.nearest(samples.sites.places[i]);
+        return left_out.contains(units[i]) ||
+               (!scheme.buffers.empty() &&
+                near.squared_distance < std::pow(scheme.buffers[tested[near.index]], 2));
+      });
+      if (known.empty()) continue;
+      put_outcomes(
+          test_posterior(
+              Posterior(component.model, samples.subset(known), {neighbourhood_for(options.exact)}), unseen),
+          tested, all);
+    }
+  }
+}
+
 }  // namespace
 
 Outcomes cross_validate(std::span<const Component> components, const Samples& samples, const Scheme& scheme,
@@ -85,7 +126,8 @@ Outcomes cross_validate(std::span<const Component> components, const Samples& sa
   for (const Component& component : components) {
     const std::vector<Index> rows = component.rows_of(samples.sites);
     if (rows.empty()) continue;
-    const Samples own = samples.subset(rows);
+    Samples own = samples.subset(rows);
+    if (!scheme.has_holes && !own.groups.empty()) own = with_groups_as_sources(std::move(own));
     const Folds folds = pick(scheme.folds, rows);
     // A domain that is left out whole has nothing to be predicted from.
     if (is_divided && (scheme.is_closed_form ? count_groups(OrderedSamples(own)) < 2
@@ -93,10 +135,13 @@ Outcomes cross_validate(std::span<const Component> components, const Samples& sa
       continue;
     put_outcomes(scheme.is_closed_form
                      ? leave_groups_out(own, component.model,
-                                        options.exact ? Method::kExact : default_method(own.size()))
+                                        options.exact ? Method::kExact : default_method(own.size()),
+                                        pick(scheme.buffers, rows))
                      : leave_folds_out(component.model, own, folds, scheme.kind, options, is_divided),
                  rows, all);
   }
+  if (is_divided && !samples.sites.domains.empty())
+    test_across_boundaries(components, samples, scheme, options, all);
   return all;
 }
 

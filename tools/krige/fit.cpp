@@ -22,8 +22,15 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
   verb.repeated("--drift COL[=RASTER]", request.drifts,
                 "The mean follows this column. A map needs the raster, which also serves if there is no such "
                 "column. May be repeated");
+  add_word_flag(verb, "--drift-form", kDriftFormNames, request.options.bends_drifts,
+                "Curved drifts may bend, may be classes, and are shrunk if they add little. Default: linear "
+                "with --kernel");
   verb.option("--offset-by COL", columns.offset_by,
               "Fit a level for each survey or batch, and predict at their average");
+  verb.option("--reference NAME", columns.reference, "Predict at the level of this one instead");
+  verb.option("--shared-by COL", columns.shared_by,
+              "Samples of one line or batch may share an error; or none. Default: found by name, or holes, "
+              "or lines in the layout");
   verb.option("--error COL", columns.error, "Each sample's standard deviation, in the data's units");
   verb.option("--lower COL", request.query.lower,
               "The least that a row with no value can be, such as a hole's total depth");
@@ -63,9 +70,14 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
   verb.option("--shift S", options.shift,
               "Added before log or boxcox. Default: 0 unless some values are zero");
   verb.option("--floor F", options.floor,
-              "The least estimate. Default without --kernel: 0 if no value is negative");
+              "The least that the ground can be. A sample on it is a bound. Default without --kernel: 0 if "
+              "no value is negative");
   verb.option("--ceiling C", options.ceiling,
-              "The greatest estimate. Default without --kernel: the upper value, if there are only two");
+              "The most that it can be. Default without --kernel: 100 for percentages, or the upper of only "
+              "two values");
+  add_word_flag(verb, "--wild", kWildNames, options.restricts_wild,
+                "Whether a value far beyond its neighbours counts only in the ground nearest to it. Default: "
+                "keep with --kernel");
   add_word_flag(verb, "--likelihood", kLikelihoodNames, options.likelihood,
                 "Default: ml with --kernel, else reml");
   verb.toggle("--priors", verb.make<bool>(),

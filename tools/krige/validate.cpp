@@ -10,7 +10,8 @@ Verb validate_verb() {
   auto& options = verb.make<ValidateOptions>();
   verb.on_project(Access::record, [&options](Job& job) { return validate_model(job, options); });
   verb.option("--folds K|loo|hole", options.folds,
-              "What is left out together. Default: each hole, or else each place");
+              "What is left out together. Default: each hole or place, and enough about it to be as far from "
+              "data as a map's cells");
   verb.toggle("--spatial", options.spatial, "Make the folds of blocks of ground: a test of filling gaps");
   verb.option("--holdout FRACTION", options.holdout, "Test once, on this share of the holes or places");
   verb.option("--against FILE", options.against, "Test on another table with the same value column");

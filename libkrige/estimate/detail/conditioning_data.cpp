@@ -44,7 +44,7 @@ constexpr double kInducingMargin = 0.03;
 ConditioningData::ConditioningData(Model given_model, const Samples& samples,
                                    const Neighbourhood& neighbourhood)
     : model(checked(std::move(given_model), samples.sites)),
-      ordered(samples),
+      ordered(samples, model),
       observations(settle(ordered, model, is_solved_exactly(neighbourhood, samples))),
       covariance(model.kernel, ordered.dims(), false, observations.local),
       sites(ordered.samples.sites),

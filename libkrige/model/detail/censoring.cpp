@@ -1,6 +1,7 @@
 #include "libkrige/model/detail/censoring.hpp"
 
 #include <cmath>
+#include <utility>
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/random.hpp"
@@ -67,10 +68,30 @@ double propagate_expectations(Observations& observations, const Model& model, Sa
       });
     }
     change = std::sqrt(mean_of(changes));
-    if (std::getenv("KDEBUG2")) fmt::print(stderr, "  sweep {} {:.4f}\n", sweep, change);
     if (change < tolerance) break;
   }
   return change;
+}
+
+void impute(Observations& observations, const Model& model, SampleKriging& kriging) {
+  constexpr std::uint64_t kSweeps = 30;
+  const std::vector<Observations::Censored> censored = std::exchange(observations.censored, {});
+  kriging.estimate_trend(observations, model);
+  for (std::uint64_t pass = 0; pass < kSweeps * kTurns; ++pass) {
+    std::vector<Index> rows;
+    for (std::size_t k = pass % kTurns; k < censored.size(); k += kTurns) rows.push_back(censored[k].row);
+    const LeftOut left = kriging.predict(observations, model, rows, SampleKriging::Without::kItself);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto& [row, low, high, error, unused] = censored[i * kTurns + pass % kTurns];
+      const double deviation = std::sqrt(left.variance[i] + error);
+      if (!(deviation > 0)) continue;
+      observations.noise[row] = error;
+      observations.response(row) =
+          left.mean[i] + deviation * truncated_quantile((low - left.mean[i]) / deviation,
+                                                        (high - left.mean[i]) / deviation,
+                                                        Random(row, {pass}).uniform());
+    }
+  }
 }
 
 }  // namespace krige

@@ -13,4 +13,8 @@ namespace krige {
 double propagate_expectations(Observations& observations, const Model& model, SampleKriging& kriging,
                               int most, double tolerance);
 
+/// Replaces settled pseudo-observations by one joint draw of the censored values, from a short run of Gibbs's
+/// sampler.
+void impute(Observations& observations, const Model& model, SampleKriging& kriging);
+
 }  // namespace krige

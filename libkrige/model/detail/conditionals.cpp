@@ -48,6 +48,10 @@ bool Conditionals::factor(std::span<const Index> rows, std::span<const Index> ne
     members_[given * kLanes + lane] = rows[lane];
   }
   covariance_.lay_out(observations_.sites(), members_, layout_, observations_.scales);
+  if (as_targets_)
+    std::fill_n(
+        &layout_.attributes[static_cast<std::size_t>(Attribute::kSource) * layout_.stride + given * kLanes],
+        kLanes, -1);
 
   const std::size_t arrays = 1 + covariance_.kernel().derivative_count();
   diagonals_ = diagonal_memory_.arrays(arrays, layout_.stride);

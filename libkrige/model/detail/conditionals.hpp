@@ -12,8 +12,10 @@ namespace krige {
 /// unit of work in Vecchia's approximation. Every array here has the lanes interleaved.
 class Conditionals {
  public:
-  Conditionals(const Observations& observations, const Covariance& covariance, double jitter)
-      : observations_(observations), covariance_(covariance), jitter_(jitter) {}
+  /// With `as_targets`, each row is taken to share no error with its neighbours.
+  Conditionals(const Observations& observations, const Covariance& covariance, double jitter,
+               bool as_targets = false)
+      : observations_(observations), covariance_(covariance), jitter_(jitter), as_targets_(as_targets) {}
 
   /// Factors the systems of up to `kLanes` rows, each given its list of `neighbours`, in which `kNoIndex` is
   /// a blank. False if one is singular. Spare lanes are blank: their table is zero and their variance 1.
@@ -37,6 +39,7 @@ class Conditionals {
   const Observations& observations_;
   const Covariance& covariance_;
   double jitter_;
+  bool as_targets_;
   std::size_t size_ = 0;
   std::vector<Index> members_;
   Layout layout_;

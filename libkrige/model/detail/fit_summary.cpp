@@ -5,15 +5,18 @@
 
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/kernel/axes.hpp"
-#include "libkrige/model/detail/trials.hpp"
+#include "libkrige/model/choice/trials.hpp"
 
 namespace krige {
 namespace {
 
 constexpr std::size_t kOutliersListed = 5;
+/// A level with a standard error of over this share of the values' deviation is too vague to trust.
+constexpr double kVagueLevel = 0.1;
 
 /// Puts the axes in their usual order, and gives the position before that of each unknown.
 std::vector<Index> standardise(Kernel& kernel, std::size_t dims) {
@@ -68,15 +71,35 @@ void add_estimates(const KernelFit& found, std::size_t dims, Fit& fit) {
   fit.model.kernel = freeze(kernel);
 }
 
+double mean_slope(const DriftCurve& curve, std::span<const double> drift) {
+  const double mean = mean_of(drift);
+  double sum = 0;
+  for (const double value : drift) sum += (value - mean) * curve.at(value);
+  return sum / (variance_of(drift) * static_cast<double>(drift.size()));
+}
+
 void add_coefficients(const KernelFit& found, const Observations& observations, const Names& names,
                       Fit& fit) {
   const std::vector<TrendBasis::Term>& terms = observations.basis.terms();
   const TrendFit trend = fit_trend(found.sums.gram, terms.size());
+  const std::vector<DriftCurve>& curves = found.model.trend.curves;
   for (std::size_t k = 0; k < terms.size(); ++k) {
     const double level = terms[k].kind == TrendBasis::Kind::kConstant ? observations.level : 0;
-    fit.coefficients.push_back({name_of(terms[k], names), level + trend.coefficients[k] * terms[k].scale,
-                                std::sqrt(trend.covariance[k * terms.size() + k]) * terms[k].scale});
+    const bool is_curve = terms[k].kind == TrendBasis::Kind::kDrift && !curves.empty();
+    const double scale = is_curve
+                             ? mean_slope(curves[terms[k].first], observations.sites().drifts[terms[k].first])
+                             : terms[k].scale;
+    fit.coefficients.push_back({name_of(terms[k], names), level + trend.coefficients[k] * scale,
+                                std::sqrt(trend.covariance[k * terms.size() + k]) * std::abs(scale)});
   }
+  std::vector<std::string> unused;
+  for (std::size_t k = 0; k < curves.size(); ++k) {
+    if (curves[k].is_flat()) unused.push_back(name_of({TrendBasis::Kind::kDrift, k}, names));
+  }
+  if (!unused.empty())
+    fit.notes.push_back(fmt::format(
+        "These drifts add nothing that the others and the neighbours do not, and have no effect: {}.",
+        fmt::join(unused, ", ")));
   std::vector<std::string> dropped;
   for (const TrendBasis::Term& term : observations.basis.dropped()) dropped.push_back(name_of(term, names));
   if (!dropped.empty()) {
@@ -150,7 +173,55 @@ void warn_of_gross_values(const Samples& samples, Fit& fit) {
   }
 }
 
+void describe_wild_values(std::span<const WildValue> all, Fit& fit) {
+  std::vector<std::string> texts;
+  for (const WildValue& wild : all) texts.push_back(fmt::format("row {} ({:g})", wild.id, wild.value));
+  if (all.empty()) return;
+  fit.warnings.push_back(
+      fmt::format("Far beyond all other values near it: {}. It counts in full, but only in the ground "
+                  "nearest to it (--wild). Check for a slip, or leave it out with --where.",
+                  fmt::join(texts, ", ")));
+}
+
 }  // namespace
+
+std::vector<BatchLevel> levels_of(const Sums& sums, const Observations& observations,
+                                  const Transform& transform, const Names& names) {
+  const std::size_t terms = observations.basis.size();
+  const TrendFit trend = fit_trend(sums.gram, terms);
+  std::vector<double> responses(observations.size());
+  for (std::size_t i = 0; i < responses.size(); ++i) responses[i] = observations.response(i);
+  std::ranges::sort(responses);
+  const double median = observations.level + quantile_of_sorted(responses, 0.5);
+  const Transform unlimited = transform.without_limits();
+  const std::vector<int>& batches = observations.sites().batches;
+  Sites site = observations.sites().subset(all_rows(1));
+  site.directions.clear();
+  const auto terms_in = [&](int batch) {
+    std::vector<double> row(terms);
+    site.batches = {batch};
+    observations.basis.evaluate(site, 0, row.data());
+    return row;
+  };
+  std::vector<BatchLevel> levels;
+  for (const int batch : std::set(batches.begin(), batches.end())) {
+    if (batch < 0) continue;
+    std::vector<double> contrast = terms_in(batch);
+    std::ranges::transform(contrast, terms_in(-1), contrast.begin(), std::minus());
+    const double level =
+        std::inner_product(contrast.begin(), contrast.end(), trend.coefficients.begin(), 0.0);
+    double variance = 0;
+    for (std::size_t k = 0; k < terms * terms; ++k)
+      variance += contrast[k / terms] * trend.covariance[k] * contrast[k % terms];
+    const double error = std::sqrt(variance);
+    levels.push_back(
+        {name_of({TrendBasis::Kind::kBatch, static_cast<std::size_t>(batch)}, names),
+         unlimited.backward(median + level) - unlimited.backward(median),
+         (unlimited.backward(median + level + error) - unlimited.backward(median + level - error)) / 2,
+         std::abs(level) < 3 * error && error > kVagueLevel * std::sqrt(variance_of(responses))});
+  }
+  return levels;
+}
 
 void summarise(const KernelFit& found, const KernelFitter::Observed& observed, const FitOptions& options,
                Fit& fit) {
@@ -171,6 +242,18 @@ void summarise(const KernelFit& found, const KernelFitter::Observed& observed, c
                                   : found.model.kernel.is_noise();
   if (fit.pure_noise) add_outliers(found, observations, fit);
   warn_of_gross_values(ordered.samples, fit);
+  describe_wild_values(ordered.wild, fit);
+  fit.levels = levels_of(found.sums, observations, transform, options.names);
+  std::vector<std::string> vague;
+  for (const BatchLevel& level : fit.levels) {
+    if (level.is_confounded) vague.push_back(level.name);
+  }
+  if (!vague.empty())
+    fit.warnings.push_back(
+        fmt::format("The level of {}{} cannot be told from geology, for want of samples beside those of the "
+                    "others. The estimates' variance allows for that.",
+                    fmt::join(std::span(vague).first(std::min(vague.size(), kOutliersListed)), ", "),
+                    vague.size() > kOutliersListed ? " and more" : ""));
 
   if (fit.places < fit.samples && ordered.samples.sites.directions.empty()) {
     fit.notes.push_back(fmt::format("The {} samples are at {} places; those that share one are replicates.",

@@ -12,4 +12,8 @@ void summarise(const KernelFit& found, const KernelFitter::Observed& observed, c
 /// What to tell the user when equations could be solved only with this jitter.
 std::string jitter_warning(double jitter);
 
+/// From the sums of observations that have batches.
+std::vector<BatchLevel> levels_of(const Sums& sums, const Observations& observations,
+                                  const Transform& transform, const Names& names);
+
 }  // namespace krige

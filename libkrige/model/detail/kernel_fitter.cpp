@@ -5,7 +5,6 @@
 
 #include "libkrige/core/random.hpp"
 #include "libkrige/kernel/axes.hpp"
-#include "libkrige/kernel/expression.hpp"
 #include "libkrige/kernel/unknowns.hpp"
 #include "libkrige/model/detail/censoring.hpp"
 #include "libkrige/model/detail/exact_solver.hpp"
@@ -130,6 +129,15 @@ const std::vector<Index>& KernelFitter::screening_rows() {
   return screening_rows_;
 }
 
+Sums KernelFitter::screening_sums(const Observations& observations, const Model& model) {
+  prepare_screening();
+  for (const double jitter : jitters_from(model.jitter)) {
+    if (auto sums = screening_solver_->sums(observations, Covariance(model.kernel, ordered_.dims()), jitter))
+      return *sums;
+  }
+  fail_as_singular();
+}
+
 double KernelFitter::log_correction(const Problem& problem) {
   double sum = 0;
   for (const auto& each : problem.observations.censored)
@@ -154,9 +162,6 @@ KernelFit KernelFitter::alternate(const Problem& problem, KernelFit fit, int mos
   for (int round = 0; round < most_rounds && needs_settling(problem.observations, fit.model); ++round) {
     const double change = settle_under(fit.model);
     fit = maximise_from(problem, fit.model);
-    if (std::getenv("KDEBUG2"))
-      fmt::print(stderr, " round {} change {:.3f} gain {:.3f} ll {:.2f} {}\n", round, change, fit.gain,
-                 fit.log_likelihood, to_string(fit.model.kernel));
     if (problem.observations.censored.empty() || (change < kSettledChange && fit.gain < least_gain) ||
         fit.log_likelihood < problem.goal)
       break;

@@ -36,6 +36,9 @@ class KernelFitter {
   KernelFit screen(const Model& model, double goal = -HUGE_VAL, const Observations* start = nullptr);
   [[nodiscard]] const std::vector<Index>& screening_rows();
 
+  /// Of any table, over those rows.
+  Sums screening_sums(const Observations& observations, const Model& model);
+
   /// Maximises from the model's values, with all samples.
   KernelFit finish(Model model, Method method, Likelihood likelihood, const Observations* start = nullptr);
 

@@ -25,10 +25,23 @@ Method default_method(std::size_t samples) {
   return samples <= kMostFittedExactly ? Method::kExact : Method::kVecchia;
 }
 
-Outcomes outcomes_of(const Observations& observations, const Transform& transform,
-                     std::span<const Index> rows, LeftOut left) {
+LeftOut predict_measurements(const Observations& observations, const Model& model,
+                             const std::vector<Index>& rows, const std::vector<double>& buffers,
+                             SampleKriging& near, const std::function<LeftOut()>& closed_form) {
   const Samples& all = observations.source->samples;
-  const Samples tested = all.subset(rows);
+  // The closed form would know the shared error of a sample from the rest of its line.
+  const bool is_closed = closed_form && model.kernel.shared_sill() == 0;
+  LeftOut left =
+      is_closed ? closed_form() : LeftOut{std::vector<double>(rows.size()), std::vector<double>(rows.size())};
+  std::vector<Index> rest = all_rows(rows.size());
+  std::erase_if(rest, [&](Index i) { return is_closed && (buffers.empty() || buffers[i] == 0); });
+  if (!rest.empty()) {
+    near.estimate_trend(observations, model);
+    const LeftOut some = near.predict(observations, model, pick(rows, rest),
+                                      SampleKriging::Without::kItsGroup, pick(buffers, rest));
+    for (std::size_t k = 0; k < rest.size(); ++k)
+      left.mean[rest[k]] = some.mean[k], left.variance[rest[k]] = some.variance[k];
+  }
   // A group's own errors must not widen its intervals.
   std::vector<double> rescaling(observations.local ? all.size() : 0, 1);
   if (observations.local) {
@@ -40,36 +53,33 @@ Outcomes outcomes_of(const Observations& observations, const Transform& transfor
   std::vector<double> errors = observations.noise;
   for (const auto& each : observations.censored) errors[each.row] = each.error;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    left.mean[i] += tested.sites.is_gradient(i) ? NAN : observations.level;
+    left.mean[i] += all.sites.is_gradient(rows[i]) ? NAN : observations.level;
     left.variance[i] = std::max(left.variance[i], 0.0) * (rescaling.empty() ? 1 : rescaling[rows[i]]) +
                        (errors.empty() ? 0 : errors[rows[i]]);
   }
-  return {transform, tested, std::move(left.mean), std::move(left.variance)};
+  return left;
 }
 
-Outcomes leave_groups_out(const Samples& samples, const Model& model, Method method) {
-  const OrderedSamples ordered(samples);
+Outcomes leave_groups_out(const Samples& samples, const Model& model, Method method,
+                          const std::vector<double>& buffers) {
+  const OrderedSamples ordered(samples, model);
   const bool exact = method == Method::kExact;
   if (exact) require_exact_is_feasible(ordered.size());
   const Observations observations = settle(ordered, model, exact);
-  SampleKriging kriging =
-      exact ? SampleKriging(ordered)
-            : SampleKriging(ordered, neighbour_metric(model.kernel, ordered.dims(), ordered.spacing));
+  SampleKriging near(ordered, neighbour_metric(model.kernel, ordered.dims(), ordered.spacing));
   const std::vector<Index> rows = all_rows(ordered.size());
-  LeftOut left;
-  if (exact || !observations.censored.empty()) {
-    kriging.estimate_trend(observations, model);
-    left = kriging.predict(observations, model, rows, SampleKriging::Without::kItsGroup);
-  } else {
-    if (!suits_closed_form(ordered))
-      throw Error("The holes have too many samples to leave out one hole at a time. Give --folds 10.");
-    VecchiaSolver solver(kriging.search(), rows, kNeighbours);
-    left = leave_out_in_closed_form(observations, model, solver, ordered.samples.groups);
-  }
+  std::function<LeftOut()> closed_form = [&] {
+    if (exact)
+      return SampleKriging(ordered).predict(observations, model, rows, SampleKriging::Without::kItsGroup);
+    VecchiaSolver solver(near.search(), rows, kNeighbours);
+    return leave_out_in_closed_form(observations, model, solver, ordered.samples.groups);
+  };
+  if (!exact && (!observations.censored.empty() || !suits_closed_form(ordered))) closed_form = nullptr;
+  const LeftOut left =
+      predict_measurements(observations, model, rows, pick(buffers, ordered.rows), near, closed_form);
   std::vector<Index> given(rows.size());
   for (const Index i : rows) given[ordered.rows[i]] = i;
-  return outcomes_of(observations, model.transform, given,
-                     {pick(left.mean, given), pick(left.variance, given)});
+  return {model.transform, samples, pick(left.mean, given), pick(left.variance, given)};
 }
 
 bool suits_closed_form(const OrderedSamples& ordered) {

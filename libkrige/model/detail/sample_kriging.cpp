@@ -56,9 +56,10 @@ void SampleKriging::estimate_trend(const Observations& observations, const Model
 }
 
 const SampleKriging::Neighbourhoods& SampleKriging::neighbourhoods(const std::vector<Index>& rows,
-                                                                   Without without) {
+                                                                   Without without,
+                                                                   const std::vector<double>& buffers) {
   for (const Neighbourhoods& each : known_) {
-    if (each.without == without && each.rows == rows) return each;
+    if (each.without == without && each.rows == rows && each.buffers == buffers) return each;
   }
   const bool by_group = without == Without::kItsGroup;
   const std::size_t count = std::min(by_group ? kNeighboursOfGroup : kNeighboursOfSample,
@@ -68,8 +69,20 @@ const SampleKriging::Neighbourhoods& SampleKriging::neighbourhoods(const std::ve
     std::ranges::copy(search_->neighbours_around(std::span(rows).subspan(begin, end - begin), count,
                                                  by_group ? ordered_.samples.groups : std::span<const int>()),
                       &neighbours[begin * count]);
+    const Samples& samples = ordered_.samples;
+    for (std::size_t i = begin; i < end && !buffers.empty(); ++i) {
+      if (buffers[i] == 0) continue;
+      const auto is_beyond = [&, row = rows[i]](Index other) {
+        return samples.groups[other] != samples.groups[row] &&
+               squared_distance(samples.sites.places[other], samples.sites.places[row]) >
+                   buffers[i] * buffers[i];
+      };
+      const std::span own(&neighbours[i * count], count);
+      std::ranges::fill(own, kNoIndex);
+      search_->neighbours_beyond(rows[i], is_beyond, own);
+    }
   });
-  return known_.emplace_back(Neighbourhoods{rows, without, count, std::move(neighbours)});
+  return known_.emplace_back(Neighbourhoods{rows, without, buffers, count, std::move(neighbours)});
 }
 
 bool SampleKriging::solve(Conditionals conditionals, const Observations& observations,
@@ -96,20 +109,22 @@ bool SampleKriging::solve(Conditionals conditionals, const Observations& observa
 }
 
 LeftOut SampleKriging::predict(const Observations& observations, const Model& model,
-                               const std::vector<Index>& rows, Without without) {
+                               const std::vector<Index>& rows, Without without,
+                               const std::vector<double>& buffers) {
   if (is_exact()) {
     const LeftOut all = leave_out_in_closed_form(
         observations, model, exact_,
         without == Without::kItsGroup ? ordered_.samples.groups : std::span<const int>());
     return {pick(all.mean, rows), pick(all.variance, rows)};
   }
-  const Neighbourhoods& found = neighbourhoods(rows, without);
+  const Neighbourhoods& found = neighbourhoods(rows, without, buffers);
   const Covariance covariance(model.kernel, ordered_.dims(), false, observations.local);
   LeftOut out{std::vector<double>(rows.size()), std::vector<double>(rows.size())};
   const std::vector<double> jitters = jitters_from(model.jitter);
   parallel_chunks(rows.size(), kRowsInRun, [&](std::size_t begin, std::size_t end) {
     if (std::ranges::none_of(jitters, [&](double jitter) {
-          return solve({observations, covariance, jitter}, observations, found, begin, end, out);
+          return solve({observations, covariance, jitter, without == Without::kItsGroup}, observations, found,
+                       begin, end, out);
         }))
       fail_as_singular();
   });

@@ -32,18 +32,21 @@ class SampleKriging {
 
   /// The trend for the calls of `predict` that follow.
   void estimate_trend(const Observations& observations, const Model& model);
-  /// An answer for each of `rows`. Their neighbours are remembered.
+  /// An answer for each of `rows`. Their neighbours are remembered. `buffers` may give each a radius in which
+  /// all is left out. A sample that is left out with its group has an unknown shared error.
   LeftOut predict(const Observations& observations, const Model& model, const std::vector<Index>& rows,
-                  Without without);
+                  Without without, const std::vector<double>& buffers = {});
 
  private:
   struct Neighbourhoods {
     std::vector<Index> rows;
     Without without;
+    std::vector<double> buffers;
     std::size_t count;
     std::vector<Index> neighbours;
   };
-  const Neighbourhoods& neighbourhoods(const std::vector<Index>& rows, Without without);
+  const Neighbourhoods& neighbourhoods(const std::vector<Index>& rows, Without without,
+                                       const std::vector<double>& buffers);
   [[nodiscard]] bool solve(Conditionals conditionals, const Observations& observations,
                            const Neighbourhoods& found, std::size_t begin, std::size_t end,
                            LeftOut& out) const;

@@ -110,14 +110,14 @@ Kernel with_starts(Kernel kernel, const DataScales& scales, double level, double
   const std::vector<double> sills = whole_sills(kernel, scales);
   const std::vector<Factor*> factors = kernel.factors();
   const auto structures = static_cast<double>(std::count_if(
-      factors.begin(), factors.end(), [](const Factor* factor) { return factor->shape != Shape::kNugget; }));
+      factors.begin(), factors.end(), [](const Factor* factor) { return !factor->is_error(); }));
   double share = std::pow(finest_share(scales), 1 - level) / std::pow(stagger, (structures - 1) / 2);
   for (std::size_t i = 0; i < factors.size(); ++i) {
     Factor& factor = *factors[i];
     const auto start = [](Parameter& parameter, double value) {
       if (parameter.stated && !parameter.value) parameter.value = value;
     };
-    const bool is_nugget = factor.shape == Shape::kNugget;
+    const bool is_nugget = factor.is_error();
     start(factor.sill, sills[i] * (is_nugget ? nugget_share : (1 - nugget_share) / structures));
     start(factor.exponent, usual_exponent(factor));
     for (Parameter& angle : factor.angles) start(angle, 0);
@@ -179,8 +179,7 @@ std::vector<Prior> priors_of(const Kernel& kernel, const DataScales& scales, boo
     if (parameter.prior_factor != 0) {
       add(parameter.prior_median, std::log(parameter.prior_factor));
     } else if (defaults && all[k].role == Role::kSill) {
-      factor.shape == Shape::kNugget ? add(sills[all[k].factor] / 10, 2)
-                                     : add(sills[all[k].factor] * 0.7, 1.5);
+      factor.is_error() ? add(sills[all[k].factor] / 10, 2) : add(sills[all[k].factor] * 0.7, 1.5);
     } else if (defaults && all[k].role == Role::kExponent) {
       add(info(factor.shape).exponent.usual, 1);
     } else if (defaults && all[k].role == Role::kScale && factor.decays()) {

@@ -18,6 +18,8 @@ namespace {
 // Keys of the random streams, beside the fields' own terms.
 constexpr std::uint64_t kSampleNoise = 1'000'001;
 constexpr std::uint64_t kTargetNoise = 1'000'002;
+constexpr std::uint64_t kSharedError = 1'000'003;
+constexpr std::uint64_t kWildReach = 1'000'004;
 
 /// Points as offsets plus places: rows and columns if they fill enough of a lattice, else no offset at all.
 struct Lattice {
@@ -81,12 +83,18 @@ ConditionalFields::ConditionalFields(const Posterior& posterior, const Simulatio
   std::vector<double> residuals = posterior.trend(ordered.samples.sites);
   const std::vector<double> values = posterior.sample_values();
   for (std::size_t i = 0; i < residuals.size(); ++i) residuals[i] = values[ordered.rows[i]] - residuals[i];
+  const std::vector<int>& sources = ordered.samples.sites.sources;
+  const double shared_deviation = sources.empty() ? 0 : std::sqrt(posterior.model().kernel.shared_sill());
   Matrix readings(ordered.size(), options.count);
   parallel_for(options.count, [&](std::size_t k) {
     Random random(options_.seed, {options.first + k, kSampleNoise});
     for (std::size_t i = 0; i < ordered.size(); ++i) {
       const Index row = ordered.rows[i];
       readings(row, k) = residuals[i] - drawn(k, i) - std::sqrt(std::max(noise[row], 0.0)) * random.normal();
+      if (shared_deviation > 0 && sources[i] >= 0)
+        readings(row, k) -= shared_deviation * Random(options_.seed, {options.first + k, kSharedError,
+                                                                      static_cast<std::uint64_t>(sources[i])})
+                                                   .normal();
     }
   });
   residuals_ = posterior.with_values(readings, *options.team);
@@ -187,6 +195,19 @@ Matrix ConditionalFields::transformed_blocks(const Sites& blocks) const {
 }
 
 Matrix ConditionalFields::values(const Sites& targets) const {
+  Matrix out = restricted_values(targets);
+  for (std::uint64_t item = 0; const WildValue& wild : posterior_.samples().wild) {
+    ++item;
+    for (const Index j : wild.within_reach(targets)) {
+      for (std::size_t k = 0; k < out.rows(); ++k)
+        out(k, j) += wild.drawn_at(targets, j,
+                                   Random(options_.seed, {options_.first + k, kWildReach, item}).uniform());
+    }
+  }
+  return out;
+}
+
+Matrix ConditionalFields::restricted_values(const Sites& targets) const {
   const Transform& transform = posterior_.model().transform;
   const bool is_transformed = transform.kind != Transform::Kind::kNone;
   if (!targets.supports.empty() && !averages_linearly(posterior_, targets))

@@ -26,6 +26,8 @@ class ConditionalFields {
   void add_prior(const Sites& targets, bool each_point, Matrix& out) const;
   void add_fields(std::span<const PriorField> fields, std::span<const double> scales, const Sites& targets,
                   bool each_point, Matrix& out) const;
+  /// Without the excess of wild values.
+  [[nodiscard]] Matrix restricted_values(const Sites& targets) const;
   [[nodiscard]] Matrix transformed_blocks(const Sites& blocks) const;
 
   Posterior posterior_;

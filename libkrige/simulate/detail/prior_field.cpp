@@ -25,9 +25,9 @@ constexpr std::size_t kWaves = 1024;
 constexpr std::size_t kProductCopies = 32;
 constexpr std::size_t kMostTerms = 256;
 
-/// The kernel as a sum of products, without its noise.
+/// The kernel as a sum of products, without its errors.
 std::vector<Term> terms_of(const Kernel& kernel) {
-  if (kernel.is_noise()) return {};
+  if (kernel.is_noise() || (kernel.kind == Kernel::Kind::kFactor && kernel.factor.is_error())) return {};
   if (kernel.kind == Kernel::Kind::kFactor) return {{&kernel.factor}};
   std::vector<Term> terms(kernel.kind == Kernel::Kind::kProduct ? 1 : 0);
   for (const Kernel& part : kernel.parts) {

@@ -25,8 +25,9 @@ using Number = std::optional<double>;
 
 /// With only these `domains`, in the record's order, which the samples' own then count in.
 ModelRecord read_record(const std::string& text, const std::vector<std::string>& domains,
-                        const Samples& samples) {
+                        const Samples& samples, const std::vector<std::string>& batches) {
   ModelRecord record = record_from(Json::parse(text));
+  record.find_reference(batches);
   if (!domains.empty())
     std::erase_if(record.parts,
                   [&](const ModelPart& part) { return std::ranges::count(domains, part.domain) == 0; });
@@ -76,7 +77,8 @@ std::pair<Samples, Result> prepare_samples(Samples given, const std::string& dup
 /// `lengths` are in the unit of `usual`.
 Samples make_samples(Sites sites, Numbers1 values, std::optional<Numbers1> errors, std::vector<int> groups,
                      std::optional<Numbers1> lower, std::optional<Numbers1> upper,
-                     std::optional<Numbers1> lengths, double usual) {
+                     std::optional<Numbers1> lengths, double usual, std::vector<int> sources) {
+  sites.sources = std::move(sources);
   const std::vector<Index> rows = all_rows(values.size());
   if (lengths) sites.lengths = relative_lengths(std::move(*lengths), usual);
   Samples samples{std::move(sites),
@@ -111,7 +113,8 @@ std::optional<Choice> choice_of(const char* keyword, const Word& word,
 FitOptions make_fit_options(const Word& kernel, const Word& trend, Number mean, const Word& transform,
                             Number lambda, Number shift, Number floor, Number ceiling, const Word& likelihood,
                             std::optional<bool> priors, const Word& method,
-                            std::optional<std::size_t> neighbours, bool mixed_units) {
+                            std::optional<std::size_t> neighbours, bool mixed_units, const Word& drift_form,
+                            const Word& wild) {
   return {.kernel = kernel ? std::optional(parse_kernel(*kernel)) : std::nullopt,
           .trend_degree = choice_of<int>("trend", trend, kTrendNames),
           .mean = mean,
@@ -125,13 +128,16 @@ FitOptions make_fit_options(const Word& kernel, const Word& trend, Number mean, 
           .method = choice_of<Method>("method", method, kMethodNames),
           .neighbours = neighbours.value_or(FitOptions().neighbours),
           .mixed_units = mixed_units,
+          .bends_drifts = choice_of<bool>("drift_form", drift_form, kDriftFormNames),
+          .restricts_wild = choice_of<bool>("wild", wild, kWildNames),
           .progress = heed_signals};
 }
 
 /// The samples' domains are positions among `domain_names`, of which a blank one is no domain.
 std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& options,
                                            const std::vector<std::string>& batch_names,
-                                           const std::vector<std::string>& domain_names) {
+                                           const std::vector<std::string>& domain_names,
+                                           const std::string& reference) {
   if (!samples.lower.empty() && !samples.has_detected_value())
     throw Error("values has no detected value: every sample is only known to be below or above a limit");
   LoadedSamples loaded;
@@ -141,6 +147,8 @@ std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& op
   ModelRecord record;
   record.request = options;
   record.request.names = {.coordinates = frame.axes, .batches = batch_names};
+  record.columns.reference = reference;
+  record.find_reference(batch_names);
   Result result;
   if (domain_names.empty()) {
     const Fit found = fit(samples, record.request);
@@ -168,6 +176,7 @@ auto validate_record(const ModelRecord& record, Samples samples, const std::stri
                                   .holdout = holdout,
                                   .refit = refit ? std::optional(record.request) : std::nullopt,
                                   .exact = exact,
+                                  .mixed_units = record.request.mixed_units,
                                   .seed = seed,
                                   .progress = heed_signals};
   const bool has_holes = !samples.groups.empty();

@@ -26,6 +26,7 @@ from ._kernels import (
     nugget,
     polynomial,
     ratquad,
+    shared,
     spherical,
     sqexp,
 )
@@ -67,6 +68,7 @@ __all__ = [
     "polynomial",
     "ratquad",
     "set_threads",
+    "shared",
     "spherical",
     "sqexp",
     "verbs",

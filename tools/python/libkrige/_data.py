@@ -20,6 +20,7 @@ class Data:
     upper: _arrays.Array | None = None
     lengths: _arrays.Array | None = None
     usual_length = 1.0
+    sources: Sequence[int] = ()
     no_core: Sequence[str] = ("none",)
 
     def __init__(
@@ -39,6 +40,7 @@ class Data:
         upper: ArrayLike | None,
         lengths: ArrayLike | None,
         no_core: Sequence[str],
+        shared_by: ArrayLike | None,
     ) -> None:
         self.points = _arrays.places("points", points, dims).copy()
         rows, self.dims = self.points.shape
@@ -63,6 +65,8 @@ class Data:
         )
         codes, names = _arrays.labels("holes", holes, rows)
         self.holes = [code if names[code] else -1 for code in codes]
+        codes, names = _arrays.labels("shared_by", shared_by, rows)
+        self.sources = [code if names[code] else -1 for code in codes]
         self.batches, self.batch_names = _arrays.labels("batches", batches, rows)
         self.no_core = _arrays.words("no_core", no_core)
         if domains is not None:
@@ -105,5 +109,6 @@ class Data:
             self.upper,
             self.lengths,
             self.usual_length,
+            self.sources,
         )
         return _core.prepare(samples, self.duplicates)

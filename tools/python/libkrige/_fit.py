@@ -30,6 +30,8 @@ def fit(
     directions: ArrayLike | None = None,
     holes: ArrayLike | None = None,
     batches: ArrayLike | None = None,
+    reference: str | int | None = None,
+    shared_by: ArrayLike | None = None,
     domains: ArrayLike | None = None,
     no_core: Sequence[str] = (),
     duplicates: Duplicates = "once",
@@ -40,6 +42,8 @@ def fit(
     shift: float | None = None,
     floor: float | None = None,
     ceiling: float | None = None,
+    drift_form: Literal["linear", "curved"] | None = None,
+    wild: Literal["keep", "restrict"] | None = None,
     likelihood: Likelihood | None = None,
     priors: bool | None = None,
     method: Method | None = None,
@@ -66,7 +70,11 @@ def fit(
         A label for each sample. Samples of one hole are left out together. By default, in three
         coordinates, those that share the first two form a hole.
     batches
-        A label for each sample. Each survey or batch gets a level, and estimates are at their average.
+        A label for each sample. Each survey or batch gets a level, and estimates are at their average,
+        or at that of the `reference`.
+    shared_by
+        A label for each sample: the line or batch whose error it may share. By default its hole, or the line
+        that the layout shows.
     domains
         A label for each sample, or "" to leave it out. Each gets its own model, with hard boundaries.
     exact
@@ -88,6 +96,7 @@ def fit(
         upper=upper,
         lengths=lengths,
         no_core=no_core,
+        shared_by=shared_by,
     )
     options = _core.FitOptions(
         str(kernel) if isinstance(kernel, Kernel) else _arrays.word("kernel", kernel),
@@ -103,11 +112,13 @@ def fit(
         _arrays.word("method", method),
         None if neighbours is None else _arrays.whole("neighbours", neighbours),
         bool(mixed_units),
+        _arrays.word("drift_form", drift_form),
+        _arrays.word("wild", wild),
     )
     names = data.domain_names
     samples, said = data.samples(names, keeps_blanks=True)
     repeats = summary_of(said)
-    record, result = _core.fit(samples, options, data.batch_names, names)
+    record, result = _core.fit(samples, options, data.batch_names, names, "" if reference is None else str(reference))
     summary = summary_of(result)
     for part in (summary, *summary.get("domains", ())):
         part.pop("flags", None)  # They repeat a fit in a project.

@@ -286,6 +286,7 @@ class Model:
         directions: ArrayLike | None = None,
         holes: ArrayLike | None = None,
         batches: ArrayLike | None = None,
+        shared_by: ArrayLike | None = None,
         domains: ArrayLike | None = None,
     ) -> "Model":
         """The same parameters, with these samples in place of its own. `summary` still describes the fit."""
@@ -307,6 +308,7 @@ class Model:
             upper=upper,
             lengths=lengths,
             no_core=own.no_core,
+            shared_by=shared_by,
         )
         if own.lengths is not None:
             data.usual_length = own.usual_length  # The nugget is that of this length.
@@ -333,7 +335,7 @@ class Model:
 
     @cached_property
     def _parts(self) -> _core.Record:
-        return _core.Record(self._record, self.domains, self._samples)
+        return _core.Record(self._record, self.domains, self._samples, self._data.batch_names)
 
     @cached_property
     def _mixture(self) -> _core.Mixture:

@@ -11,6 +11,7 @@ namespace krige {
 namespace {
 
 constexpr std::size_t kCoefficientsShown = 12;
+constexpr std::size_t kLevelsShown = 50;
 
 std::string kernel_in_words(const Kernel& kernel) {
   if (kernel.kind == Kernel::Kind::kFactor) {
@@ -51,7 +52,9 @@ class ParameterTable {
     const ShapeInfo& shape = info(factor.shape);
     term_ = shape.name;
     result_.say("  {}{}", shape.title,
-                factor.shape == Shape::kNugget ? ": scatter between samples at one place" : "");
+                factor.shape == Shape::kNugget   ? ": scatter between samples at one place"
+                : factor.shape == Shape::kShared ? ": of all samples of a line, hole or batch"
+                                                 : "");
     add({position, Role::kSill}, "sill", factor.sill.number(), "");
     const std::vector<double> lengths = factor.lengths();
     const std::vector<double> ranges = factor.ranges();
@@ -68,6 +71,7 @@ class ParameterTable {
       add({position, Role::kAngle, k}, std::array{"azimuth", "plunge", "roll"}[k], factor.angles[k].number(),
           " degrees");
     }
+    if (factor.local > 0) result_.say("    {:<20} {}{}", "sill varies over", rounded(factor.local), unit);
     if (!shape.exponent.name.empty()) {
       add({position, Role::kExponent}, std::string(shape.exponent.name), factor.exponent.number(), "");
     }
@@ -88,7 +92,7 @@ class ParameterTable {
     if (is_fitted && unknown.role == Role::kScale) error *= value / estimate->value;
     const bool is_known = error < (unknown.role == Role::kAngle ? 90 : 10 * value);
     result_.say("    {:<20} {}{}{}", name, rounded(value), is_known ? " ± " + rounded(error, 2) : "",
-                unit + (!is_fitted ? " (fixed)"
+                unit + (!is_fitted ? (fit_.runners_up.empty() ? " (fixed)" : "")
                         : at_bound ? " (on its bound)"
                         : is_known ? ""
                                    : " (the data say little)"));
@@ -110,26 +114,50 @@ class ParameterTable {
 
 void describe_trend(const Fit& fit, Result& result) {
   Json all = Json::array();
-  if (!fit.coefficients.empty())
-    result.say("  Trend{}", fit.coefficients.size() > 1 ? ", about the samples' centre" : "");
+  // Batches come last, and have a table of their own.
+  const std::size_t count =
+      fit.coefficients.size() -
+      std::min(fit.coefficients.size() - 1, std::max<std::size_t>(fit.levels.size(), 1) - 1);
+  if (!fit.coefficients.empty()) result.say("  Trend{}", count > 1 ? ", about the samples' centre" : "");
   for (std::size_t k = 0; const auto& [name, value, error] : fit.coefficients) {
     all.push(Json::object({{"name", name}, {"value", value}, {"standard_error", error}}));
-    if (k++ < kCoefficientsShown) result.say("    {:<20} {} ± {}", name, rounded(value), rounded(error, 2));
+    if (k++ < std::min(count, kCoefficientsShown))
+      result.say("    {:<20} {} ± {}", name, rounded(value), rounded(error, 2));
   }
-  if (fit.coefficients.size() > kCoefficientsShown) {
-    result.say("    and {} more, which --json lists", fit.coefficients.size() - kCoefficientsShown);
-  }
+  if (count > kCoefficientsShown)
+    result.say("    and {} more, which --json lists", count - kCoefficientsShown);
   result.json.set("coefficients", all);
+}
+
+void describe_levels(const Fit& fit, const FitOptions& options, Result& result) {
+  Json all = Json::array();
+  if (!fit.levels.empty())
+    result.say("  Levels, in the data's units, above {}",
+               options.reference ? "the reference" : "their average");
+  for (std::size_t k = 0; const auto& [name, value, error, is_confounded] : fit.levels) {
+    all.push(Json::object(
+        {{"name", name}, {"value", value}, {"standard_error", error}, {"confounded", is_confounded}}));
+    if (k++ < kLevelsShown)
+      result.say("    {:<20} {} ± {}{}", name, rounded(value), rounded(error, 2),
+                 is_confounded ? " (cannot be told from geology)" : "");
+  }
+  if (fit.levels.size() > kLevelsShown)
+    result.say("    and {} more, which --json lists", fit.levels.size() - kLevelsShown);
+  result.json.set("levels", all);
 }
 
 void describe_choice(const Fit& fit, Result& result) {
   Json others = Json::array();
-  for (const auto& [model, shortfall] : fit.runners_up) {
+  for (const auto& [model, shortfall, weight] : fit.runners_up) {
     others.push(Json::object({{"description", model_in_words(model)},
                               {"kernel", to_string(model.kernel)},
                               {"trend", word_for(model.trend.degree, kTrendNames)},
                               {"transform", name_of(model.transform.kind)},
-                              {"shortfall", shortfall}}));
+                              {"shortfall", shortfall},
+                              {"weight", weight}}));
+    if (weight > 0)
+      result.say("A near rival has {:.0f}% of the weight, and its terms are listed after the nugget: {}.",
+                 100 * weight, kernel_in_words(model.kernel));
   }
   Json outliers = Json::array();
   for (const auto& [id, value, deviations] : fit.outliers) {
@@ -138,7 +166,13 @@ void describe_choice(const Fit& fit, Result& result) {
   result.json.set("runners_up", others).set("pure_noise", fit.pure_noise).set("outliers", outliers);
   if (fit.pure_noise)
     result.say("No spatial structure was found: the values are pure noise at this spacing.");
-  if (fit.runners_up.empty()) return;
+  result.json.set("inflation", fit.inflation);
+  if (std::abs(fit.inflation - 1) >= 0.05)
+    result.say(
+        "The sills are {:.2f} times the likeliest, so that intervals hold left-out samples and allow for "
+        "doubt about the parameters.",
+        fit.inflation);
+  if (fit.runners_up.empty() || fit.runners_up.front().weight > 0) return;
   const Candidate& second = fit.runners_up.front();
   result.say("Second best: {}; {:.1f} lower in penalised log-likelihood, so {}.",
              model_in_words(second.model), second.shortfall,
@@ -151,7 +185,9 @@ std::string model_in_words(const Model& model) {
   const std::string trend = model.trend.mean          ? "known mean of " + rounded(*model.trend.mean)
                             : model.trend.degree == 0 ? "constant mean"
                                                       : word_for(model.trend.degree, kTrendNames) + " trend";
-  return fmt::format("{}, {}, {}", kernel_in_words(model.kernel), trend, transform_in_words(model.transform));
+  return fmt::format("{}{}, {}, {}", kernel_in_words(model.kernel),
+                     model.kernel.local_window() > 0 ? " with a local variance" : "", trend,
+                     transform_in_words(model.transform));
 }
 
 void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame, Result& result) {
@@ -181,6 +217,7 @@ void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame,
     table.add_factor(position++, *factor);
   result.json.set("parameters", table.json);
   describe_trend(fit, result);
+  describe_levels(fit, options, result);
   result.say(
       "A sill is its term's variance{}. Samples a range apart are all but unrelated. ± is one standard "
       "error.",

@@ -9,10 +9,6 @@
 namespace krige {
 namespace {
 
-/// Coverage this near to 95% changes no decision, however many samples show it.
-constexpr double kCoverageSlack = 0.025;
-constexpr std::size_t kFewestToJudge = 20;
-
 struct Measure {
   std::string_view key, title;
   double Scores::*score;
@@ -27,12 +23,6 @@ constexpr std::array<Measure, 6> kMeasures{{{"rmse", "RMSE", &Scores::rmse},
 
 double deviation_of(const std::vector<double>& values) { return std::sqrt(sample_variance_of(values)); }
 
-double spread_of(const std::vector<Scores>& folds, double Scores::*measure) {
-  std::vector<double> values;
-  for (const Scores& fold : folds) values.push_back(fold.*measure);
-  return deviation_of(values);
-}
-
 void add_scores(const Scores& scores, const std::vector<Scores>& folds, Json& json) {
   Json spread = Json::object();
   json.set("count", scores.count);
@@ -43,42 +33,65 @@ void add_scores(const Scores& scores, const std::vector<Scores>& folds, Json& js
   json.set("spread", spread);
 }
 
-void give_verdict(const Validated& run, const Scores& scores, const std::vector<Scores>& folds,
-                  Result& result) {
-  std::vector<double> tested;
-  for (std::size_t i = 0; i < run.outcomes.mean.size(); ++i) {
-    if (!std::isnan(run.outcomes.mean[i])) tested.push_back(run.outcomes.observed[i]);
+void describe_parts(const std::vector<PartScores>& parts, Result& result) {
+  Json all = Json::array();
+  if (!parts.empty())
+    result.say("  {:<22}{:>9}{:>11}{:>11}{:>14}", "", "samples", "RMSE", "bias", "95% coverage");
+  for (const auto& [by, name, scores, error] : parts) {
+    Json entry = Json::object({{"by", by}, {"name", name}, {"count", scores.count}});
+    for (const Measure& measure : kMeasures) entry.set(measure.key, scores.*measure.score);
+    all.push(entry);
+    result.say("  {:<22}{:>9}{:>11}{:>11}{:>13.0f}%", name, scores.count, rounded(scores.rmse, 3),
+               rounded(scores.bias, 2), 100 * scores.coverage);
   }
-  const double explained = 1 - scores.rmse * scores.rmse / variance_of(tested);
-  // Samples of one hole or block miss together, which only the spread over folds shows.
-  const double parts = std::sqrt(static_cast<double>(folds.size()));
-  const double chance = std::fmax(std::sqrt(0.95 * 0.05 / static_cast<double>(scores.count)),
-                                  spread_of(folds, &Scores::coverage) / parts);
-  const bool holds = std::abs(scores.coverage - 0.95) <= std::max(kCoverageSlack, 2 * chance);
-  const std::string intervals = scores.count < kFewestToJudge ? "unknown"
-                                : holds                       ? "trustworthy"
-                                : scores.coverage < 0.95      ? "too narrow"
-                                                              : "too wide";
-  std::string verdict = fmt::format(
+  result.json.set("parts", all);
+}
+
+std::string intervals_in_words(const Verdict& verdict) {
+  if (verdict.narrow_part)
+    return fmt::format(
+        "but only {:.0f}% in {} of the ground, so there they are too narrow and cannot be trusted",
+        100 * verdict.narrow_part->scores.coverage, verdict.narrow_part->name);
+  constexpr std::array kWords{"too few to say whether they can be trusted", "so they can be trusted",
+                              "so they are too narrow and cannot be trusted",
+                              "so they are wider than they need be"};
+  return kWords[static_cast<std::size_t>(verdict.intervals)];
+}
+
+void give_verdict(const Verdict& verdict, const Scores& scores, const Scheme* scheme, Result& result) {
+  std::string text = fmt::format(
       "The 95% intervals held {:.0f}% of {} that the model did not see, {}. Estimates were typically off by "
       "{}, {}.",
-      100 * scores.coverage, counted(scores.count, "sample"),
-      intervals == "unknown"       ? "too few to say whether they can be trusted"
-      : intervals == "trustworthy" ? "so they can be trusted"
-      : intervals == "too narrow"  ? "so they are too narrow and cannot be trusted"
-                                   : "so they are wider than they need be",
+      100 * scores.coverage, counted(scores.count, "sample"), intervals_in_words(verdict),
       rounded(scores.mae, 3),
-      explained >= kLeastExplained ? fmt::format("and explain {:.0f}% of the variation", 100 * explained)
-                                   : "and are little or no better than the plain average");
-  const double size = std::max(std::abs(mean_of(tested)), std::sqrt(variance_of(tested)));
-  if (std::abs(scores.bias) > 0.05 * size &&
-      std::abs(scores.bias) > 2 * std::fmax(scores.rmse / std::sqrt(static_cast<double>(scores.count)),
-                                            spread_of(folds, &Scores::bias) / parts)) {
-    verdict += fmt::format(" On average they were {} too {}.", rounded(std::abs(scores.bias), 3),
-                           scores.bias > 0 ? "high" : "low");
-  }
-  result.json.set("explained", explained).set("intervals", intervals).set("verdict", verdict);
-  result.say("{}", verdict);
+      verdict.explained >= Verdict::kLeastExplained
+          ? fmt::format("and explain {:.0f}% of the variation", 100 * verdict.explained)
+      : verdict.is_informative ? "and miss the highest values"
+                               : "and are little or no better than the plain average");
+  if (verdict.is_skewed)
+    text += fmt::format(
+        " A few high values decide that, so ranks say more: those of estimates and samples correlate at "
+        "{:.2f}.",
+        verdict.rank_correlation);
+  const auto too = [](double bias) {
+    return fmt::format("{} too {}", rounded(std::abs(bias), 3), bias > 0 ? "high" : "low");
+  };
+  if (verdict.is_biased) text += fmt::format(" On average they were {}.", too(scores.bias));
+  if (verdict.biased_part)
+    text += fmt::format(" In {} they were {} on average.", verdict.biased_part->name,
+                        too(verdict.biased_part->scores.bias));
+  if (scheme != nullptr && scheme->too_few > 0)
+    text = fmt::format(
+        "The samples lie in only {}, which allow no honest test of the ground between them. The scores say "
+        "nothing of the map or its intervals.",
+        counted(scheme->too_few, scheme->has_holes ? "hole" : "line"));
+  constexpr std::array kWords{"unknown", "trustworthy", "too narrow", "too wide"};
+  result.json.set("explained", verdict.explained)
+      .set("rank_correlation", verdict.rank_correlation)
+      .set("informative", verdict.is_informative)
+      .set("intervals", kWords[static_cast<std::size_t>(verdict.intervals)])
+      .set("verdict", text);
+  result.say("{}", text);
 }
 
 void name_the_best(const std::vector<Validated>& models, const std::vector<Scores>& scores,
@@ -100,7 +113,8 @@ void name_the_best(const std::vector<Validated>& models, const std::vector<Score
 
 }  // namespace
 
-void describe_scores(const std::vector<Validated>& models, bool has_folds, Result& result) {
+void describe_scores(const std::vector<Validated>& models, const Scheme* scheme, Result& result) {
+  const bool has_folds = scheme != nullptr && !scheme->is_closed_form;
   std::vector<Scores> scores;
   std::vector<std::vector<Scores>> folds;
   Json all = Json::array();
@@ -128,12 +142,14 @@ void describe_scores(const std::vector<Validated>& models, bool has_folds, Resul
     result.say("{}", line);
   }
   if (folds.front().size() > 1) {
-    result.say(
-        "± is the standard deviation over {}. Bias is predicted less observed.",
-        has_folds ? "the folds" : fmt::format("{} random parts of the tested samples", folds.front().size()));
+    result.say("± is the standard deviation over {}. Bias is predicted less observed.",
+               has_folds ? "the folds" : fmt::format("{} parts of the tested samples", folds.front().size()));
   }
   if (models.size() > 1) name_the_best(models, scores, folds, result);
-  give_verdict(models.front(), scores.front(), folds.front(), result);
+  const Validated& first = models.front();
+  const Verdict verdict(first.outcomes, first.samples, first.folds, scheme);
+  describe_parts(verdict.parts, result);
+  give_verdict(verdict, scores.front(), scheme, result);
 }
 
 }  // namespace krige

@@ -8,9 +8,6 @@
 
 namespace krige {
 
-/// Estimates that explain less of the variation than this are no better than the plain average.
-constexpr double kLeastExplained = 0.05;
-
 /// How one model did.
 struct Validated {
   std::string model;
@@ -19,8 +16,8 @@ struct Validated {
   Outcomes outcomes = {};
 };
 
-/// The models' scores side by side, and a `verdict` on the first. Unless `has_folds`, the folds only divide
-/// the outcomes into random parts.
-void describe_scores(const std::vector<Validated>& models, bool has_folds, Result& result);
+/// The models' scores side by side, and a `verdict` on the first. `scheme` is null for a test on other
+/// samples.
+void describe_scores(const std::vector<Validated>& models, const Scheme* scheme, Result& result);
 
 }  // namespace krige

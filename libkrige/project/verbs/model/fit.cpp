@@ -3,14 +3,18 @@
 #include "libkrige/io/raster/raster_reader.hpp"
 #include "libkrige/io/store/core_columns.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/io/units.hpp"
 #include "libkrige/kernel/expression.hpp"
+#include "libkrige/model/choice/drift_curves.hpp"
 #include "libkrige/model/fit.hpp"
+#include "libkrige/model/observations.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/model_record.hpp"
 #include "libkrige/project/staleness.hpp"
 #include "libkrige/project/verbs/holes/composite.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
+#include "libkrige/project/verbs/model/survey_steps.hpp"
 
 namespace krige {
 namespace {
@@ -49,7 +53,7 @@ std::string domain_condition(const std::string& where, const std::string& column
 }
 
 std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples& loaded,
-                                         const ModelRecord& record, const ModelPart& part) {
+                                         const ModelRecord& record, const ModelPart& part, bool has_wild) {
   const SampleQuery& query = loaded.query;
   const ModelColumns& columns = record.columns;
   const Model& model = part.model;
@@ -84,7 +88,11 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
     flags.add("--drift",
               drift.name + (drift.raster.empty() ? "" : '=' + store.real_path(drift.raster).string()));
   }
+  if (!model.trend.curves.empty()) flags.add("--drift-form", word_for(true, kDriftFormNames));
+  if (has_wild) flags.add("--wild", word_for(true, kWildNames));
   flags.add("--offset-by", columns.offset_by);
+  flags.add("--reference", columns.reference);
+  if (model.kernel.shared_sill() > 0) flags.add("--shared-by", columns.shared_by);
   flags.add("--hole", columns.hole);
   flags.add("--gradient", columns.slopes.gradient);
   flags.add("--slope", columns.slopes.slope);
@@ -106,18 +114,25 @@ ModelColumns columns_for(const Store& store, const Layer& layer, const FitReques
     columns.drifts.push_back(drift);
   }
   if (columns.hole.empty()) columns.hole = hole_column(layer);
+  const std::optional<Kernel>& kernel = request.options.kernel;
+  if (columns.shared_by.empty() && (!kernel || kernel->shared_sill() > 0))
+    columns.shared_by = source_column(layer);
   if (!columns.domain.empty()) columns.domain = layer.column(columns.domain).name;
   if (columns.no_core.empty()) columns.no_core = no_core_codes_of(store, layer);
   return columns;
 }
 
 // A raster that cannot serve a map is better found before the fit than after it.
-void check_drift_rasters(Job& job, const LoadedSamples& loaded, const std::vector<Drift>& drifts,
-                         Result& result) {
-  for (const Drift& drift : drifts) {
+void check_drift_rasters(Job& job, const LoadedSamples& loaded, std::vector<Drift>& drifts,
+                         bool may_have_classes, Result& result) {
+  for (Drift& drift : drifts) {
     if (drift.raster.empty() || loaded.points.empty()) continue;
     const Raster raster(job.input(job.store().real_path(drift.raster)), loaded.layer.frame.working);
     require_near_data(raster.extent(), extent_of(loaded.points), drift.raster);
+    drift.has_classes = may_have_classes && may_be_codes(raster.sample(loaded.points, Sampling::nearest));
+    if (drift.has_classes)
+      result.say("{} holds a few whole numbers, which may be classes, so it is not interpolated.",
+                 drift.raster);
     check_raster_against_column(raster, drift, loaded);
     if (!raster.datum_shift().empty()) result.say("{}: {}", drift.raster, raster.datum_shift());
   }
@@ -176,7 +191,8 @@ Result fit_model(Job& job, const FitRequest& request) {
              counted(loaded.ids.size(), "sample"));
   describe_samples(loaded, result);
   warn_of_edited_holes(store, loaded, result);
-  check_drift_rasters(job, loaded, record.columns.drifts, result);
+  check_drift_rasters(job, loaded, record.columns.drifts,
+                      request.options.bends_drifts.value_or(!request.options.kernel), result);
   const Samples samples = to_samples(job, loaded, record.columns, result);
   if (!samples.groups.empty()) {
     result.say("Samples are grouped into holes by {}.",
@@ -193,9 +209,15 @@ Result fit_model(Job& job, const FitRequest& request) {
   for (const std::string& batch : batch_names(loaded, record.columns)) {
     options.names.batches.push_back(record.columns.offset_by + ' ' + (batch.empty() ? "(blank)" : batch));
   }
+  record.find_reference(batch_names(loaded, record.columns));
+  options.is_percentage = grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
   options.progress = job.context().progress;
   options.team = job.context().team;
-  const auto flags_for = [&](const ModelPart& part) { return repeating_flags(store, loaded, record, part); };
+  const auto flags_for = [&](const ModelPart& part) {
+    const bool has_wild = part.model.restricts_wild &&
+                          (!part.domain.empty() || !OrderedSamples(samples, part.model).wild.empty());
+    return repeating_flags(store, loaded, record, part, has_wild);
+  };
   if (!record.columns.domain.empty()) {
     fit_and_describe_domains(loaded, samples, record, flags_for, result);
     job.save_model(name, loaded, to_json(record).dump());
@@ -207,6 +229,8 @@ Result fit_model(Job& job, const FitRequest& request) {
   job.save_model(name, loaded, to_json(record).dump());
 
   describe_fit(found, options, layer.frame, result);
+  if (!options.kernel && record.columns.offset_by.empty())
+    warn_of_survey_steps(store, loaded, samples, found.model, result);
   const std::vector<std::string> flags = flags_for(record.parts.front());
   std::string line;
   for (const std::string& word : flags) line += ' ' + shell_word(word);

@@ -154,8 +154,8 @@ Outcomes validate_samples(std::span<const Component> components, const Samples& 
                           const ValidationOptions& options, Result& result) {
   const Scheme scheme(samples, options);
   const Validated run{"model", samples, scheme.folds, cross_validate(components, samples, scheme, options)};
-  describe_scheme(scheme, options, samples, has_holes, result);
-  describe_scores({run}, !scheme.is_closed_form, result);
+  describe_scheme(scheme, options, has_holes, result);
+  describe_scores({run}, &scheme, result);
   return run.outcomes;
 }
 
@@ -182,7 +182,7 @@ Validated validate_model(Job& job, const ValidateOptions& options, const OpenMod
                 : scheme     ? scheme->folds
                              : random_folds(OrderedSamples(run.samples), Scheme::kDefaultFolds, asked.seed);
     if (scheme) {
-      Scheme own = *scheme;
+      Scheme own = all.empty() || !scheme->is_closed_form ? *scheme : Scheme(run.samples, asked);
       own.folds = run.folds;
       run.outcomes = cross_validate(each.record.components(), run.samples, own,
                                     validation_options(options, each.record.request, job.context()));
@@ -204,12 +204,12 @@ Validated validate_model(Job& job, const ValidateOptions& options, const OpenMod
 
   const bool has_folds = scheme && !scheme->is_closed_form;
   if (scheme) {
-    describe_scheme(*scheme, asked, all.front().samples, !model.samples.groups.empty(), result);
+    describe_scheme(*scheme, asked, !model.samples.groups.empty(), result);
   } else {
     result.json.set("method", "against").set("refitted", false);
     result.say("Tested on {}. The parameters were not refitted.", options.against.string());
   }
-  describe_scores(all, has_folds, result);
+  describe_scores(all, scheme ? &*scheme : nullptr, result);
   if (model.has_domains()) describe_domain_scores(all.front(), model, result);
   if (table) {
     result.warn(table->warnings);

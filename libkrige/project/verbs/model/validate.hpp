@@ -10,7 +10,7 @@
 
 namespace krige {
 
-/// By default each hole, or else each place, is left out in turn.
+/// The default is that of `ValidationOptions`.
 struct ValidateOptions {
   ModelChoice model = {};
   std::vector<std::string> compare = {};  ///< Other models of the same column, or "all".

@@ -17,6 +17,7 @@ ValidationOptions validation_options(const ValidateOptions& flags, const FitOpti
   ValidationOptions options{.spatial = flags.spatial,
                             .holdout = flags.holdout,
                             .exact = flags.model.exact,
+                            .mixed_units = request.mixed_units,
                             .seed = context.seed,
                             .progress = context.progress};
   if (flags.refit) options.refit = request;
@@ -39,12 +40,17 @@ Samples samples_to_split(Samples samples, const ValidateOptions& flags) {
   return samples;
 }
 
-void describe_scheme(const Scheme& scheme, const ValidationOptions& options, const Samples& split,
-                     bool has_holes, Result& result) {
-  const std::string unit = split.groups.empty() ? "place" : "hole";
-  std::string name = split.groups.empty() ? "loo" : "hole";
+void describe_scheme(const Scheme& scheme, const ValidationOptions& options, bool has_holes, Result& result) {
+  const std::string unit = scheme.has_holes ? "hole" : "place";
+  std::string name = scheme.has_holes ? "hole" : "loo";
   std::string sentence = fmt::format("Left out each of {} in turn.", counted(scheme.groups, unit));
-  if (options.holdout) {
+  if (!scheme.buffers.empty()) {
+    name = "buffered";
+    sentence = fmt::format(
+        "Left out each of {} in turn, with the samples up to {} from it, so as to be as far from data as a "
+        "map's cells.",
+        counted(scheme.groups, unit), rounded(std::ranges::max(scheme.buffers), 2));
+  } else if (options.holdout) {
     name = "holdout";
     sentence = fmt::format("Tested on {:g}% of the {}s, chosen at random.", 100 * *options.holdout, unit);
   } else if (scheme.kind == Scheme::Kind::kSpatialFolds) {
@@ -52,18 +58,14 @@ void describe_scheme(const Scheme& scheme, const ValidationOptions& options, con
     sentence = fmt::format("Left out each of {} folds, made of blocks of ground.", scheme.count);
   } else if (scheme.kind == Scheme::Kind::kRandomFolds) {
     name = "folds";
-    sentence =
-        fmt::format("Left out each of {} folds, made of whole {}s at random{}.", scheme.count, unit,
-                    options.folds || options.refit
-                        ? ""
-                        : fmt::format(": the {}s have too many samples to leave out one by one", unit));
+    sentence = fmt::format("Left out each of {} folds, made of whole {}s at random.", scheme.count, unit);
   }
   result.json.set("method", name).set("refitted", options.refit.has_value());
   result.say("{} {}", sentence,
              options.refit
                  ? "The model was fitted anew each time."
                  : "The parameters were not refitted, which flatters the model a little (see --refit).");
-  if (name == "loo" && has_holes) {
+  if (name == "loo" && has_holes && options.by_group) {
     result.warn(
         {"Each sample was predicted from its neighbours in the same hole, which flatters the model. Use "
          "--folds hole."});

@@ -15,9 +15,7 @@ ValidationOptions validation_options(const ValidateOptions& flags, const FitOpti
 /// Without their holes, if the flags leave out single places.
 Samples samples_to_split(Samples samples, const ValidateOptions& flags);
 
-/// Sets `method` and `refitted`. `split` are the samples that the scheme was made for, and `has_holes` is
-/// true if the model's own are in holes.
-void describe_scheme(const Scheme& scheme, const ValidationOptions& options, const Samples& split,
-                     bool has_holes, Result& result);
+/// Sets `method` and `refitted`. `has_holes` is true if the model's own samples are in holes.
+void describe_scheme(const Scheme& scheme, const ValidationOptions& options, bool has_holes, Result& result);
 
 }  // namespace krige

@@ -189,10 +189,10 @@ Json verdict_of(const Json& validation, const History& history) {
   const double bias = gap.is_null() ? 0 : gap.number();
   const bool is_biased = !gap.is_null() && is_doubted(blocks->json["check"]);
   const std::string intervals = validation["intervals"].text();
-  const Json explained = validation["explained"];
-  const bool explains = !explained.is_null() && explained.number() >= kLeastExplained;
+  const bool explains = validation["informative"].boolean();
   const auto [state, heading] = [&]() -> std::pair<const char*, std::string> {
-    if (intervals == "unknown") return {"caution", "There are too few samples to validate the model"};
+    if (intervals == "unknown")
+      return {"caution", "The samples are too few, or in too few lines or holes, to validate the model"};
     if (intervals == "too narrow")
       return {"failed", "The model did not pass validation: it is too sure of itself"};
     if (!explains)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "libkrige/model/detail/cross_validator.hpp"
+#include "libkrige/model/choice/cross_validator.hpp"
 
 namespace krige {
 

@@ -1,10 +1,11 @@
-#include "libkrige/model/detail/transform_choice.hpp"
+#include "libkrige/model/choice/transform_choice.hpp"
 
 #include <cmath>
 #include <functional>
 #include <map>
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/model/detail/histogram.hpp"
+#include "libkrige/core/tune.hpp"
+#include "libkrige/model/choice/histogram.hpp"
 #include "libkrige/model/detail/search_space.hpp"
 
 namespace krige {
@@ -45,6 +46,17 @@ double share_of(const Samples& samples, const std::function<bool(double least, d
   double count = 0;
   for (std::size_t i = 0; i < samples.size(); ++i) count += std::apply(holds, samples.bounds_of(i)) ? 1 : 0;
   return count / static_cast<double>(samples.size());
+}
+
+/// Many ties at the lowest value mark a limit, unless the next value has nearly as many, as rounding gives.
+std::optional<double> hidden_floor(const Samples& samples) {
+  const auto [value, share] = largest_tie(samples);
+  if (share <= kMostTied || value != std::ranges::min(samples.values)) return std::nullopt;
+  double next = HUGE_VAL;
+  for (const double other : samples.values) next = other > value ? std::min(next, other) : next;
+  const double share_of_next =
+      share_of(samples, [&](double least, double most) { return least == next && most == next; });
+  return share > 2 * share_of_next ? std::optional(value) : std::nullopt;
 }
 
 double share_on_limits(const Samples& samples, const Transform& transform) {
@@ -105,22 +117,17 @@ std::vector<const Trial*> search_lambda(Trials& trials, Model model, double fine
 
 Transform make_transform(Kind kind, const Samples& samples, const FitOptions& options) {
   const std::vector<double>& values = samples.values;
-  Transform transform{kind};
-  if (kind == Kind::kNormalScore)
-    transform = normal_scores(
-        values, spread_over_bounds(
-                    samples, sample_weights(samples.sites, options.has_mixed_units(samples.sites.dims()))));
-  if (kind == Kind::kLog || kind == Kind::kBoxCox)
-    transform.shift = options.shift ? *options.shift : shift_for(values);
-  if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
-  transform.floor = options.floor;
-  transform.ceiling = options.ceiling;
-  // Many ties at the lowest value mark a limit. With one score among them, every mean would be too low.
   if (kind == Kind::kNormalScore) {
-    const auto [value, share] = largest_tie(samples);
-    if (share > kMostTied && value == transform.quantiles.front() && !(transform.floor > value))
-      transform.floor = value;
+    const std::optional<double> limit = hidden_floor(samples);
+    return normal_scores(
+        values,
+        spread_over_bounds(samples,
+                           sample_weights(samples.sites, options.has_mixed_units(samples.sites.dims()))),
+        std::max(options.floor, limit), options.ceiling);
   }
+  Transform transform{.kind = kind, .floor = options.floor, .ceiling = options.ceiling};
+  if (kind != Kind::kNone) transform.shift = options.shift ? *options.shift : shift_for(values);
+  if (kind == Kind::kBoxCox) transform.lambda = options.lambda.value_or(0);
   return transform;
 }
 
@@ -140,7 +147,7 @@ const Trial& choose_transform(Trials& trials, CrossValidator& validator, Model m
   // Only normal scores give the limit its true share of the ground, whatever the other values' histogram.
   if (const double share = share_on_limits(samples, model.transform); share > kMostTied) {
     const Trial& scores = with_scores();
-    if (share < 1) {
+    if (share < TUNE(PLAIN, 0.3)) {
       const Trial& plain = trials.add(model);
       if (validator.is_clearly_better(plain, scores, kLeastScoreGain)) return plain;
     }
@@ -193,22 +200,25 @@ const Trial& guard_metal(Trials& trials, CrossValidator& validator, const Trial&
   };
   others.erase(in_words(chosen.model.transform));
   const Trial* best = &chosen;
-  double to_beat = size_of_bias(chosen) - kLeastBiasGain;
+  const double to_beat =
+      size_of_bias(chosen) - std::max(kLeastBiasGain, size_of_bias(chosen) * TUNE(GG, 0.3));
   for (const auto& [name, other] : others) {
     Model model{chosen.model.kernel, other->model.trend, other->model.transform};
     scale_sills(model.kernel, variance_under(model.transform) / variance_under(chosen.model.transform));
     const Trial& trial = trials.add(model, -HUGE_VAL, other);
-    if (!(size_of_bias(trial) < to_beat) || std::abs(validator.bias(trial).overall) >
-                                                std::max(kMostBias, std::abs(validator.bias(chosen).overall)))
-      continue;
-    best = &trial;
-    to_beat = size_of_bias(trial);
+    const bool is_fairer =
+        size_of_bias(trial) < to_beat && std::abs(validator.bias(trial).overall) <=
+                                             std::max(kMostBias, std::abs(validator.bias(chosen).overall));
+    // A bias that is only chance in the samples must not buy a worse distribution.
+    const double allowed = 1 + (size_of_bias(chosen) - size_of_bias(trial)) * TUNE(GC, 0.5);
+    if (is_fairer && validator.crps(trial) < (best == &chosen ? allowed : 1) * validator.crps(*best))
+      best = &trial;
   }
   if (best != &chosen) {
     notes.push_back(
         fmt::format("The transform {} fitted best, but left-out samples showed a bias of {:.0f}% in its "
                     "mean, against {:.0f}% under {}.",
-                    in_words(chosen.model.transform), 100 * size_of_bias(chosen), 100 * to_beat,
+                    in_words(chosen.model.transform), 100 * size_of_bias(chosen), 100 * size_of_bias(*best),
                     in_words(best->model.transform)));
   }
   return *best;

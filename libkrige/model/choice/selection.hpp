@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "libkrige/model/detail/trials.hpp"
+#include "libkrige/model/choice/trials.hpp"
 #include "libkrige/model/fit.hpp"
 
 namespace krige {
@@ -11,6 +11,7 @@ namespace krige {
 struct Selection {
   const Trial* winner;  ///< Still to be finished.
   std::vector<Candidate> runners_up;
+  double inflation;  ///< As in `Fit`.
 };
 
 /// Chooses what the options leave open: the transform, then smoothness, anisotropy, more structures, a trend

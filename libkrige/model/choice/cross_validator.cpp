@@ -1,10 +1,13 @@
-#include "libkrige/model/detail/cross_validator.hpp"
+#include "libkrige/model/choice/cross_validator.hpp"
 
 #include <cmath>
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/geometry/probes.hpp"
 #include "libkrige/kernel/axes.hpp"
-#include "libkrige/model/detail/histogram.hpp"
+#include "libkrige/model/choice/calibration.hpp"
+#include "libkrige/model/choice/histogram.hpp"
+#include "libkrige/model/detail/buffers.hpp"
 #include "libkrige/model/detail/leave_out.hpp"
 
 namespace krige {
@@ -13,6 +16,7 @@ namespace {
 constexpr std::size_t kMostValidated = 4000;
 constexpr std::size_t kMostValidatedExactly = 600;
 constexpr std::size_t kGradeClasses = 3;
+constexpr double kMostWeight = 6;  ///< Times the mean.
 
 double sum_of_powers(const std::vector<double>& numbers, int power) {
   double sum = 0;
@@ -52,29 +56,45 @@ std::vector<std::vector<Index>> quarters_of(const Points& places, std::span<cons
 }  // namespace
 
 CrossValidator::CrossValidator(Trials& trials)
-    : trials_(trials), rows_(some_rows(trials.ordered.size(), kMostValidated)) {
-  const Sites tested = trials.ordered.samples.sites.subset(rows_);
-  weights_ = sample_weights(tested, trials.options.has_mixed_units(tested.dims()));
-  regions_ = quarters_of(tested.places, weights_);
-  if (trials.ordered.size() <= kMostValidatedExactly) exact_.emplace(trials.ordered);
+    : trials_(trials),
+      rows_(some_rows(trials.ordered.size(), kMostValidated)),
+      tested_(trials.ordered.samples.subset(rows_)) {
+  const OrderedSamples& ordered = trials.ordered;
+  const bool mixed_units = trials.options.has_mixed_units(ordered.dims());
+  weights_ = sample_weights(tested_.sites, mixed_units);
+  // No sample may decide alone.
+  for (double& weight : weights_) weight = std::min(weight, kMostWeight / static_cast<double>(rows_.size()));
+  regions_ = quarters_of(tested_.sites.places, weights_);
+  if (ordered.size() <= kMostValidatedExactly) exact_.emplace(ordered);
+  if (mixed_units || !tested_.sites.directions.empty()) return;
+  const Footprint footprint(ordered.samples.sites.places);
+  reach_ = footprint.reach() / 2;
+  buffers_ = Buffers(ordered, footprint, rows_, distances_of_cells(footprint, true)).radii;
 }
 
-double CrossValidator::crps(const Trial& trial) { return score(outcomes(trial)).crps; }
+double CrossValidator::crps(const Trial& trial) {
+  const std::vector<double>& each = outcomes(trial).crps;
+  double sum = 0;
+  for (std::size_t i = 0; i < each.size(); ++i) sum += std::isnan(each[i]) ? 0 : weights_[i] * each[i];
+  return sum;
+}
 
 bool CrossValidator::is_clearly_better(const Trial& trial, const Trial& other, double share) {
-  // Groups are the independent units.
-  std::map<int, double> by_group;
+  // Groups are the independent units, or with buffers, compact runs of them.
+  constexpr std::size_t kRuns = 64;
+  const bool by_runs = has_buffers() && !trials_.ordered.has_holes;
+  std::map<std::size_t, double> by_group;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const double lead = outcomes(other).crps[i] - outcomes(trial).crps[i];
-    by_group[trials_.ordered.samples.groups[rows_[i]]] += std::isnan(lead) ? 0 : lead;
+    by_group[by_runs ? i * kRuns / rows_.size() : static_cast<std::size_t>(tested_.groups[i])] +=
+        std::isnan(lead) ? 0 : weights_[i] * lead;
   }
   std::vector<double> sums;
   sums.reserve(by_group.size());
   for (const auto& [group, sum] : by_group) sums.push_back(sum);
   const auto groups = static_cast<double>(sums.size());
   const double total = mean_of(sums) * groups;
-  return total > 2 * std::sqrt(variance_of(sums) * groups) &&
-         total > share * crps(other) * static_cast<double>(rows_.size());
+  return total > 2 * std::sqrt(variance_of(sums) * groups) && total > share * crps(other);
 }
 
 CrossValidator::Bias CrossValidator::bias(const Trial& trial) {
@@ -104,18 +124,30 @@ double CrossValidator::dispersion(const Trial& trial) {
   return kurtosis > 7 ? (kurtosis - 5) / 2 : 1;
 }
 
-const Outcomes& CrossValidator::outcomes(const Trial& trial) {
-  if (const auto known = outcomes_.find(&trial); known != outcomes_.end()) return known->second;
+const CrossValidator::Judgement& CrossValidator::judge(const Trial& trial) {
+  if (const auto known = judgements_.find(&trial); known != judgements_.end()) return known->second;
   const OrderedSamples& ordered = trials_.ordered;
+  const Model& model = trial.model;
   const Observations& observations = trials_.observations_of(trial);
-  SampleKriging& kriging =
-      exact_
-          ? *exact_
-          : trials_.fitter.kriging_in(neighbour_metric(trial.model.kernel, ordered.dims(), ordered.spacing));
-  kriging.estimate_trend(observations, trial.model);
-  return outcomes_[&trial] = outcomes_of(
-             observations, trial.model.transform, rows_,
-             kriging.predict(observations, trial.model, rows_, SampleKriging::Without::kItsGroup));
+  std::function<LeftOut()> closed_form;
+  if (exact_)
+    closed_form = [&] {
+      return exact_->predict(observations, model, rows_, SampleKriging::Without::kItsGroup);
+    };
+  LeftOut left = predict_measurements(
+      observations, model, rows_, buffers_,
+      trials_.fitter.kriging_in(neighbour_metric(model.kernel, ordered.dims(), ordered.spacing)),
+      closed_form);
+  std::vector<double> errors;
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    if (left.variance[i] > 0 && !std::isnan(left.mean[i]) && (buffers_.empty() || buffers_[i] < reach_))
+      errors.push_back(
+          standardised_error(model.transform, tested_, i, left.mean[i], std::sqrt(left.variance[i])));
+  }
+  const double factor = calibration_for(errors);
+  for (double& variance : left.variance) variance *= factor;
+  return judgements_[&trial] = {{model.transform, tested_, std::move(left.mean), std::move(left.variance)},
+                                factor};
 }
 
 }  // namespace krige

@@ -1,20 +1,30 @@
-#include "libkrige/model/detail/selection.hpp"
+#include "libkrige/model/choice/selection.hpp"
 
 #include <cmath>
+#include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/ranges.h>
-#include "libkrige/model/detail/transform_choice.hpp"
-#include "libkrige/model/detail/window_choice.hpp"
+#include "libkrige/core/tune.hpp"
+#include "libkrige/kernel/unknowns.hpp"
+#include "libkrige/model/choice/calibration.hpp"
+#include "libkrige/model/choice/transform_choice.hpp"
+#include "libkrige/model/choice/window_choice.hpp"
 
 namespace krige {
 namespace {
 
 /// With fewer samples for each of its parameters than this, a richer model is not tried.
 constexpr std::size_t kSamplesPerParameter = 5;
-/// To overrule the likelihood, a kernel must lower the CRPS of left-out holes by this share, and by two
+/// To overrule the likelihood, a kernel must lower the CRPS of left-out samples by this share, and by two
 /// standard errors.
-constexpr double kLeastGainBetweenHoles = 0.01;
+constexpr double kLeastGainInGaps = 0.01;
+
+/// A rival that is less likely than this, against the winner, has no part in the average.
+constexpr double kLeastOdds = 0.2;
+
+constexpr std::ptrdiff_t kFewestSources = 3;
 
 class Chooser {
  public:
@@ -29,17 +39,21 @@ class Chooser {
   const Trial& choose(std::vector<std::string>& notes) {
     best_ = &first_trial(notes);
     dispersion_ = validator_.dispersion(*best_);
+    if (!is_drilled()) try_shared_error(notes);
     for (const double nu : smoothnesses_) {
-      if (nu != kFirstSmoothness) consider(structure(nu) + nugget());
+      if (nu != kFirstSmoothness) consider(structure(nu) + errors_);
     }
     const bool is_anisotropic = try_anisotropy(*best_);
     if (is_anisotropic) try_other_smoothnesses();
     if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
-    if (is_drilled()) try_deposit_scale();
+    const bool has_gaps = is_drilled() || validator_.has_buffers();
+    if (has_gaps) try_deposit_scale();
     try_trend(notes);
     if (!has_gradients()) consider(nugget());
-    if (is_drilled()) check_between_holes(notes);
-    if (!has_gradients() && !mixed_units_ && !std::getenv("KNOLOCAL")) try_local_variance(notes);
+    if (has_gaps) check_at_map_distances(notes);
+    if (is_drilled()) try_shared_error(notes);
+    likeliest_stationary_ = best_;
+    if (!has_gradients() && !mixed_units_ && TUNE(LOCAL, 1) != 0) try_local_variance(notes);
     if (!has_gradients() && !trials_.options.transform)
       best_ = &guard_metal(trials_, validator_, *best_, notes);
     if (std::getenv("KDEBUG"))
@@ -55,12 +69,45 @@ class Chooser {
             stderr,
             "{} {:6} {:4} ll {:9.1f} crps {:.4g} rmse {:.4g} cov {:.3f} bias {:+.3f} {:.3f} {:.3f} {}\n",
             &t == best_ ? '*' : ' ', name_of(t.model.transform.kind), t.model.transform.lambda, score(t),
-            s.crps, s.rmse, s.coverage, b.overall, b.by_region, b.by_grade, k);
+            validator_.crps(t), s.rmse, validator_.calibration(t), b.overall, b.by_region, b.by_grade, k);
       }
     return *best_;
   }
 
   [[nodiscard]] double score(const Trial& trial) const { return trial.score(dispersion_); }
+
+  /// The factor on the winner's sills.
+  double inflation() {
+    if (mixed_units_ || has_gradients()) return 1;
+    const auto is_used = [](const DriftCurve& curve) { return !curve.is_flat(); };
+    const auto parameters =
+        unknowns(best_->model.kernel).size() +
+        static_cast<std::size_t>(std::ranges::count_if(best_->model.trend.curves, is_used)) +
+        (best_->model.kernel.local_window() > 0 ? TUNE(LP, 2) : 0);
+    return validator_.calibration(*best_) * doubt_factor(parameters, trials_.observations_of(*best_));
+  }
+
+  /// Gives the kernels that are nearly as likely as the winner their Akaike weights, unless left-out samples
+  /// refute them.
+  void weigh_rivals(std::vector<Candidate>& ranked, std::span<const Trial* const> trials) {
+    const Model& winner = best_->model;
+    if (trials_.ordered.size() > kMostFittedExactly || winner.kernel.is_noise() || mixed_units_ ||
+        TUNE(RIV, 2) == 0)
+      return;
+    double total = 1;
+    for (std::size_t k = 0, taken = 0; k < ranked.size() && taken < TUNE(RIV, 2); ++k) {
+      const Model& model = ranked[k].model;
+      const double odds = std::exp(-(score(*likeliest_stationary_) - score(*trials[k])) * TUNE(RT, 1));
+      if (odds < kLeastOdds || odds > 1 || trials[k] == likeliest_stationary_ ||
+          model.transform != winner.transform || model.trend != winner.trend ||
+          model.kernel.local_window() > 0 ||
+          validator_.is_clearly_better(*likeliest_stationary_, *trials[k], 0))
+        continue;
+      total += ranked[k].weight = odds;
+      ++taken;
+    }
+    for (Candidate& each : ranked) each.weight /= total;
+  }
 
  private:
   static constexpr double kFirstSmoothness = 1.5;
@@ -99,10 +146,11 @@ class Chooser {
   /// Frees the axes of a trial's structures. Says whether that made a new best.
   bool try_anisotropy(const Trial& from) {
     Kernel kernel = from.model.kernel;
-    const std::vector<Factor*> factors = kernel.factors();
+    std::vector<Factor*> factors = kernel.factors();
+    std::erase_if(factors, [](const Factor* factor) { return factor->is_error(); });
     const std::size_t each = dims_ == 2 ? 4 : 7;
-    if (mixed_units_ || dims_ == 1 || !can_afford((factors.size() - 1) * each + 2)) return false;
-    for (std::size_t i = 0; i + 1 < factors.size(); ++i) factors[i]->anisotropic = true;
+    if (mixed_units_ || dims_ == 1 || !can_afford(factors.size() * each + 2)) return false;
+    for (Factor* factor : factors) factor->anisotropic = true;
     const Trial& trial = consider(kernel);
     return &trial == best_;
   }
@@ -124,7 +172,7 @@ class Chooser {
     const Trial* pair = nullptr;
     for (const auto& [first, second] : {std::pair{0.5, 1.5}, std::pair{1.5, 1.5}, std::pair{0.5, 0.5}}) {
       if (first < smoothnesses_.front()) continue;
-      const Trial& trial = consider(structure(first) + structure(second) + nugget());
+      const Trial& trial = consider(structure(first) + structure(second) + errors_);
       if (pair == nullptr || score(trial) > score(*pair)) pair = &trial;
     }
     if (is_anisotropic || pair == best_) try_anisotropy(*pair);
@@ -147,15 +195,39 @@ class Chooser {
     return factor.decays() ? std::ranges::max(factor.ranges()) : 0;
   }
   [[nodiscard]] static Kernel with_structure(Kernel kernel, Kernel structure) {
-    kernel.parts.insert(kernel.parts.end() - 1, std::move(structure));
+    if (kernel.parts.empty()) return std::move(structure) + kernel;
+    kernel.parts.insert(
+        std::ranges::find_if(kernel.parts, [](const Kernel& part) { return part.factor.is_error(); }),
+        std::move(structure));
     return kernel;
   }
 
-  /// Short composites can use up both structures on what is seen along the holes.
+  /// A contour has one value by design, and that is no error.
+  void try_shared_error(std::vector<std::string>& notes) {
+    const Samples& samples = trials_.ordered.samples;
+    std::map<int, std::set<double>> values;
+    for (std::size_t i = 0; i < samples.sites.sources.size(); ++i) {
+      if (samples.sites.sources[i] >= 0) values[samples.sites.sources[i]].insert(samples.values[i]);
+    }
+    const auto varied =
+        std::ranges::count_if(values, [](const auto& source) { return source.second.size() > 3; });
+    if (varied < kFewestSources || (!is_drilled() && 4 * varied < 3 * std::ssize(values)) ||
+        best_->model.kernel.is_noise())
+      return;
+    const Trial* without = best_;
+    const Trial& with = consider(with_structure(best_->model.kernel, shared()));
+    if (is_drilled() && best_ == &with && !validator_.is_clearly_better(with, *without, 0)) best_ = without;
+    if (best_ != &with) return;
+    errors_ = shared() + nugget();
+    notes.emplace_back(
+        "The samples of each line, hole or batch share an error, which the estimates leave out.");
+  }
+
+  /// Short composites and dense lines can use up both structures on what is seen along them.
   void try_deposit_scale() {
     const Kernel kernel = best_->model.kernel;
     const auto is_wide = [&](const Factor* factor) { return longest_range(*factor) > extent_ / 2; };
-    if (!can_afford(15) || std::ranges::any_of(kernel.factors(), is_wide)) return;
+    if (!can_afford(15) || kernel.is_noise() || std::ranges::any_of(kernel.factors(), is_wide)) return;
     consider(with_structure(kernel, regional_structure(kernel)));
   }
 
@@ -165,15 +237,17 @@ class Chooser {
     const double window = choose_window(trials_, *best_);
     if (window == 0) return;
     Model model = best_->model;
-    if (model.kernel.parts.size() == 2)
+    if (std::ranges::count_if(model.kernel.factors(), &Factor::decays) == 1)
       model.kernel = adapted(with_structure(model.kernel, regional_structure(model.kernel)));
     const std::vector<Factor*> factors = model.kernel.factors();
     const Factor* longest =
         std::ranges::max(factors, {}, [](const Factor* factor) { return longest_range(*factor); });
-    for (Factor* factor : factors) factor->local = factor == longest && !std::getenv("KALL") ? 0 : window;
+    for (Factor* factor : factors)
+      factor->local =
+          (factor == longest && TUNE(KALL, 0) == 0) || factor->shape == Shape::kShared ? 0 : window;
     // Its likelihood flatters it, as each sample helps to set its own variance.
     const Trial& trial = trials_.add(model, -HUGE_VAL, best_);
-    if (validator_.is_clearly_better(*best_, trial, 0)) return;
+    if (validator_.crps(trial) > (1 + TUNE(LG, 0)) * validator_.crps(*best_)) return;
     best_ = &trial;
     notes.push_back(
         fmt::format("The ground is calmer in some parts than in others, so the sill and nugget follow it, "
@@ -181,9 +255,9 @@ class Chooser {
                     window));
   }
 
-  /// The likelihood is dominated by downhole pairs, and can mistake a few rich holes in one direction for
-  /// anisotropy. Blocks lie between holes, so the choice is the likeliest kernel that none beats there.
-  void check_between_holes(std::vector<std::string>& notes) {
+  /// The likelihood hears mostly pairs along a hole or a line, or within a cluster. Cells lie between those,
+  /// so the choice is the likeliest kernel that none beats there.
+  void check_at_map_distances(std::vector<std::string>& notes) {
     std::vector<const Trial*> rivals;
     for (const Trial& trial : trials_.all()) {
       if (trial.model.transform == best_->model.transform) rivals.push_back(&trial);
@@ -191,14 +265,14 @@ class Chooser {
     const Trial& sharpest =
         **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return validator_.crps(*trial); });
     const auto is_beaten = [&](const Trial* trial) {
-      return validator_.is_clearly_better(sharpest, *trial, kLeastGainBetweenHoles);
+      return validator_.is_clearly_better(sharpest, *trial, kLeastGainInGaps);
     };
     if (!is_beaten(best_)) return;
     std::erase_if(rivals, is_beaten);
     const Trial* likeliest = std::exchange(
         best_, *std::ranges::max_element(rivals, {}, [&](const Trial* trial) { return score(*trial); }));
     notes.push_back(fmt::format(
-        "A likelier kernel was passed over: with whole holes left out, its error (CRPS) was {:.0f}% higher.",
+        "A likelier kernel was passed over: at the distances of a map, its error (CRPS) was {:.0f}% higher.",
         100 * (validator_.crps(*likeliest) / validator_.crps(*best_) - 1)));
   }
 
@@ -223,7 +297,9 @@ class Chooser {
   bool mixed_units_;
   double extent_ = extent_about_centre(trials_.ordered.samples.sites.places);
   std::vector<double> smoothnesses_{1.5, 2.5};
+  Kernel errors_ = nugget();
   const Trial* best_ = nullptr;
+  const Trial* likeliest_stationary_ = nullptr;
 };
 
 }  // namespace
@@ -234,16 +310,20 @@ Selection choose_model(Trials& trials, std::vector<std::string>& notes) {
   const auto is_scores = [](const Trial& trial) {
     return trial.model.transform.kind == Transform::Kind::kNormalScore;
   };
-  std::vector<Candidate> ranked;
+  std::vector<const Trial*> others;
   for (const Trial& trial : trials.all()) {
     // One that scored higher was overruled by cross-validation.
-    const double shortfall = chooser.score(best) - chooser.score(trial);
-    if (&trial == &best || is_scores(trial) != is_scores(best) || shortfall < 0) continue;
-    ranked.push_back({trial.model, shortfall});
-    ranked.back().model.kernel = freeze(trial.model.kernel);
+    if (&trial != &best && is_scores(trial) == is_scores(best) && chooser.score(trial) <= chooser.score(best))
+      others.push_back(&trial);
   }
-  std::ranges::stable_sort(ranked, {}, &Candidate::shortfall);
-  return {&best, ranked};
+  std::ranges::stable_sort(others, std::greater(), [&](const Trial* trial) { return chooser.score(*trial); });
+  std::vector<Candidate> ranked;
+  for (const Trial* trial : others) {
+    ranked.push_back({trial->model, chooser.score(best) - chooser.score(*trial)});
+    ranked.back().model.kernel = freeze(trial->model.kernel);
+  }
+  chooser.weigh_rivals(ranked, others);
+  return {&best, ranked, chooser.inflation()};
 }
 
 }  // namespace krige

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libkrige/model/detail/trials.hpp"
+#include "libkrige/model/choice/trials.hpp"
 
 namespace krige {
 

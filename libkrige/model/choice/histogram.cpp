@@ -1,4 +1,4 @@
-#include "libkrige/model/detail/histogram.hpp"
+#include "libkrige/model/choice/histogram.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -13,7 +13,7 @@ std::vector<double> sample_weights(const Sites& sites, bool mixed_units) {
   constexpr double kLeastShare = 0.02;
   const auto count = static_cast<double>(sites.size());
   std::vector<double> weights = sites.lengths.empty() ? std::vector(sites.size(), 1.0) : sites.lengths;
-  if (!mixed_units && sites.dims() <= 3 && !std::getenv("KNODECL")) {
+  if (!mixed_units && sites.dims() <= 3) {
     // One sample stands for each run of them, as they lie together.
     const std::size_t step = (sites.size() - 1) / kMostDeclustered + 1;
     std::vector<Index> rows;

@@ -37,12 +37,14 @@ class Trials {
       : ordered(samples), options(fit_options), fitter(kernel_fitter) {}
 
   /// The answer stays valid as more are added. One that cannot come near `score_to_beat` may be only roughly
-  /// fitted. It starts from the pseudo-observations of one that is `like` it in its transform.
-  const Trial& add(const Model& model, double score_to_beat = -HUGE_VAL, const Trial* like = nullptr);
+  /// fitted. It starts from the pseudo-observations of one that is `like` it in its transform. Drifts that
+  /// lack their curves get them.
+  const Trial& add(Model model, double score_to_beat = -HUGE_VAL, const Trial* like = nullptr);
   /// The samples as it sees them, until the next call of any kind.
   const Observations& observations_of(const Trial& trial) {
     return trial.settled ? *trial.settled : fitter.observe(trial.model).observations;
   }
+  [[nodiscard]] bool bends_drifts() const;
   [[nodiscard]] const std::deque<Trial>& all() const { return trials_; }
 
   const OrderedSamples& ordered;

@@ -1,7 +1,8 @@
-#include "libkrige/model/detail/window_choice.hpp"
+#include "libkrige/model/choice/window_choice.hpp"
 
 #include <cmath>
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/core/tune.hpp"
 #include "libkrige/geometry/footprint.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/kernel/local_variance.hpp"
@@ -13,9 +14,6 @@ namespace {
 constexpr std::size_t kFewestForLocalVariance = 50;
 /// In log-likelihood: this much in all, and this much more for each sample, as neighbours' errors are alike
 /// in size even under one variance.
-constexpr double kLeastLocalGain = 3;
-constexpr double kLeastLocalGainEach = 0.01;
-
 }  // namespace
 
 double choose_window(Trials& trials, const Trial& trial) {
@@ -29,8 +27,9 @@ double choose_window(Trials& trials, const Trial& trial) {
   const std::vector<int> groups = pick(ordered.samples.groups, errors.rows);
   const double spacing = Footprint(pick(ordered.samples.sites.places, errors.rows)).spacing();
   double best = 0;
-  double most = kLeastLocalGain + kLeastLocalGainEach * static_cast<double>(errors.rows.size());
+  double most = TUNE(WG, 3) + TUNE(WE, 0.01) * static_cast<double>(errors.rows.size());
   for (const double spacings : {0.5, 1.0, 2.0, 4.0, 8.0}) {
+    if (spacings < TUNE(WMIN, 0.5)) continue;
     const double unit = power_of_ten_below(spacings * spacing, -2);
     const double window = std::round(spacings * spacing / unit) * unit;
     if (!(window > 0)) break;

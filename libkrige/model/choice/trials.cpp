@@ -1,8 +1,9 @@
-#include "libkrige/model/detail/trials.hpp"
+#include "libkrige/model/choice/trials.hpp"
 
 #include <cmath>
 
 #include "libkrige/kernel/unknowns.hpp"
+#include "libkrige/model/choice/drift_curves.hpp"
 #include "libkrige/model/detail/settling.hpp"
 
 namespace krige {
@@ -16,10 +17,20 @@ double penalty_for(std::size_t parameters, std::size_t samples) {
 Trend screening_trend(const FitOptions& options) {
   const bool is_plain =
       options.transform ? options.transform == Transform::Kind::kNone : options.kernel.has_value();
-  return {options.trend_degree.value_or(0), is_plain ? options.mean : std::nullopt};
+  return {options.trend_degree.value_or(0), is_plain ? options.mean : std::nullopt, {}, options.reference};
 }
 
-const Trial& Trials::add(const Model& model, double score_to_beat, const Trial* like) {
+bool Trials::bends_drifts() const {
+  return !ordered.samples.sites.drifts.empty() && options.bends_drifts.value_or(!options.kernel);
+}
+
+const Trial& Trials::add(Model model, double score_to_beat, const Trial* like) {
+  if (bends_drifts() && model.trend.curves.empty()) {
+    // First as if the samples were independent, and then under the kernel that this leaves.
+    model.trend.curves = fit_drift_curves(
+        ordered, {complete(nugget({.sill = 1}), ordered.dims()), model.trend, model.transform}, fitter);
+    model.trend.curves = fit_drift_curves(ordered, fitter.screen(model).model, fitter);
+  }
   constexpr double kUsualTrials = 18;
   const auto done = static_cast<double>(trials_.size());
   report(options.progress, "Choosing a model", done / std::max(kUsualTrials, done + 1));

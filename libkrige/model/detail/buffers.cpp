@@ -1,0 +1,44 @@
+#include "libkrige/model/detail/buffers.hpp"
+
+#include <cmath>
+
+#include "libkrige/core/parallel.hpp"
+#include "libkrige/core/random.hpp"
+#include "libkrige/core/statistics.hpp"
+
+namespace krige {
+
+Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std::span<const Index> rows,
+                 std::span<const double> cells)
+    : distances(rows.size()) {
+  // A cell that is less than this many times as far needs no buffer, and one in twenty may go without.
+  constexpr double kNearEnough = 1.4;
+  constexpr std::size_t kNeglected = 20;
+  const std::vector<int>& groups = ordered.samples.groups;
+  std::vector<double> shaken(rows.size());
+  parallel_chunks(rows.size(), 512, [&](std::size_t begin, std::size_t end) {
+    NeighbourQuery query{.groups = groups};
+    for (std::size_t i = begin; i < end; ++i) {
+      query.without_group = groups[rows[i]];
+      footprint.search().find(ordered.samples.sites.places[rows[i]], query);
+      distances[i] = query.found.empty() ? HUGE_VAL : std::sqrt(query.found[0].squared_distance);
+      // Along lines or on a grid, all are about equal.
+      shaken[i] = distances[i] * Random(rows[i], {1}).uniform(0.8, 1.2);
+    }
+  });
+  if (cells.empty()) return;
+  std::vector<Index> order = all_rows(rows.size());
+  std::ranges::stable_sort(order, {}, [&](Index i) { return shaken[i]; });
+  radii.resize(rows.size());
+  std::size_t needed = 0;
+  for (double rank = 0.5; const Index i : order) {
+    const double wanted = quantile_of_sorted(cells, rank++ / static_cast<double>(rows.size()));
+    if (wanted < kNearEnough * distances[i]) continue;
+    // The nearest that is left lies a little beyond the buffer.
+    radii[i] = std::max(wanted - distances[i] / 2, 1.01 * distances[i]);
+    ++needed;
+  }
+  if (needed * kNeglected < rows.size()) radii.clear();
+}
+
+}  // namespace krige
