@@ -72,7 +72,7 @@ struct Distribution {
   [[nodiscard]] double quantile(double probability, double z) const {
     const double plain = transform.backward(mean + z * std::sqrt(variance));
     if (wild_chance == 0) return plain;
-    double low = plain + std::min(excess, 0.0);
+    double low = std::max(plain + std::min(excess, 0.0), transform.floor.value_or(-HUGE_VAL));
     double high = plain + std::max(excess, 0.0);
     for (int halving = 0; halving < 50; ++halving)
       (chance_above((low + high) / 2) > 1 - probability ? low : high) = (low + high) / 2;

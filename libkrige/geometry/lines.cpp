@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <set>
 
 #include "libkrige/geometry/spacing.hpp"
 
@@ -22,11 +23,12 @@ class LineTracer {
   std::vector<int> trace() && {
     int count = 0;
     for (Index seed = 0; seed < lines_.size(); ++seed) {
-      const Bearing heading = lines_[seed] == kUnseen ? heading_at(seed) : 0;
-      if (heading == 0.0) continue;
+      const std::optional<double> heading =
+          lines_[seed] == kUnseen ? heading_at(search_, seed) : std::nullopt;
+      if (!heading) continue;
       std::vector<Index> members{seed};
       lines_[seed] = count;
-      for (const double way : {1, -1}) follow(seed, way * heading, members);
+      for (const double way : {1, -1}) follow(seed, way * std::polar(1.0, *heading), members);
       if (members.size() >= kFewestOnLine) {
         ++count;
         continue;
@@ -41,19 +43,6 @@ class LineTracer {
   static constexpr int kUnseen = -2;
 
   [[nodiscard]] Bearing at(Index i) const { return {search_.points()[i][0], search_.points()[i][1]}; }
-
-  /// Zero unless the nearest places lie along one straight line, as they do not at a crossing.
-  Bearing heading_at(Index i) {
-    NeighbourQuery query{.count = 5};
-    search_.find(search_.points()[i], query);
-    Bearing doubled = 0;
-    double total = 0;
-    for (const Neighbour& each : query.found) {
-      doubled += std::pow(at(each.index) - at(i), 2);
-      total += each.squared_distance;
-    }
-    return std::abs(doubled) > 0.8 * total ? std::polar(1.0, std::arg(doubled) / 2) : 0;
-  }
 
   /// Takes the next place ahead, where a step aside counts four times over. So it passes gaps and crossings.
   void follow(Index last, Bearing heading, std::vector<Index>& members) {
@@ -82,6 +71,56 @@ class LineTracer {
 };
 
 }  // namespace
+
+std::optional<double> heading_at(const NeighbourSearch& places, Index row) {
+  const auto from = places.points()[row];
+  NeighbourQuery query{.count = 5};
+  places.find(from, query);
+  std::sort(query.found.begin(), query.found.end());
+  // Squaring doubles each angle, so that opposite ways agree.
+  Bearing doubled = 0;
+  double total = 0;
+  for (const Neighbour& each : query.found) {
+    const auto to = places.points()[each.index];
+    const Bearing way(to[0] - from[0], to[1] - from[1]);
+    doubled += way * way;
+    total += each.squared_distance;
+  }
+  return std::abs(doubled) > 0.8 * total ? std::optional(std::arg(doubled) / 2) : std::nullopt;
+}
+
+bool is_level_at(const NeighbourSearch& places, std::span<const double> values, Index row) {
+  NeighbourQuery query{.count = 3};
+  places.find(places.points()[row], query);
+  return std::ranges::all_of(query.found,
+                             [&](const Neighbour& each) { return values[each.index] == values[row]; });
+}
+
+bool are_contours(const Points& places, std::span<const double> values) {
+  constexpr std::size_t kMostLevels = 1000;
+  constexpr std::size_t kTested = 300;
+  std::set<double> levels;
+  for (const double value : values) {
+    levels.insert(value);
+    if (levels.size() > std::min(kMostLevels, values.size() / kFewestOnLine)) return false;
+  }
+  if (places.dims != 2 || levels.size() < 3) return false;
+  const NeighbourSearch search(places);
+  std::size_t level = 0;
+  std::size_t in_line = 0;
+  for (std::size_t k = 0; k < kTested; ++k) {
+    const auto row = static_cast<Index>(k * values.size() / kTested);
+    level += is_level_at(search, values, row) ? 1 : 0;
+    in_line += heading_at(search, row) ? 1 : 0;
+  }
+  // Scattered samples lie in line far more seldom than that.
+  if (4 * level < 3 * kTested || 8 * in_line < kTested) return false;
+  // Along flight lines, rounded values repeat too, but each line passes through many of them.
+  const std::vector<int> lines = find_lines(places);
+  std::set<std::pair<int, double>> stretches;
+  for (std::size_t i = 0; i < lines.size(); ++i) stretches.emplace(lines[i], values[i]);
+  return lines.empty() || std::ssize(stretches) < 2 * (std::ranges::max(lines) + 1) + std::ssize(levels);
+}
 
 std::vector<int> find_lines(const Points& places) {
   if (places.dims != 2 || places.size() < 2 * kFewestOnLine) return {};

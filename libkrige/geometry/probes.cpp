@@ -8,6 +8,22 @@
 
 namespace krige {
 
+namespace {
+
+constexpr std::size_t kCellsProbed = 3000;
+
+/// Of the places that are inside the footprint, or else of those that are not.
+void add_distances(const Footprint& footprint, const Points& places, bool wants_inside,
+                   std::vector<double>& found) {
+  const std::vector<char> inside = footprint.contains(places);
+  const std::vector<double> distances = footprint.distances(places);
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    if ((inside[i] != 0) == wants_inside) found.push_back(distances[i]);
+  }
+}
+
+}  // namespace
+
 Outline::Outline(const Points& samples, double margin) {
   for (std::size_t k = 0; k < sides_.size(); ++k) {
     const double angle = 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(sides_.size());
@@ -70,38 +86,31 @@ void probe_near_samples(const Footprint& footprint, std::size_t count,
   }
 }
 
-std::vector<double> distances_of_cells(const Footprint& footprint, bool with_gaps) {
-  constexpr std::size_t kProbes = 3000;
+std::vector<double> distances_of_cells(const Footprint& footprint) {
   const Points& samples = footprint.search().points();
   std::vector<double> found;
   if (!(footprint.spacing() > 0) || samples.dims > 3) return found;
-  probe_near_samples(footprint, kProbes, [&](const Points& places) {
-    const std::vector<char> inside = footprint.contains(places);
-    const std::vector<double> distances = footprint.distances(places);
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-      if (inside[i] != 0) found.push_back(distances[i]);
-    }
-  });
-  if (with_gaps && samples.dims == 2) {
-    const Box box = Box::around(samples);
-    const Outline outline(samples, 0);
-    Points places{2, {}};
-    for (std::size_t i = 0; i < kProbes; ++i) {
-      const auto along = [&](std::size_t k) {
-        return box.low[k] + box.side(k) * evenly_spread(static_cast<double>(i), k);
-      };
-      if (const std::array place{along(0), along(1)}; outline.contains(place)) places.push_back(place);
-    }
-    const std::vector<char> inside = footprint.contains(places);
-    const std::vector<double> distances = footprint.distances(places);
-    std::vector<double> gaps;
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-      if (inside[i] == 0) gaps.push_back(distances[i]);
-    }
-    const std::size_t mapped = std::max(inside.size() - gaps.size(), 2 * gaps.size());
-    const std::size_t added = gaps.empty() ? 0 : found.size() * gaps.size() / mapped;
-    for (std::size_t k = 0; k < added; ++k) found.push_back(gaps[k * gaps.size() / added]);
+  probe_near_samples(footprint, kCellsProbed,
+                     [&](const Points& places) { add_distances(footprint, places, true, found); });
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<double> distances_in_gaps(const Footprint& footprint) {
+  const Points& samples = footprint.search().points();
+  std::vector<double> found;
+  if (!(footprint.spacing() > 0) || samples.dims != 2) return found;
+  const Box box = Box::around(samples);
+  const Outline outline(samples, 0);
+  Points places{2, {}};
+  for (std::size_t i = 0; i < kCellsProbed; ++i) {
+    const auto along = [&](std::size_t k) {
+      return box.low[k] + box.side(k) * evenly_spread(static_cast<double>(i), k);
+    };
+    if (const std::array place{along(0), along(1)}; outline.contains(place)) places.push_back(place);
   }
+  add_distances(footprint, places, false, found);
+  if (10 * found.size() < places.size()) found.clear();
   std::ranges::sort(found);
   return found;
 }

@@ -33,8 +33,11 @@ double evenly_spread(double count, std::size_t axis);
 void probe_near_samples(const Footprint& footprint, std::size_t count,
                         const std::function<void(const Points&)>& use);
 
-/// The distances from evenly spread cells of the footprint to their nearest samples, rising. `with_gaps` adds
-/// the cells of wider gaps among samples in plan, though never more of them than a half of the others.
-std::vector<double> distances_of_cells(const Footprint& footprint, bool with_gaps = false);
+/// The distances from evenly spread cells of the footprint to their nearest samples, rising.
+std::vector<double> distances_of_cells(const Footprint& footprint);
+
+/// The same for the wider gaps among samples in plan, which the footprint leaves out. Empty if they are under
+/// a tenth of the samples' outline.
+std::vector<double> distances_in_gaps(const Footprint& footprint);
 
 }  // namespace krige

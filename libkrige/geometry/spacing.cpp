@@ -70,16 +70,19 @@ class Cones {
 /// subsamples.
 double squared_site_radius(const NeighbourSearch& search, Index row) {
   constexpr std::size_t kMostInSite = 64;
-  constexpr std::size_t kFewestSites = 20;
-  constexpr double kLeastLeap = 8;
+  constexpr std::size_t kFewestSites = 10;
+  // Among samples at random, a leap of this size after so many is rare.
+  const auto least_leap = [](std::ptrdiff_t inside) {
+    return std::clamp(std::pow(64.0, 1 / static_cast<double>(inside)), 2.2, 8.0);
+  };
   NeighbourQuery query{.count = std::min(kMostInSite, search.points().size() / kFewestSites) + 1};
   search.find(search.points()[row], query);
   std::sort(query.found.rbegin(), query.found.rend());
-  const auto leap =
-      std::adjacent_find(query.found.begin(), query.found.end(), [](Neighbour outer, Neighbour inner) {
-        return outer.squared_distance > kLeastLeap * kLeastLeap * inner.squared_distance;
-      });
-  return leap == query.found.end() ? 0 : std::next(leap)->squared_distance;
+  for (auto outer = query.found.begin(); outer + 2 < query.found.end(); ++outer) {
+    const double leap = least_leap(query.found.end() - outer - 2);
+    if (outer->squared_distance > leap * leap * outer[1].squared_distance) return outer[1].squared_distance;
+  }
+  return 0;
 }
 
 struct Gap {

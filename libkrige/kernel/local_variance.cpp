@@ -6,13 +6,12 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/samples.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/core/tune.hpp"
 
 namespace krige {
 namespace {
 
 /// The wider average counts for as many samples at the window's centre.
-#define kPriorSamples TUNE(LPS, 3)
+constexpr double kPriorSamples = 8;
 constexpr double kWiderWindow = 3;
 constexpr double kMostNodes = 2e6;
 /// A quadratic B-spline's overlap with itself: a sample's weight at its own place, along one axis.
@@ -42,7 +41,7 @@ void LocalVariance::Lattice::around(const Place& place, const Visit& visit) cons
 void LocalVariance::Lattice::add(const Place& place, Sums sums) {
   const double scale = std::pow(kOwnWeight, -static_cast<double>(dims));
   around(place, [&](std::size_t node, double weight) {
-    nodes[node].squares += scale * weight * sums.squares;
+    nodes[node].sizes += scale * weight * sums.sizes;
     nodes[node].weights += scale * weight * sums.weights;
   });
 }
@@ -50,7 +49,7 @@ void LocalVariance::Lattice::add(const Place& place, Sums sums) {
 LocalVariance::Sums LocalVariance::Lattice::at(const Place& place) const {
   Sums sums;
   around(place, [&](std::size_t node, double weight) {
-    sums.squares += weight * nodes[node].squares;
+    sums.sizes += weight * nodes[node].sizes;
     sums.weights += weight * nodes[node].weights;
   });
   return sums;
@@ -61,7 +60,7 @@ LocalVariance::LocalVariance(Metric metric, const Points& places, std::vector<do
   const double usual = squares_.empty() ? 0 : mean_of(squares_);
   if (!(usual > 0)) return;
   for (double& square : squares_) square /= usual;
-  for (const double square : squares_) sizes_.push_back(std::pow(square, TUNE(LPW, 1)));
+  for (const double square : squares_) sizes_.push_back(std::sqrt(square));
   const double usual_size = mean_of(sizes_);
   for (double& size : sizes_) size /= usual_size;
   for (std::size_t i = 0; i < places.size(); ++i) places_.push_back(in_metric(places[i]));
@@ -100,12 +99,12 @@ LocalVariance::Place LocalVariance::in_metric(std::span<const double> place) con
 }
 
 double LocalVariance::variance_at(std::span<const Lattice> lattices, const Place& place) {
-  double variance = 1;
+  double scale = 1;
   for (const Lattice& lattice : lattices) {
     const Sums sums = lattice.at(place);
-    variance = (std::max(sums.squares, 0.0) + kPriorSamples * variance) / (sums.weights + kPriorSamples);
+    scale = (std::max(sums.sizes, 0.0) + kPriorSamples * scale) / (sums.weights + kPriorSamples);
   }
-  return std::pow(variance, TUNE(LPB, 1) / TUNE(LPW, 1));
+  return scale * scale;
 }
 
 double LocalVariance::scale_at(std::span<const double> place) const {

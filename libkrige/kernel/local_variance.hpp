@@ -8,8 +8,9 @@
 
 namespace krige {
 
-/// A smooth field of the ground's variance, as a share of the usual: a moving average of the samples' squared
-/// standardised errors. Where samples are few it gives way to a wider average, and that to 1.
+/// A smooth field of the ground's variance, as a share of the usual: the square of a moving average of the
+/// sizes of the samples' standardised errors, which one large error moves less than it would their squares.
+/// Where samples are few it gives way to a wider average, and that to 1.
 class LocalVariance {
  public:
   /// `window` is the weights' standard deviation in `metric`. For up to three coordinates.
@@ -25,7 +26,7 @@ class LocalVariance {
  private:
   using Place = std::array<double, 3>;
   struct Sums {
-    double squares = 0, weights = 0;
+    double sizes = 0, weights = 0;
   };
   /// Samples are spread over its nodes by quadratic B-splines and read back by them, which together are close
   /// to a Gaussian window, at the cost of three nodes an axis.

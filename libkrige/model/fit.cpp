@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "libkrige/core/random.hpp"
+#include "libkrige/geometry/lines.hpp"
 #include "libkrige/model/choice/averaging.hpp"
 #include "libkrige/model/choice/drift_curves.hpp"
 #include "libkrige/model/choice/selection.hpp"
@@ -107,6 +108,8 @@ OrderedSamples ordered_for_fit(const Samples& samples, const FitOptions& options
     throw Error(
         "shared() needs lines, holes or batches, and the samples show none. Name their column with "
         "--shared-by.");
+  if (!options.kernel && are_contours(ordered.samples.sites.places, ordered.samples.values))
+    ordered.group_by_value();
   if (restricts_wild) ordered.wild = restrict_wild_values(ordered.samples);
   return ordered;
 }

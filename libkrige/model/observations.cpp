@@ -141,6 +141,13 @@ OrderedSamples::OrderedSamples(const Samples& given, const Model& model) : Order
   if (model.restricts_wild) wild = restrict_wild_values(samples);
 }
 
+void OrderedSamples::group_by_value() {
+  std::map<double, int> levels;
+  for (std::size_t i = 0; i < size(); ++i)
+    samples.groups[i] = levels.try_emplace(samples.values[i], levels.size()).first->second;
+  crowding_groups = samples.groups;
+}
+
 void OrderedSamples::find_sources() {
   std::vector<int>& sources = samples.sites.sources;
   if (sources.empty()) sources = has_holes ? samples.groups : find_lines(samples.sites.places);

@@ -27,6 +27,9 @@ struct OrderedSamples {
 
   /// Gives the samples sources, if they have none: their holes, or else the lines of their layout, if any.
   void find_sources();
+  /// Makes a group of each contour level. Between two points of one contour any model is right, so only
+  /// leaving it all out tests one.
+  void group_by_value();
 
   Samples samples;          ///< With a group for each: its hole, or else its place, numbered from 0.
   std::vector<Index> rows;  ///< Where each was among those given.

@@ -281,10 +281,10 @@ Transform normal_scores(std::span<const double> values, std::span<const double> 
                       .ceiling = ceiling};
   for (std::size_t k = 0; k < kScores; ++k) {
     const double score = static_cast<double>(k) * score_step(transform.quantiles) - kLastScore;
-    // The ground has values beyond the samples', so each tail goes on at the slope of its last standard
-    // deviation.
-    const double tail = std::min(score - first, 0.0) * (within(first + 1) - levels.front()) +
-                        std::max(score - last, 0.0) * (levels.back() - within(last - 1));
+    // The ground has values beyond the samples', so each tail goes on for a standard deviation. Its slope
+    // comes from farther in, where no one sample sets it.
+    const double tail = std::clamp(score - first, -1.0, 0.0) * (within(first + 2) - within(first + 1)) +
+                        std::clamp(score - last, 0.0, 1.0) * (within(last - 1) - within(last - 2));
     transform.quantiles[k] = within(score) + tail;
   }
   return transform;

@@ -14,9 +14,10 @@ namespace {
 
 constexpr std::size_t kNeighboursOfWild = 12;
 constexpr std::size_t kMostWild = 10;
-/// A wild value is past all its neighbours by this many times the range of a rough neighbourhood.
-constexpr double kRangesBeyond = 1.5;
-constexpr double kChanceAtWild = 0.6;
+/// A wild value is past all its neighbours, and all but the most extreme few of the rest, by this many times
+/// the range of a rough neighbourhood.
+constexpr double kRangesBeyond = 2;
+constexpr double kChanceAtWild = 0.3;
 constexpr double kReachInWidths = 5;
 
 double over_support(const WildValue& wild, const Sites& sites, std::size_t i, const auto& of_chance) {
@@ -125,13 +126,10 @@ std::vector<WildValue> restrict_wild_values(Samples& samples) {
   for (const double sign : {1, -1}) {
     std::vector<Index> rows = all_rows(samples.size());
     const auto height = [&](Index i) { return sign * values[i]; };
-    std::ranges::partial_sort(rows, rows.begin() + static_cast<std::ptrdiff_t>(most), std::greater(),
+    std::ranges::partial_sort(rows, rows.begin() + static_cast<std::ptrdiff_t>(most) + 1, std::greater(),
                               [&](Index i) { return std::pair(height(i), i); });
     for (const Index row : std::span(rows).first(most)) {
-      // Those next to it in the order are a quick first test.
-      if (!is_far(values[row], values[row > 0 ? row - 1 : 1]) &&
-          !is_far(values[row], values[(row + 1) % values.size()]))
-        continue;
+      if (!is_far(values[row], values[rows[most]])) break;
       if (const auto [least, greatest] = samples.bounds_of(row); least != greatest) continue;
       const double edge = values[std::ranges::max(nearest_to(samples, row, kNeighboursOfWild), {},
                                                   [&](const Neighbour& each) { return height(each.index); })

@@ -57,6 +57,8 @@ void add_outcome_charts(const Samples& samples, const Outcomes& outcomes,
                                     {"predicted", packed(pick(outcomes.mean, shown), Detail::full)}}));
   json.set("calibration", calibration_of(pick(outcomes.standardised, rows)));
 
+  // A bound's standardised error is a random draw.
+  std::erase_if(rows, [&](Index i) { return samples.bounds_of(i).first < samples.bounds_of(i).second; });
   const auto worst_end = rows.begin() + static_cast<std::ptrdiff_t>(std::min(rows.size(), kOutliersShown));
   std::ranges::partial_sort(rows, worst_end, {},
                             [&](Index i) { return std::pair(-std::abs(outcomes.standardised[i]), i); });

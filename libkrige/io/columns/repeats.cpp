@@ -152,6 +152,11 @@ void warn_of_ties(LoadedSamples& samples) {
   const Counter most = std::ranges::max(counters, {}, [](Counter c) { return std::pair(c.count, -c.value); });
   const std::size_t size = samples.values.size();
   if (most.count < 3 || 5 * most.count <= size) return;
+  // Rounding and contours tie the next value too.
+  double next = HUGE_VAL;
+  for (const double value : exact)
+    next = value != most.value && std::abs(value - most.value) < std::abs(next - most.value) ? value : next;
+  if (4 * static_cast<std::size_t>(std::ranges::count(exact, next)) > most.count) return;
   samples.warnings.push_back(
       fmt::format("{}: {} of {} are tied at {:.6g}. If that stands for a limit of the assay, write those "
                   "cells with < or >, so that they are bounds.",

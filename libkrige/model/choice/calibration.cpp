@@ -5,10 +5,13 @@
 
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/core/tune.hpp"
 
 namespace krige {
 namespace {
+
+/// Prior standard deviations of the logarithms of the factor's two parts.
+constexpr double kPriorOfVariance = 0.7;
+constexpr double kPriorOfTails = 0.15;
 
 /// An estimate of a logarithm, shrunk as under a prior about 0.
 double shrunk(double estimate, double variance, double prior_deviation) {
@@ -38,9 +41,9 @@ double calibration_for(std::span<const double> errors) {
     expected += normal_quantile((1 + share) / 2);
   }
   const double tails = seen > 0 ? 2 * std::log(seen / expected) - std::log(square) : 0;
-  const double factor =
-      std::exp(shrunk(std::log(square), sample_variance_of(runs) / kRuns / (square * square), TUNE(CT, 0.7)) +
-               shrunk(tails, 2.5 / count, TUNE(CQ, 0.15)));
+  const double factor = std::exp(
+      shrunk(std::log(square), sample_variance_of(runs) / kRuns / (square * square), kPriorOfVariance) +
+      shrunk(tails, 2.5 / count, kPriorOfTails));
   return std::clamp(factor, 0.25, 25.0);
 }
 
@@ -48,7 +51,7 @@ double doubt_factor(std::size_t parameters, const Observations& observations) {
   // A bound says about half as much as a value.
   const double count =
       static_cast<double>(observations.size()) - static_cast<double>(observations.censored.size()) / 2;
-  return 1 + (2.5 + TUNE(DA, 2) * static_cast<double>(parameters)) / count;
+  return 1 + (2.5 + 2 * static_cast<double>(parameters)) / count;
 }
 
 }  // namespace krige

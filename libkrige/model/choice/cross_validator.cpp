@@ -3,7 +3,6 @@
 #include <cmath>
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/geometry/probes.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/model/choice/calibration.hpp"
 #include "libkrige/model/choice/histogram.hpp"
@@ -13,7 +12,6 @@
 namespace krige {
 namespace {
 
-constexpr std::size_t kMostValidated = 4000;
 constexpr std::size_t kMostValidatedExactly = 600;
 constexpr std::size_t kGradeClasses = 3;
 constexpr double kMostWeight = 6;  ///< Times the mean.
@@ -55,9 +53,10 @@ std::vector<std::vector<Index>> quarters_of(const Points& places, std::span<cons
 
 }  // namespace
 
-CrossValidator::CrossValidator(Trials& trials)
+CrossValidator::CrossValidator(Trials& trials, const Footprint* footprint, std::span<const double> cells,
+                               std::size_t most_tested)
     : trials_(trials),
-      rows_(some_rows(trials.ordered.size(), kMostValidated)),
+      rows_(some_rows(trials.ordered.size(), most_tested)),
       tested_(trials.ordered.samples.subset(rows_)) {
   const OrderedSamples& ordered = trials.ordered;
   const bool mixed_units = trials.options.has_mixed_units(ordered.dims());
@@ -66,10 +65,7 @@ CrossValidator::CrossValidator(Trials& trials)
   for (double& weight : weights_) weight = std::min(weight, kMostWeight / static_cast<double>(rows_.size()));
   regions_ = quarters_of(tested_.sites.places, weights_);
   if (ordered.size() <= kMostValidatedExactly) exact_.emplace(ordered);
-  if (mixed_units || !tested_.sites.directions.empty()) return;
-  const Footprint footprint(ordered.samples.sites.places);
-  reach_ = footprint.reach() / 2;
-  buffers_ = Buffers(ordered, footprint, rows_, distances_of_cells(footprint, true)).radii;
+  if (!cells.empty()) buffers_ = Buffers(ordered, *footprint, rows_, cells).radii;
 }
 
 double CrossValidator::crps(const Trial& trial) {
@@ -82,7 +78,8 @@ double CrossValidator::crps(const Trial& trial) {
 bool CrossValidator::is_clearly_better(const Trial& trial, const Trial& other, double share) {
   // Groups are the independent units, or with buffers, compact runs of them.
   constexpr std::size_t kRuns = 64;
-  const bool by_runs = has_buffers() && !trials_.ordered.has_holes;
+  const bool by_runs =
+      !trials_.ordered.has_holes && (has_buffers() || !trials_.ordered.crowding_groups.empty());
   std::map<std::size_t, double> by_group;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const double lead = outcomes(other).crps[i] - outcomes(trial).crps[i];
@@ -140,7 +137,7 @@ const CrossValidator::Judgement& CrossValidator::judge(const Trial& trial) {
       closed_form);
   std::vector<double> errors;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    if (left.variance[i] > 0 && !std::isnan(left.mean[i]) && (buffers_.empty() || buffers_[i] < reach_))
+    if (left.variance[i] > 0 && !std::isnan(left.mean[i]))
       errors.push_back(
           standardised_error(model.transform, tested_, i, left.mean[i], std::sqrt(left.variance[i])));
   }

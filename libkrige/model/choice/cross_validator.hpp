@@ -3,17 +3,20 @@
 #include <map>
 #include <optional>
 #include <vector>
+#include "libkrige/geometry/footprint.hpp"
 #include "libkrige/model/choice/trials.hpp"
 #include "libkrige/model/scores.hpp"
 
 namespace krige {
 
 /// Compares trials where their likelihood cannot: on a few thousand samples at most, each predicted without
-/// its hole or place, and from as far off as the cells of a map and of its gaps are. Each trial is judged
+/// its hole or place, and from as far off as some cells are. Each trial is judged
 /// with its variances calibrated.
 class CrossValidator {
  public:
-  explicit CrossValidator(Trials& trials);
+  /// `cells` are their distances from samples, rising. With none, `footprint` may be null.
+  CrossValidator(Trials& trials, const Footprint* footprint, std::span<const double> cells,
+                 std::size_t most_tested);
 
   /// Whether samples lie closer together than those cells lie to them.
   [[nodiscard]] bool has_buffers() const { return !buffers_.empty(); }
@@ -47,7 +50,7 @@ class CrossValidator {
   std::vector<Index> rows_;
   Samples tested_;
   std::vector<double> buffers_;
-  double reach_ = HUGE_VAL;  ///< Of the map.
+
   std::vector<double> weights_;
   std::vector<std::vector<Index>> regions_;  ///< Positions in `rows_`.
   std::optional<SampleKriging> exact_;

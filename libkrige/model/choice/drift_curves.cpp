@@ -6,7 +6,6 @@
 
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/core/tune.hpp"
 
 namespace krige {
 namespace {
@@ -70,7 +69,7 @@ std::vector<CurvePart> parts_for(std::size_t drift, const std::vector<double>& v
     const auto wave = [&](double value) {
       return std::cos(std::numbers::pi * turns * (normal_quantile(rank_of(value)) / last_score + 1) / 2);
     };
-    bends.columns.push_back(column(wave, std::pow(turns, -TUNE(BEND, 1.5))));
+    bends.columns.push_back(column(wave, std::pow(turns, -1.5)));
   }
   if (!may_be_codes(values)) return parts;
   CurvePart& classes = parts.emplace_back(CurvePart{drift, {}});
@@ -138,7 +137,7 @@ void choose_variances(std::vector<CurvePart>& parts, std::size_t drifts, double 
     const auto unused = static_cast<double>(std::ranges::count(used, 0));
     // Among many drifts that add nothing, some seem to by chance.
     const double for_first =
-        TUNE(DP, 1.5) + std::log(std::max(1.0, unused / (static_cast<double>(drifts) - unused + 1)));
+        1.5 + std::log(std::max(1.0, unused / (static_cast<double>(drifts) - unused + 1)));
     Change best{0.05};
     for (CurvePart& part : parts) {
       const Change change =

@@ -5,8 +5,7 @@
 #include <set>
 #include <utility>
 
-#include <fmt/ranges.h>
-#include "libkrige/core/tune.hpp"
+#include "libkrige/geometry/probes.hpp"
 #include "libkrige/kernel/unknowns.hpp"
 #include "libkrige/model/choice/calibration.hpp"
 #include "libkrige/model/choice/transform_choice.hpp"
@@ -23,16 +22,25 @@ constexpr double kLeastGainInGaps = 0.01;
 
 /// A rival that is less likely than this, against the winner, has no part in the average.
 constexpr double kLeastOdds = 0.2;
+constexpr std::size_t kMostRivals = 2;
+/// A local variance must lower the CRPS by this share.
+constexpr double kLeastLocalCrpsGain = 0.003;
 
+constexpr std::size_t kTestedOnMap = 4000;
+constexpr std::size_t kTestedInGaps = 1500;
 constexpr std::ptrdiff_t kFewestSources = 3;
 
 class Chooser {
  public:
   explicit Chooser(Trials& trials)
       : trials_(trials),
-        validator_(trials),
         dims_(trials.ordered.dims()),
-        mixed_units_(trials.options.has_mixed_units(dims_)) {
+        mixed_units_(trials.options.has_mixed_units(dims_)),
+        footprint_(mixed_units_ || has_gradients()
+                       ? nullptr
+                       : std::make_unique<Footprint>(trials.ordered.samples.sites.places)),
+        validator_(trials, footprint_.get(),
+                   footprint_ ? distances_of_cells(*footprint_) : std::vector<double>(), kTestedOnMap) {
     if (!has_gradients()) smoothnesses_.insert(smoothnesses_.begin(), 0.5);
   }
 
@@ -46,31 +54,19 @@ class Chooser {
     const bool is_anisotropic = try_anisotropy(*best_);
     if (is_anisotropic) try_other_smoothnesses();
     if (!mixed_units_ && can_afford(6)) try_two_structures(is_anisotropic);
-    const bool has_gaps = is_drilled() || validator_.has_buffers();
-    if (has_gaps) try_deposit_scale();
+    const bool is_crowded =
+        is_drilled() || validator_.has_buffers() || !trials_.ordered.crowding_groups.empty();
+    const std::vector<double> gaps = footprint_ ? distances_in_gaps(*footprint_) : std::vector<double>();
+    if (is_crowded || !gaps.empty()) try_deposit_scale();
     try_trend(notes);
     if (!has_gradients()) consider(nugget());
-    if (has_gaps) check_at_map_distances(notes);
+    if (is_crowded) check_at_map_distances(notes);
+    if (!gaps.empty()) check_in_gaps(gaps, notes);
     if (is_drilled()) try_shared_error(notes);
     likeliest_stationary_ = best_;
-    if (!has_gradients() && !mixed_units_ && TUNE(LOCAL, 1) != 0) try_local_variance(notes);
+    if (!has_gradients() && !mixed_units_) try_local_variance(notes);
     if (!has_gradients() && !trials_.options.transform)
       best_ = &guard_metal(trials_, validator_, *best_, notes);
-    if (std::getenv("KDEBUG"))
-      for (const Trial& t : trials_.all()) {
-        const auto b = validator_.bias(t);
-        const Scores s = krige::score(validator_.outcomes(t));
-        std::string k;
-        for (const Factor* f : t.model.kernel.factors())
-          k += fmt::format(" {}{:.3g}[{:.3g}]{}",
-                           f->decays() ? fmt::format("m{}:", f->exponent.number()) : "n", f->sill.number(),
-                           fmt::join(f->ranges(), ","), f->local > 0 ? fmt::format("L{:.0f}", f->local) : "");
-        fmt::print(
-            stderr,
-            "{} {:6} {:4} ll {:9.1f} crps {:.4g} rmse {:.4g} cov {:.3f} bias {:+.3f} {:.3f} {:.3f} {}\n",
-            &t == best_ ? '*' : ' ', name_of(t.model.transform.kind), t.model.transform.lambda, score(t),
-            validator_.crps(t), s.rmse, validator_.calibration(t), b.overall, b.by_region, b.by_grade, k);
-      }
     return *best_;
   }
 
@@ -83,7 +79,7 @@ class Chooser {
     const auto parameters =
         unknowns(best_->model.kernel).size() +
         static_cast<std::size_t>(std::ranges::count_if(best_->model.trend.curves, is_used)) +
-        (best_->model.kernel.local_window() > 0 ? TUNE(LP, 2) : 0);
+        (best_->model.kernel.local_window() > 0 ? 2 : 0);
     return validator_.calibration(*best_) * doubt_factor(parameters, trials_.observations_of(*best_));
   }
 
@@ -91,16 +87,13 @@ class Chooser {
   /// refute them.
   void weigh_rivals(std::vector<Candidate>& ranked, std::span<const Trial* const> trials) {
     const Model& winner = best_->model;
-    if (trials_.ordered.size() > kMostFittedExactly || winner.kernel.is_noise() || mixed_units_ ||
-        TUNE(RIV, 2) == 0)
-      return;
+    if (trials_.ordered.size() > kMostFittedExactly || winner.kernel.is_noise() || mixed_units_) return;
     double total = 1;
-    for (std::size_t k = 0, taken = 0; k < ranked.size() && taken < TUNE(RIV, 2); ++k) {
+    for (std::size_t k = 0, taken = 0; k < ranked.size() && taken < kMostRivals; ++k) {
       const Model& model = ranked[k].model;
-      const double odds = std::exp(-(score(*likeliest_stationary_) - score(*trials[k])) * TUNE(RT, 1));
-      if (odds < kLeastOdds || odds > 1 || trials[k] == likeliest_stationary_ ||
-          model.transform != winner.transform || model.trend != winner.trend ||
-          model.kernel.local_window() > 0 ||
+      const double odds = std::exp(score(*trials[k]) - score(*likeliest_stationary_));
+      if (odds < kLeastOdds || odds > 1 || trials[k] == likeliest_stationary_ || !is_comparable(*trials[k]) ||
+          model.trend != winner.trend || model.kernel.local_window() > 0 ||
           validator_.is_clearly_better(*likeliest_stationary_, *trials[k], 0))
         continue;
       total += ranked[k].weight = odds;
@@ -114,6 +107,11 @@ class Chooser {
 
   [[nodiscard]] bool has_gradients() const { return !trials_.ordered.samples.sites.directions.empty(); }
   [[nodiscard]] bool is_drilled() const { return dims_ == 3 && !mixed_units_ && trials_.ordered.has_holes; }
+  /// Without a shared error, a model would predict that of a left-out sample from the rest of its line.
+  [[nodiscard]] bool is_comparable(const Trial& trial) const {
+    return trial.model.transform == best_->model.transform &&
+           (trial.model.kernel.shared_sill() > 0) == (best_->model.kernel.shared_sill() > 0);
+  }
   [[nodiscard]] Kernel structure(double nu) const { return matern({.nu = nu, .anisotropic = mixed_units_}); }
   [[nodiscard]] bool can_afford(std::size_t parameters) const {
     return trials_.ordered.place_count() >= kSamplesPerParameter * parameters;
@@ -132,15 +130,15 @@ class Chooser {
     return choose_transform(trials_, validator_, model, notes);
   }
 
-  const Trial& consider(Model model) {
+  const Trial& consider(Model model, bool must_beat = true) {
     model.jitter = 0;
-    const Trial& trial = trials_.add(model, score(*best_), best_);
+    const Trial& trial = trials_.add(model, must_beat ? score(*best_) : -HUGE_VAL, best_);
     if (score(trial) > score(*best_)) best_ = &trial;
     return trial;
   }
 
-  const Trial& consider(const Kernel& kernel) {
-    return consider(Model{adapted(kernel), best_->model.trend, best_->model.transform});
+  const Trial& consider(const Kernel& kernel, bool must_beat = true) {
+    return consider(Model{adapted(kernel), best_->model.trend, best_->model.transform}, must_beat);
   }
 
   /// Frees the axes of a trial's structures. Says whether that made a new best.
@@ -215,9 +213,13 @@ class Chooser {
         best_->model.kernel.is_noise())
       return;
     const Trial* without = best_;
-    const Trial& with = consider(with_structure(best_->model.kernel, shared()));
-    if (is_drilled() && best_ == &with && !validator_.is_clearly_better(with, *without, 0)) best_ = without;
-    if (best_ != &with) return;
+    const Trial& with = consider(with_structure(best_->model.kernel, shared()), is_drilled());
+    // Lines seldom level exactly, so there the term stays unless the data speak against it. A hole's own
+    // level is more often geology.
+    const bool stays = is_drilled() ? best_ == &with && validator_.is_clearly_better(with, *without, 0)
+                                    : with.log_likelihood > without->log_likelihood - 1;
+    best_ = stays ? &with : without;
+    if (!stays) return;
     errors_ = shared() + nugget();
     notes.emplace_back(
         "The samples of each line, hole or batch share an error, which the estimates leave out.");
@@ -237,17 +239,19 @@ class Chooser {
     const double window = choose_window(trials_, *best_);
     if (window == 0) return;
     Model model = best_->model;
-    if (std::ranges::count_if(model.kernel.factors(), &Factor::decays) == 1)
-      model.kernel = adapted(with_structure(model.kernel, regional_structure(model.kernel)));
+    const bool has_several = std::ranges::count_if(model.kernel.factors(), &Factor::decays) > 1;
+    if (!has_several) model.kernel = adapted(with_structure(model.kernel, regional_structure(model.kernel)));
     const std::vector<Factor*> factors = model.kernel.factors();
     const Factor* longest =
         std::ranges::max(factors, {}, [](const Factor* factor) { return longest_range(*factor); });
     for (Factor* factor : factors)
-      factor->local =
-          (factor == longest && TUNE(KALL, 0) == 0) || factor->shape == Shape::kShared ? 0 : window;
+      factor->local = factor == longest || factor->shape == Shape::kShared ? 0 : window;
+    // Fitted again, it could be no rougher than the calmest ground.
+    for (Kernel& part : model.kernel.parts)
+      part = &part.factor == longest && has_several ? freeze(part) : part;
     // Its likelihood flatters it, as each sample helps to set its own variance.
     const Trial& trial = trials_.add(model, -HUGE_VAL, best_);
-    if (validator_.crps(trial) > (1 + TUNE(LG, 0)) * validator_.crps(*best_)) return;
+    if (validator_.crps(trial) > (1 - kLeastLocalCrpsGain) * validator_.crps(*best_)) return;
     best_ = &trial;
     notes.push_back(
         fmt::format("The ground is calmer in some parts than in others, so the sill and nugget follow it, "
@@ -258,22 +262,43 @@ class Chooser {
   /// The likelihood hears mostly pairs along a hole or a line, or within a cluster. Cells lie between those,
   /// so the choice is the likeliest kernel that none beats there.
   void check_at_map_distances(std::vector<std::string>& notes) {
+    keep_unbeaten(
+        validator_, [](const Trial& /*any*/) { return true; }, "at the distances of a map", notes);
+  }
+
+  /// The same across wide gaps, among the kernels that map about as well as the best.
+  void check_in_gaps(std::span<const double> gaps, std::vector<std::string>& notes) {
+    constexpr double kNearInLikelihood = 0.01;  // For each sample.
+    CrossValidator in_gaps(trials_, footprint_.get(), gaps, kTestedInGaps);
+    const double least =
+        score(*best_) - kNearInLikelihood * static_cast<double>(trials_.fitter.screening_rows().size());
+    keep_unbeaten(
+        in_gaps,
+        [&](const Trial& trial) {
+          return score(trial) >= least &&
+                 validator_.crps(trial) <= (1 + kLeastGainInGaps) * validator_.crps(*best_);
+        },
+        "across the wide gaps", notes);
+  }
+
+  void keep_unbeaten(CrossValidator& validator, const std::function<bool(const Trial&)>& may_serve,
+                     std::string_view where, std::vector<std::string>& notes) {
     std::vector<const Trial*> rivals;
     for (const Trial& trial : trials_.all()) {
-      if (trial.model.transform == best_->model.transform) rivals.push_back(&trial);
+      if (&trial == best_ || (is_comparable(trial) && may_serve(trial))) rivals.push_back(&trial);
     }
+    if (rivals.size() == 1) return;
     const Trial& sharpest =
-        **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return validator_.crps(*trial); });
+        **std::ranges::min_element(rivals, {}, [&](const Trial* trial) { return validator.crps(*trial); });
     const auto is_beaten = [&](const Trial* trial) {
-      return validator_.is_clearly_better(sharpest, *trial, kLeastGainInGaps);
+      return validator.is_clearly_better(sharpest, *trial, kLeastGainInGaps);
     };
     if (!is_beaten(best_)) return;
     std::erase_if(rivals, is_beaten);
     const Trial* likeliest = std::exchange(
         best_, *std::ranges::max_element(rivals, {}, [&](const Trial* trial) { return score(*trial); }));
-    notes.push_back(fmt::format(
-        "A likelier kernel was passed over: at the distances of a map, its error (CRPS) was {:.0f}% higher.",
-        100 * (validator_.crps(*likeliest) / validator_.crps(*best_) - 1)));
+    notes.push_back(fmt::format("A likelier kernel was passed over: {}, its error (CRPS) was {:.0f}% higher.",
+                                where, 100 * (validator.crps(*likeliest) / validator.crps(*best_) - 1)));
   }
 
   /// A trend extrapolates badly if it is quadratic, is under a transform, or slopes across a thin strip of
@@ -291,10 +316,11 @@ class Chooser {
   }
 
   Trials& trials_;
-  CrossValidator validator_;
-  double dispersion_ = 1;
   std::size_t dims_;
   bool mixed_units_;
+  std::unique_ptr<Footprint> footprint_;  ///< Null where distances mean nothing.
+  CrossValidator validator_;
+  double dispersion_ = 1;
   double extent_ = extent_about_centre(trials_.ordered.samples.sites.places);
   std::vector<double> smoothnesses_{1.5, 2.5};
   Kernel errors_ = nugget();

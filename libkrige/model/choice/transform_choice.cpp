@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/core/tune.hpp"
 #include "libkrige/model/choice/histogram.hpp"
 #include "libkrige/model/detail/search_space.hpp"
 
@@ -17,11 +16,17 @@ using Kind = Transform::Kind;
 constexpr double kMostTied = 0.05;
 /// A mean that is off by more than this share is wrong for tonnes and metal, however uncertain the figure is.
 constexpr double kMostBias = 0.05;
-/// Another transform must lower the bias by this much, on average over the whole, its regions and its grades.
-/// What all share, as chance in the samples, then moves no choice.
+/// Another transform must lower the bias by this much and by this share of it, on average over the whole, its
+/// regions and its grades. What all share, as chance in the samples, then moves no choice.
 constexpr double kLeastBiasGain = 0.02;
-/// Normal scores cannot extrapolate beyond the data, so they must lower the CRPS by this share, and by two
-/// standard errors.
+constexpr double kLeastShareOfBias = 0.3;
+/// What that may cost: this share of the lowered bias in CRPS, and this factor in RMSE.
+constexpr double kCrpsForBias = 0.15;
+constexpr double kMostRmseLoss = 1.02;
+/// With more of the values on a limit, the Gaussian tail that no transform gives them misjudges the metal.
+constexpr double kMostOnLimitsOfPlain = 0.3;
+/// Normal scores can hardly extrapolate beyond the data, so they must lower the CRPS by this share, and by
+/// two standard errors.
 constexpr double kLeastScoreGain = 0.02;
 
 /// The commonest value among the samples that have no bounds, and its share of all.
@@ -147,7 +152,7 @@ const Trial& choose_transform(Trials& trials, CrossValidator& validator, Model m
   // Only normal scores give the limit its true share of the ground, whatever the other values' histogram.
   if (const double share = share_on_limits(samples, model.transform); share > kMostTied) {
     const Trial& scores = with_scores();
-    if (share < TUNE(PLAIN, 0.3)) {
+    if (share < kMostOnLimitsOfPlain) {
       const Trial& plain = trials.add(model);
       if (validator.is_clearly_better(plain, scores, kLeastScoreGain)) return plain;
     }
@@ -201,16 +206,18 @@ const Trial& guard_metal(Trials& trials, CrossValidator& validator, const Trial&
   others.erase(in_words(chosen.model.transform));
   const Trial* best = &chosen;
   const double to_beat =
-      size_of_bias(chosen) - std::max(kLeastBiasGain, size_of_bias(chosen) * TUNE(GG, 0.3));
+      size_of_bias(chosen) - std::max(kLeastBiasGain, size_of_bias(chosen) * kLeastShareOfBias);
   for (const auto& [name, other] : others) {
     Model model{chosen.model.kernel, other->model.trend, other->model.transform};
     scale_sills(model.kernel, variance_under(model.transform) / variance_under(chosen.model.transform));
     const Trial& trial = trials.add(model, -HUGE_VAL, other);
     const bool is_fairer =
-        size_of_bias(trial) < to_beat && std::abs(validator.bias(trial).overall) <=
-                                             std::max(kMostBias, std::abs(validator.bias(chosen).overall));
+        size_of_bias(trial) < to_beat &&
+        score(validator.outcomes(trial)).rmse < kMostRmseLoss * score(validator.outcomes(chosen)).rmse &&
+        std::abs(validator.bias(trial).overall) <=
+            std::max(kMostBias, std::abs(validator.bias(chosen).overall));
     // A bias that is only chance in the samples must not buy a worse distribution.
-    const double allowed = 1 + (size_of_bias(chosen) - size_of_bias(trial)) * TUNE(GC, 0.5);
+    const double allowed = 1 + (size_of_bias(chosen) - size_of_bias(trial)) * kCrpsForBias;
     if (is_fairer && validator.crps(trial) < (best == &chosen ? allowed : 1) * validator.crps(*best))
       best = &trial;
   }

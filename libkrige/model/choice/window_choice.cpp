@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include "libkrige/core/statistics.hpp"
-#include "libkrige/core/tune.hpp"
 #include "libkrige/geometry/footprint.hpp"
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/kernel/local_variance.hpp"
@@ -14,6 +13,8 @@ namespace {
 constexpr std::size_t kFewestForLocalVariance = 50;
 /// In log-likelihood: this much in all, and this much more for each sample, as neighbours' errors are alike
 /// in size even under one variance.
+constexpr double kLeastLocalGain = 3;
+constexpr double kLeastLocalGainEach = 0.01;
 }  // namespace
 
 double choose_window(Trials& trials, const Trial& trial) {
@@ -27,19 +28,18 @@ double choose_window(Trials& trials, const Trial& trial) {
   const std::vector<int> groups = pick(ordered.samples.groups, errors.rows);
   const double spacing = Footprint(pick(ordered.samples.sites.places, errors.rows)).spacing();
   double best = 0;
-  double most = TUNE(WG, 3) + TUNE(WE, 0.01) * static_cast<double>(errors.rows.size());
+  double most = kLeastLocalGain + kLeastLocalGainEach * static_cast<double>(errors.rows.size());
   for (const double spacings : {0.5, 1.0, 2.0, 4.0, 8.0}) {
-    if (spacings < TUNE(WMIN, 0.5)) continue;
     const double unit = power_of_ten_below(spacings * spacing, -2);
-    const double window = std::round(spacings * spacing / unit) * unit;
+    // Dividing by a whole power of ten gives the number that its three digits stand for.
+    const double digits = std::round(spacings * spacing / unit);
+    const double window = unit < 1 ? digits / std::round(1 / unit) : digits * unit;
     if (!(window > 0)) break;
     const auto field = errors.field(ordered, kernel, window);
     const std::vector<double> variances = field->without_own_group(groups);
     double gain = 0;
     for (std::size_t i = 0; i < variances.size(); ++i)
       gain += (field->squares()[i] * (1 - 1 / variances[i]) - std::log(variances[i])) / 2;
-    if (std::getenv("KDEBUG"))
-      fmt::print(stderr, "  window {} gain {:.1f} of {}\n", window, gain, variances.size());
     if (gain > most) best = window;
     most = std::max(most, gain);
   }

@@ -5,8 +5,21 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/geometry/lines.hpp"
 
 namespace krige {
+
+namespace {
+
+/// A gap in a line has samples that point into it from both sides, where a cell is near one line only. So a
+/// gap is as hard to fill only if it is longer, and longer still on a contour, whose value is the same at
+/// both ends.
+double stretch_at(const Samples& samples, const NeighbourSearch& search, Index row) {
+  if (samples.sites.dims() != 2) return 1;
+  return is_level_at(search, samples.values, row) ? 1.5 : heading_at(search, row) ? 1.2 : 1;
+}
+
+}  // namespace
 
 Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std::span<const Index> rows,
                  std::span<const double> cells)
@@ -35,7 +48,9 @@ Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std:
     const double wanted = quantile_of_sorted(cells, rank++ / static_cast<double>(rows.size()));
     if (wanted < kNearEnough * distances[i]) continue;
     // The nearest that is left lies a little beyond the buffer.
-    radii[i] = std::max(wanted - distances[i] / 2, 1.01 * distances[i]);
+    const double stretch = std::min(stretch_at(ordered.samples, footprint.search(), rows[i]),
+                                    wanted / distances[i] / kNearEnough);
+    radii[i] = std::max(stretch * wanted - distances[i] / 2, 1.01 * distances[i]);
     ++needed;
   }
   if (needed * kNeglected < rows.size()) radii.clear();

@@ -200,8 +200,11 @@ Matrix ConditionalFields::values(const Sites& targets) const {
     ++item;
     for (const Index j : wild.within_reach(targets)) {
       for (std::size_t k = 0; k < out.rows(); ++k)
-        out(k, j) += wild.drawn_at(targets, j,
-                                   Random(options_.seed, {options_.first + k, kWildReach, item}).uniform());
+        out(k, j) =
+            std::max(out(k, j) + wild.drawn_at(
+                                     targets, j,
+                                     Random(options_.seed, {options_.first + k, kWildReach, item}).uniform()),
+                     posterior_.model().transform.floor.value_or(-HUGE_VAL));
     }
   }
   return out;
