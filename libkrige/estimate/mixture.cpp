@@ -50,7 +50,7 @@ Columns by_component(std::span<const Component> components, const Sites& sites, 
     if (rows.empty()) continue;
     const Columns some = answer(c, sites.subset(rows));
     for (std::size_t k = 0; k < width; ++k) {
-      for (std::size_t i = 0; i < rows.size(); ++i) all[k][rows[i]] = some[k][i];
+      for (std::size_t i = 0; i < some[k].size(); ++i) all[k][rows[i]] = some[k][i];
     }
   }
   return all;

@@ -24,7 +24,7 @@ std::vector<Index> rows_with_a_model(const Sites& sites);
 using Columns = std::vector<std::vector<double>>;
 
 /// Asks `answer` for `width` lists about each component's sites, and puts them together. A site of no
-/// component gets NaN.
+/// component gets NaN, as do those of a list that is left empty.
 Columns by_component(std::span<const Component> components, const Sites& sites, std::size_t width,
                      const std::function<Columns(std::size_t component, const Sites&)>& answer);
 

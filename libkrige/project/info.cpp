@@ -73,7 +73,7 @@ Bases describe_models(const Store& store, Result& result) {
   Json all = Json::array();
   result.say("Models:{}", models.empty() ? " none" : "");
   for (const StoredModel& model : models) {
-    std::string trouble;
+    std::string trouble, outdated;
     try {
       const LoadedSamples samples = load_samples(store, model.query);
       const Standing standing = standing_of(store, model, samples);
@@ -82,9 +82,9 @@ Bases describe_models(const Store& store, Result& result) {
         trouble = listed(standing.changed_rasters) + " has changed, so a refit is due";
       if (samples.fingerprint != model.fingerprint) trouble = "its samples have changed, so a refit is due";
       if (was_fitted_without_bounds(model, samples))
-        trouble = "it was fitted before values at a limit, floor or ceiling were bounds, so a refit is due";
+        outdated = "it was fitted before values at a limit, floor or ceiling were bounds, so a refit is due";
       if (were_composited_without_bounds(store, samples))
-        trouble = "its composites were made without bounds, so a refit is due after running composite again";
+        outdated = "its composites were made without bounds, so a refit is due after running composite again";
       if (holes_were_edited(store, samples)) {
         trouble = "the drillhole tables have changed, so run composite and fit again";
         bases.erase(lower(model.name));
@@ -105,7 +105,9 @@ Bases describe_models(const Store& store, Result& result) {
     }
     result.say("    made {} by: {}", model.made, model.command);
     if (!trouble.empty()) result.say("    stale: {}", trouble);
+    if (!outdated.empty()) result.say("    {}", outdated);
     all.push(Json::object({{"name", model.name},
+                           {"refit_due", !trouble.empty() || !outdated.empty()},
                            {"layer", model.query.layer},
                            {"value", model.query.value},
                            {"where", model.query.where},

@@ -139,7 +139,7 @@ def test_blocks_end_with_the_holes_around_them(krige):
         blocks = read("b.csv")
         return [blocks["z"][(blocks["x"] == x) & (blocks["y"] == 75)].min() for x in range(25, 550, 50)]
 
-    assert lowest_by_x() == [465] * 6 + [465, 455] + [305] * 3
+    assert lowest_by_x() == [465] * 6 + [455] * 2 + [305] * 3
     assert max(lowest_by_x("--extent", "0,0,300,550,150,500")) <= 325
 
 
@@ -156,7 +156,7 @@ def test_short_holes_on_a_slope_give_a_skin_of_blocks(krige):
     krige("blocks", "p.gpkg", *flags)
     blocks = read("b.csv")
     # The hole there ends at 522. The margin in plan takes in a little of the next one's depth.
-    assert blocks["z"][(blocks["x"] == 175) & (blocks["y"] == 75)].tolist() == [521, 523, 525, 527, 529]
+    assert blocks["z"][(blocks["x"] == 175) & (blocks["y"] == 75)].tolist() == list(range(519, 530, 2))
     assert "deeper" in krige("blocks", "p.gpkg", *flags, "--extent", "0,0,450,400,200,600")["warnings"][0]
 
 

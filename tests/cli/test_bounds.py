@@ -91,7 +91,7 @@ def test_bounds_that_cannot_be_are_refused_by_row(krige, cells, message):
 def test_an_older_model_halves_its_non_detects_and_is_due_a_refit(krige):
     silver(krige)
     fit(krige, "Ag_ppm", "--kernel", KERNEL)
-    assert not krige("info", "p.gpkg")["models"][0]["stale"]
+    assert not krige("info", "p.gpkg")["models"][0]["refit_due"]
     older = "json_set(json_remove(query, '$.lower', '$.upper'), '$.below_detection', '')"
     sql("p.gpkg", f"UPDATE krige_models SET query = {older}")
     assert "were bounds, so a refit is due" in krige.text("info", "p.gpkg")
@@ -104,9 +104,9 @@ def test_an_older_model_halves_its_non_detects_and_is_due_a_refit(krige):
 def test_an_older_model_is_due_a_refit_if_samples_touch_its_floor(krige, least, is_due):
     table(krige, "v", [least], lambda k: 1 + k % 7)
     fit(krige, "v", "--kernel", KERNEL, "--floor", 0)
-    assert not krige("info", "p.gpkg")["models"][0]["stale"]
+    assert not krige("info", "p.gpkg")["models"][0]["refit_due"]
     sql("p.gpkg", "UPDATE krige_models SET query = json_remove(query, '$.lower', '$.upper')")
-    assert krige("info", "p.gpkg")["models"][0]["stale"] == is_due
+    assert krige("info", "p.gpkg")["models"][0]["refit_due"] == is_due
 
 
 ASSAYS = ["0,4,1", "4,5,<3", "5,7,<0.5", "7,8,2", "8,10,<1", "10,12,<3", "12,14,>10", "14,16,2"]
@@ -144,7 +144,7 @@ def test_older_composites_of_non_detects_are_due_to_be_made_again(krige):
     assert "composite again" not in str(fit(krige, "Mo_pct", "--kernel", KERNEL)["warnings"])
     sql("p.gpkg", "UPDATE krige_records SET definition = json_remove(definition, '$.bounds')")
     assert "composite again" in str(fit(krige, "Mo_pct", "--kernel", KERNEL)["warnings"])
-    assert krige("info", "p.gpkg")["models"][0]["stale"]
+    assert krige("info", "p.gpkg")["models"][0]["refit_due"]
 
 
 def test_samples_of_core_are_weighed_by_length(krige):

@@ -54,7 +54,7 @@ def test_whole_holes_are_left_out(krige, named):
 
 def test_against_a_file_scores_what_predict_gives(krige):
     fit(krige, PLACES, ground(PLACES), kernel=TRUE)
-    targets = np.r_[scatter(100, seed=2), [(1900, 1900)]]
+    targets = np.r_[scatter(100, seed=2, side=800) + 100, [(1900, 1900)]]
     truth = ground(targets)
     got = predict(krige, targets)
     report = krige(
@@ -152,9 +152,12 @@ def test_bad_requests(krige, flags, status, words):
     assert words in krige.fails("validate", "p.gpkg", *flags, status=status)
 
 
-def test_long_lines_are_left_out_in_folds(krige):
+def test_long_lines_are_left_out_in_stretches_or_else_whole(krige):
     places = np.c_[np.tile(np.arange(2100.0), 12), np.repeat(50.0 * np.arange(12), 2100)]
     fit(krige, places, ground(places), "--hole", "line", line=places[:, 1])
-    report, left = residuals(krige)
-    assert (report["method"], len(left), len(set(left["fold"]))) == ("folds", len(places), 10)
+stretches, whole = krige("validate", "p.gpkg"), krige("validate", "p.gpkg", "--folds", "hole")
+    assert (stretches["method"], stretches["count"]) == ("buffered", len(places))
+    assert (whole["method"], whole["count"]) == ("hole", len(places))
+    assert stretches["rmse"] < whole["rmse"]
+    _, left = residuals(krige, "--folds", 10)
     assert len(set(zip(left["y"], left["fold"], strict=True))) == 12

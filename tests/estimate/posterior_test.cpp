@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(it_equals_the_bordered_kriging_system) {
   const Points& places = samples.sites.places;
   const Sites targets{uniform_points(40, 2, 130, 2)};
   reference::on_each_instruction_set([&] {
-    for (const Trend trend : {Trend{0}, Trend{1}, Trend{0, 0.0}}) {
+    for (const Trend& trend : {Trend{0}, Trend{1}, Trend{0, 0.0}}) {
       const Model model = model_of(
           "matern(sill=1, length=[30,10], azimuth=20) + brownian(sill=0.01, origin=[-9,-9]) + "
           "nugget(sill=0.1)",

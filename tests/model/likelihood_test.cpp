@@ -114,8 +114,7 @@ BOOST_AUTO_TEST_CASE(leaving_out_in_closed_form_equals_kriging_without_the_group
   for (int i = 0; i < 36; ++i) samples.groups.push_back(i < 12 ? i / 4 : i);
   const Model model{complete(parse_kernel("matern(sill=1, length=3) + nugget(sill=0.1)"), 2), {1}};
   for (const Method method : {Method::kExact, Method::kVecchia}) {
-    const OrderedSamples ordered(samples);
-    const LeftOut left = LeaveOut(ordered, method).under(model);
+    const Outcomes left = leave_groups_out(samples, model, method);
     for (Index i = 0; i < 36; ++i) {
       std::vector<Index> others = all_rows(36);
       std::erase_if(others, [&](Index j) { return samples.groups[j] == samples.groups[i]; });

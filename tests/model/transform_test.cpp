@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(the_log_normal_has_its_known_moments) {
 BOOST_AUTO_TEST_CASE(a_step_in_normal_scores_is_integrated_wherever_it_falls) {
   std::vector<double> zeros_and_ones(1000);
   std::fill_n(zeros_and_ones.begin(), 200, 1);
-  const Transform scores = normal_scores(zeros_and_ones);
+  const Transform scores = normal_scores(zeros_and_ones, {}, 0, 1);
   reference::on_each_instruction_set([&] {
     for (const double deviation : {1e-5, 0.01, 0.3, 1.0}) {
       for (int k = -20; k <= 20; ++k) {
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_block_varies_as_the_mean_of_its_points_does) {
   for (const auto& [each, allowed] : {std::pair{Transform{Kind::kLog}, 0.01},
                                       {Transform{Kind::kBoxCox, 0.3, 0.2}, 0.01},
                                       {normal_scores(skewed_values()), 0.02},
-                                      {normal_scores(mostly_zeros), 0.03}}) {
+                                      {normal_scores(mostly_zeros, {}, 0), 0.03}}) {
     const Transform& transform = each;
     const auto near = tolerance(allowed);
     for (const double share : {0.05, 0.5, 0.9}) {
@@ -95,16 +95,36 @@ BOOST_AUTO_TEST_CASE(moments_and_chances_agree_with_monte_carlo) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(normal_scores_invert_and_ties_share_a_score_that_keeps_the_mean) {
+BOOST_AUTO_TEST_CASE(normal_scores_invert_and_keep_the_mean_and_the_share_on_a_floor) {
   const std::vector<double> values = skewed_values();
-  const Transform scores = normal_scores(values);
+  const Transform scores = normal_scores(values, {}, 0.5);
   for (const double value : values)
     BOOST_TEST(scores.backward(scores.forward(value)) == value, tolerance(1e-9));
-  std::vector<double> all_scores;
-  for (const double value : values) all_scores.push_back(scores.forward(value));
-  BOOST_TEST(moments(scores, mean_of(all_scores), variance_of(all_scores)).first == mean_of(values),
-             tolerance(0.03));
-  BOOST_TEST(scores.forward(0.5) < -0.7);  // A quarter are tied, so their run ends there.
+  BOOST_TEST(moments(scores, 0, 1).first == mean_of(values), tolerance(0.03));
+  BOOST_TEST(1 - scores.chance_above(0.5, 0, 1) == static_cast<double>(std::ranges::count(values, 0.5)) / 500,
+             tolerance(0.05));
+}
+
+BOOST_AUTO_TEST_CASE(rounded_values_make_no_terraces) {
+  std::vector<double> values = skewed_values();
+  for (double& value : values) value = std::ceil(value);
+  const Transform scores = normal_scores(values);
+  for (int k = -5; k < 20; ++k) BOOST_TEST(scores.backward(0.1 * k) < scores.backward(0.1 * (k + 1)));
+}
+
+BOOST_AUTO_TEST_CASE(a_floor_and_a_ceiling_are_part_of_the_distribution) {
+  for (Transform transform : {Transform{}, Transform{Kind::kLog, 0, 0.3}, Transform{Kind::kBoxCox, 0.4, 0.2},
+                              normal_scores(skewed_values())}) {
+    transform.floor = 0.6;
+    transform.ceiling = 1.8;
+    std::vector<double> values(20000);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = transform.backward(0.4 + 0.8 * normal_quantile((static_cast<double>(i) + 0.5) / 20000));
+    reference::on_each_instruction_set([&] {
+      BOOST_TEST(moments(transform, 0.4, 0.64).first == mean_of(values), tolerance(0.003));
+      BOOST_TEST(moments(transform, 0.4, 0.64).second == variance_of(values), tolerance(0.02));
+    });
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_negative_value_has_no_log) {
@@ -123,7 +143,8 @@ BOOST_AUTO_TEST_CASE(crps_equals_its_definition) {
           (std::abs(draw - 2.5) - std::abs(draw - transform.backward(0.5 + 0.6 * random.normal())) / 2) /
           400000;
     }
-    BOOST_TEST(score(Outcomes(transform, std::vector{2.5}, {0.5}, {0.36})).crps == expected, tolerance(0.01));
+    BOOST_TEST(score(Outcomes(transform, {{{1, {0}}}, {2.5}}, {0.5}, {0.36})).crps == expected,
+               tolerance(0.01));
   }
 }
 

@@ -12,9 +12,14 @@ from scipy.spatial import KDTree
 Cells = NDArray[np.intp]
 
 
-def gaussian_field(rng: np.random.Generator, shape: tuple[int, ...], lengths: list[float], rough: bool) -> Array:
+def gaussian_field(
+    rng: np.random.Generator, shape: tuple[int, ...], lengths: list[float], rough: bool
+) -> Array:
     """A unit field on a lattice, exponential or Matérn 3/2 with these lengths in cells, by circulant embedding."""
-    lags = [np.minimum(np.arange(2 * n), 2 * n - np.arange(2 * n)) / a for n, a in zip(shape, lengths, strict=True)]
+    lags = [
+        np.minimum(np.arange(2 * n), 2 * n - np.arange(2 * n)) / a
+        for n, a in zip(shape, lengths, strict=True)
+    ]
     distance = np.sqrt(sum(lag**2 for lag in np.meshgrid(*lags, indexing="ij", sparse=True)))
     covariance = np.exp(-distance) if rough else (1 + np.sqrt(3) * distance) * np.exp(-np.sqrt(3) * distance)
     root = np.sqrt(np.maximum(np.fft.rfftn(covariance).real, 0))
@@ -39,7 +44,9 @@ class Ground:
 
     @property
     def extent(self) -> list[float]:
-        return [0.0] * len(self.step) + [n * step for n, step in zip(self.grades.shape, self.step, strict=True)]
+        return [0.0] * len(self.step) + [
+            n * step for n, step in zip(self.grades.shape, self.step, strict=True)
+        ]
 
 
 def lattice(first: int, step: int, end: int) -> Cells:
@@ -72,26 +79,6 @@ def barren(seed: int, in_holes: bool, infill: bool) -> Ground:
         depths = np.arange(shape[2])
         collars = np.c_[np.repeat(collars, len(depths), axis=0), np.tile(depths, len(collars))]
     return Ground(grades, step, collars)
-
-
-def porphyry(seed: int, composite: int = 1) -> Ground:
-    """Rough, rich pipes in a halo that fades to calm, barren rock. Holes crowd about the pipes, and each sample is
-    `composite` cells long."""
-    rng = np.random.default_rng([seed, 2])
-    shape, step = (80, 80, 60), [15.0, 15.0, 6.0]
-    east, north, up = np.meshgrid(*(np.linspace(-1, 1, n) for n in shape), indexing="ij", sparse=True)
-    pipes = rng.normal(0, 0.2, (4, 2))
-    warp = 0.05 * gaussian_field(rng, shape, [6, 6, 20], rough=False)
-    to_pipe = np.min([np.hypot(east - x + 0.1 * up, north - y) for x, y in pipes], axis=0) + warp
-    halo = np.exp(-((np.hypot(east, north) + 3 * warp) ** 2) / 0.3 - (up - 0.2) ** 2 / 1.5)
-    mean = 0.01 + 0.3 * halo**2 + 1.2 * (to_pipe < 0.08) * (up > -0.6)
-    spread = 0.25 + 0.7 * np.minimum(mean / 0.3, 1)
-    scatter = 0.7 * gaussian_field(rng, shape, [1.5, 1.5, 3], rough=True) + 0.7 * rng.normal(size=shape)
-    grades = np.round(mean * np.exp(spread * scatter - spread**2 / 2), 3)
-    centres = np.r_[pipes[rng.integers(4, size=130)] + rng.normal(0, 0.09, (130, 2)), rng.normal(0, 0.4, (110, 2))]
-    collars = np.unique(np.clip((centres + 1) * 40, 0, 79).astype(int), axis=0)
-    cells = [(i, j, k) for i, j in collars for k in range(rng.integers(0, 35), shape[2], composite)]
-    return Ground(grades, step, np.array(cells))
 
 
 @dataclass(frozen=True)
@@ -152,7 +139,9 @@ def clusters(seed: int) -> Survey:
     places = (rng.uniform(100, 1900, (30, 1, 2)) + rng.normal(0, 15, (30, 15, 2))).reshape(-1, 2)
     targets = rng.uniform(100, 1900, (3000, 2))
     targets = targets[KDTree(places).query(targets)[0] < 250]
-    values, truth = (50 + 10 * wide(at) + 3 * fine(at) + rng.normal(0, 0.5, len(at)) for at in (places, targets))
+    values, truth = (
+        50 + 10 * wide(at) + 3 * fine(at) + rng.normal(0, 0.5, len(at)) for at in (places, targets)
+    )
     return Survey(places, values, targets, truth)
 
 
@@ -163,5 +152,10 @@ def few_samples(seed: int, count: int = 30) -> Survey:
     places = rng.uniform(0, 2000, (count + 300, 2))
     scores = np.sqrt(1 - nugget) * read(places) + np.sqrt(nugget) * rng.normal(size=len(places))
     scores -= np.median(scores)
-    values = [50 + 10 * scores, np.exp(scores), np.maximum(scores, 0) ** 1.5, np.minimum(92 + 7 * scores, 100)]
+    values = [
+        50 + 10 * scores,
+        np.exp(scores),
+        np.maximum(scores, 0) ** 1.5,
+        np.minimum(92 + 7 * scores, 100),
+    ]
     return Survey(places[:count], values[seed % 4][:count], places[count:], values[seed % 4][count:])

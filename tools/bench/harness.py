@@ -4,9 +4,11 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,7 @@ class Settings:
     data: Path
     scale: float
     repeats: int
+    threads: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,27 @@ class Bench:
         raise SkippedError(f"no {pattern} in {self.settings.data}; give --data")
 
     def save(self, name: str, places: Array, values: Array | None = None) -> str:
-        """Writes x, y and perhaps v."""
-        cells, header = (places, "x,y") if values is None else (np.c_[places, values], "x,y,v")
+        """Writes x, y, perhaps z, and perhaps v."""
+        axes = ",".join("xyz"[: places.shape[1]])
+        cells, header = (places, axes) if values is None else (np.c_[places, values], f"{axes},v")
         np.savetxt(self.folder / name, cells, fmt="%.12g", delimiter=",", header=header, comments="")
         return name
+
+    def table(self, name: str, **columns: Iterable[object]) -> str:
+        """Writes any columns."""
+        rows = [",".join(map(str, row)) for row in zip(*columns.values(), strict=True)]
+        (self.folder / name).write_text("\n".join([",".join(columns), *rows, ""]))
+        return name
+
+    def each_seed(self, count: int, trial: Callable[["Bench", int], Sequence[float]]) -> Array:
+        """A row of figures for each seed. Trials run side by side on one thread each, so do not time them."""
+
+        def in_own_folder(seed: int) -> Sequence[float]:
+            with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+                return trial(Bench(replace(self.settings, threads=("--threads", "1")), Path(folder)), seed)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.array(list(pool.map(in_own_folder, range(self.count(count, least=2)))))
 
     def read(self, name: str, *columns: str) -> Array:
         return read_columns(self.folder / name, *columns)
@@ -86,6 +106,7 @@ class Bench:
     def krige(self, *words: object, launcher: Sequence[str] = ()) -> Run:
         """Runs it once, through any launcher such as mpirun."""
         command = [*launcher, str(self.settings.krige), *map(str, words), "--json", "--overwrite", "-q"]
+        command += self.settings.threads
         run = self._measure("krige", command, dict(os.environ))
         assert run is not None
         return run

@@ -60,7 +60,7 @@ def splits(bench: Bench) -> None:
         for measure, value in ours[case].items():
             bench.figure(f"  {measure}", value)
     for peer in dict.fromkeys(row["peer"] for row in recorded):
-        for measure, most in ("rmse", 0.95), ("interval_score", 0.82):
+        for measure, most in ("rmse", 0.94), ("interval_score", 0.72):
             ratios = [
                 ours[row["case"]][measure] / float(row[measure]) for row in recorded if row["peer"] == peer
             ]
@@ -85,8 +85,8 @@ def satellite(bench: Bench) -> None:
     )
     test = test[:: len(test) // bench.count(len(test))]
     ours, scores = fit_and_score(bench, train, test)
-    bench.figure("rmse", scores["rmse"], most=1.55)
-    bench.figure("interval score", scores["interval_score"], most=7.4)
+    bench.figure("rmse", scores["rmse"], most=1.53)
+    bench.figure("interval score", scores["interval_score"], most=7.0)
     bench.figure("coverage", scores["coverage"])
     bench.cost(ours, most_megabytes=1024)
     peer = bench.peer("GpGp", "predict")

@@ -156,7 +156,9 @@ void warn_of_ties(LoadedSamples& samples) {
   double next = HUGE_VAL;
   for (const double value : exact)
     next = value != most.value && std::abs(value - most.value) < std::abs(next - most.value) ? value : next;
-  if (4 * static_cast<std::size_t>(std::ranges::count(exact, next)) > most.count) return;
+  if (const auto beside = static_cast<std::size_t>(std::ranges::count(exact, next));
+      beside > 2 && 4 * beside > most.count)
+    return;
   samples.warnings.push_back(
       fmt::format("{}: {} of {} are tied at {:.6g}. If that stands for a limit of the assay, write those "
                   "cells with < or >, so that they are bounds.",

@@ -2,11 +2,27 @@
 
 #include <cmath>
 
+#include "libkrige/core/statistics.hpp"
 #include "libkrige/kernel/unknowns.hpp"
 #include "libkrige/model/choice/drift_curves.hpp"
 #include "libkrige/model/detail/settling.hpp"
 
 namespace krige {
+
+namespace {
+
+/// As the prior on axes has it. Among few samples, a thin enough ellipse can join any two high values.
+double penalty_for_stretch(const Kernel& kernel) {
+  double sum = 0;
+  for (const Factor* factor : kernel.factors()) {
+    std::vector<double> logs;
+    for (const Parameter& scale : factor->scales) logs.push_back(std::log(scale.number()));
+    sum += logs.size() > 1 ? variance_of(logs) * static_cast<double>(logs.size()) : 0;
+  }
+  return sum;
+}
+
+}  // namespace
 
 double penalty_for(std::size_t parameters, std::size_t samples) {
   const auto k = static_cast<double>(parameters);
@@ -43,10 +59,11 @@ const Trial& Trials::add(Model model, double score_to_beat, const Trial* like) {
   const double penalty = penalty_for(in_kernel + others, rows);
   const KernelFit fit = fitter.screen(model, score_to_beat + penalty - jacobian,
                                       like != nullptr ? like->settled.get() : nullptr);
+  const double stretch = options.has_mixed_units(ordered.dims()) ? 0 : penalty_for_stretch(fit.model.kernel);
   const Observations& seen = fitter.observe(model).observations;
   return trials_.emplace_back(
-      Trial{fit.model, fit.log_likelihood + jacobian, penalty,
-            penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, rows),
+      Trial{fit.model, fit.log_likelihood + jacobian, penalty + stretch,
+            penalty_for(std::max<std::size_t>(in_kernel, 3) - 3, rows) + stretch,
             needs_settling(seen, model) ? std::make_shared<Observations>(seen) : nullptr});
 }
 

@@ -19,14 +19,22 @@ double stretch_at(const Samples& samples, const NeighbourSearch& search, Index r
   return is_level_at(search, samples.values, row) ? 1.5 : heading_at(search, row) ? 1.2 : 1;
 }
 
+/// Whether samples are nearer to one another than cells are to them, by more than a few at random can be.
+bool are_nearer(std::vector<double> distances, std::span<const double> cells) {
+  std::ranges::sort(distances);
+  const double least = 1.4 + 4 / std::sqrt(static_cast<double>(distances.size()));
+  return std::ranges::any_of(std::array{0.25, 0.5, 0.75, 0.9}, [&](double share) {
+    return quantile_of_sorted(cells, share) > least * quantile_of_sorted(distances, share);
+  });
+}
+
 }  // namespace
 
 Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std::span<const Index> rows,
                  std::span<const double> cells)
     : distances(rows.size()) {
-  // A cell that is less than this many times as far needs no buffer, and one in twenty may go without.
+  // A cell that is less than this many times as far needs no buffer.
   constexpr double kNearEnough = 1.4;
-  constexpr std::size_t kNeglected = 20;
   const std::vector<int>& groups = ordered.samples.groups;
   std::vector<double> shaken(rows.size());
   parallel_chunks(rows.size(), 512, [&](std::size_t begin, std::size_t end) {
@@ -39,11 +47,11 @@ Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std:
       shaken[i] = distances[i] * Random(rows[i], {1}).uniform(0.8, 1.2);
     }
   });
-  if (cells.empty()) return;
+  if (cells.empty() || !are_nearer(distances, cells)) return;
   std::vector<Index> order = all_rows(rows.size());
   std::ranges::stable_sort(order, {}, [&](Index i) { return shaken[i]; });
   radii.resize(rows.size());
-  std::size_t needed = 0;
+
   for (double rank = 0.5; const Index i : order) {
     const double wanted = quantile_of_sorted(cells, rank++ / static_cast<double>(rows.size()));
     if (wanted < kNearEnough * distances[i]) continue;
@@ -51,9 +59,7 @@ Buffers::Buffers(const OrderedSamples& ordered, const Footprint& footprint, std:
     const double stretch = std::min(stretch_at(ordered.samples, footprint.search(), rows[i]),
                                     wanted / distances[i] / kNearEnough);
     radii[i] = std::max(stretch * wanted - distances[i] / 2, 1.01 * distances[i]);
-    ++needed;
   }
-  if (needed * kNeglected < rows.size()) radii.clear();
 }
 
 }  // namespace krige

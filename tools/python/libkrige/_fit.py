@@ -118,7 +118,9 @@ def fit(
     names = data.domain_names
     samples, said = data.samples(names, keeps_blanks=True)
     repeats = summary_of(said)
-    record, result = _core.fit(samples, options, data.batch_names, names, "" if reference is None else str(reference))
+    record, result = _core.fit(
+        samples, options, data.batch_names, names, "" if reference is None else str(reference)
+    )
     summary = summary_of(result)
     for part in (summary, *summary.get("domains", ())):
         part.pop("flags", None)  # They repeat a fit in a project.
