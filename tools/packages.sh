@@ -15,7 +15,7 @@ test_packages=(
 packaging_packages=(ccache dpkg-dev file git man-db)
 qgis_packages=(fonts-dejavu-core python3-qgis qgis qgis-providers)
 lint_packages=(clang-format clang-tidy git libomp-dev mypy)
-bench_packages=(chromium chromium-driver python3-selenium python3-numpy r-cran-gstat time)
+bench_packages=(chromium chromium-driver python3-selenium python3-sklearn r-cran-gstat time)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 conda_packages=(
   cmake cxx-compiler ninja pkg-config

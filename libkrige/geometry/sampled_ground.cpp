@@ -10,7 +10,7 @@ namespace {
 
 // In spacings. Random samples leave about one gap wider than a map's in 100,000.
 constexpr double kMapGap = 2.25;
-constexpr double kMapMargin = 0.65;
+constexpr double kMapMargin = 0.72;
 constexpr double kRockGap = 1.75;
 constexpr double kRockMargin = 0.4;
 constexpr double kMostVerticalMargin = 1.0 / 6;

@@ -69,7 +69,7 @@ LocalVariance::LocalVariance(Metric metric, const Points& places, std::vector<do
   const auto nodes_along = [&](std::size_t k, double cell) {
     return 2 * std::ceil(box.side(k) / cell / 2) + 9;
   };
-  for (const double width : {kWiderWindow * window, window}) {
+  for (const double width : {kWiderWindow * kWiderWindow * window, kWiderWindow * window, window}) {
     double cell = std::numbers::sqrt2 * width;
     const auto nodes = [&] {
       double count = 1;

@@ -17,8 +17,7 @@ constexpr std::size_t kMostWild = 10;
 /// A wild value is past all its neighbours, and all but the most extreme few of the rest, by this many times
 /// the range of a rough neighbourhood.
 constexpr double kRangesBeyond = 2;
-constexpr double kChanceAtWild = 0.3;
-constexpr double kReachInWidths = 5;
+constexpr double kChanceAtWild = 0.4;
 
 double over_support(const WildValue& wild, const Sites& sites, std::size_t i, const auto& of_chance) {
   const Support* support = sites.support_of(i);
@@ -29,7 +28,7 @@ double over_support(const WildValue& wild, const Sites& sites, std::size_t i, co
       square +=
           std::pow(sites.places[i][k] + (support != nullptr ? support->offsets[p][k] : 0) - wild.place[k], 2);
     sum += (support != nullptr ? support->weight(p) : 1) *
-           of_chance(kChanceAtWild * std::exp(-square / (2 * wild.width * wild.width)));
+           of_chance(kChanceAtWild * std::pow(std::max(1 - square / (wild.radius * wild.radius), 0.0), 2));
   }
   return sum;
 }
@@ -60,7 +59,7 @@ std::vector<Neighbour> nearest_to(const Samples& samples, Index row, std::size_t
 
 /// That of a bell which holds the space nearest to the sample. Probes thin out with distance, so a small
 /// space is measured too.
-double width_of_influence(const Samples& samples, Index row) {
+double radius_of_influence(const Samples& samples, Index row) {
   constexpr std::size_t kProbes = 20'000;
   const Points& places = samples.sites.places;
   const auto dims = static_cast<double>(places.dims);
@@ -83,7 +82,8 @@ double width_of_influence(const Samples& samples, Index row) {
     size += search.nearest(probe).index == 0 ? weight / kProbes : 0;
   }
   size /= 1 + static_cast<double>(std::ranges::count(around, 0.0, &Neighbour::squared_distance));
-  return std::pow(size / kChanceAtWild, 1 / dims) / std::sqrt(2 * std::numbers::pi);
+  constexpr std::array kUnitBells{16.0 / 15, std::numbers::pi / 3, 32 * std::numbers::pi / 105};
+  return std::pow(size / kChanceAtWild / kUnitBells[places.dims - 1], 1 / dims);
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ std::vector<Index> WildValue::within_reach(const Sites& sites) const {
   for (const Support& support : sites.supports) {
     for (const double offset : support.offsets.coordinates) reach = std::max(reach, 2 * std::abs(offset));
   }
-  reach += kReachInWidths * width;
+  reach += radius;
   std::vector<Index> rows;
   for (Index i = 0; i < sites.size(); ++i) {
     if (squared_distance(sites.places[i], place) < reach * reach && !sites.is_gradient(i)) rows.push_back(i);
@@ -136,10 +136,10 @@ std::vector<WildValue> restrict_wild_values(Samples& samples) {
                                      .index];
       if (height(row) < sign * edge || !is_far(values[row], edge)) continue;
       const auto place = samples.sites.places[row];
-      const double width = width_of_influence(samples, row);
-      if (!(width > 0)) continue;
+      const double radius = radius_of_influence(samples, row);
+      if (!(radius > 0)) continue;
       found.push_back(
-          {samples.id(row), values[row], values[row] - edge, {place.begin(), place.end()}, width});
+          {samples.id(row), values[row], values[row] - edge, {place.begin(), place.end()}, radius});
       values[row] = edge;
       for (auto* bounds : {&samples.lower, &samples.upper}) {
         if (!bounds->empty()) (*bounds)[row] = NAN;

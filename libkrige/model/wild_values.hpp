@@ -14,7 +14,7 @@ struct WildValue {
   std::int64_t id;
   double value, excess;
   std::vector<double> place;
-  double width;  ///< The standard deviation of the bell over which its chance fades.
+  double radius;  ///< At which its chance has faded to nothing, as (1 - r²/radius²)².
 
   /// The sites that it may reach.
   [[nodiscard]] std::vector<Index> within_reach(const Sites& sites) const;

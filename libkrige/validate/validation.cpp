@@ -90,7 +90,9 @@ void test_across_boundaries(std::span<const Component> components, const Samples
     const std::vector<Index> own = component.rows_of(samples.sites);
     std::map<int, std::vector<Index>> strays;
     for (Index i = 0; i < samples.size(); ++i) {
-      if (!nearest[i].empty() && domains[i] != component.domain &&
+      const bool is_of_variable = samples.sites.variables.empty() || own.empty() ||
+                                  samples.sites.variables[i] == samples.sites.variables[own[0]];
+      if (is_of_variable && !nearest[i].empty() && domains[i] != component.domain &&
           std::ranges::binary_search(own, nearest[i][0].index))
         strays[scheme.is_closed_form ? units[i] % kFolds : units[i]].push_back(i);
     }

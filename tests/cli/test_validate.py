@@ -155,7 +155,7 @@ def test_bad_requests(krige, flags, status, words):
 def test_long_lines_are_left_out_in_stretches_or_else_whole(krige):
     places = np.c_[np.tile(np.arange(2100.0), 12), np.repeat(50.0 * np.arange(12), 2100)]
     fit(krige, places, ground(places), "--hole", "line", line=places[:, 1])
-stretches, whole = krige("validate", "p.gpkg"), krige("validate", "p.gpkg", "--folds", "hole")
+    stretches, whole = krige("validate", "p.gpkg"), krige("validate", "p.gpkg", "--folds", "hole")
     assert (stretches["method"], stretches["count"]) == ("buffered", len(places))
     assert (whole["method"], whole["count"]) == ("hole", len(places))
     assert stretches["rmse"] < whole["rmse"]

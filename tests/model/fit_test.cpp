@@ -77,6 +77,7 @@ BOOST_AUTO_TEST_CASE(every_shape_fits) {
   const Samples samples = field(200);
   const double nugget_alone = fit_kernel(samples, "nugget()").log_likelihood;
   for (const ShapeInfo& shape : all_shapes()) {
+    if (shape.shape == Shape::kShared) continue;  // These samples lie on no lines.
     const Fit found = fit(samples, {.kernel = make_kernel(shape.shape) + nugget()});
     BOOST_TEST(found.converged, shape.name);
     const bool is_local = shape.argument == Argument::kLag || shape.argument == Argument::kTriangle;

@@ -75,3 +75,16 @@ def test_a_void_gets_no_model_unless_asked():
     with pytest.warns(UserWarning, match="no domains: Void"):
         assert lk.fit(POINTS, GRADES, FIXED, domains=labels).domains == ("ore",)
     assert set(lk.fit(POINTS, GRADES, FIXED, domains=labels, no_core="none").domains) == {"Void", "ore"}
+
+
+def test_levels_shared_errors_and_curved_drifts_reach_arrays():
+    chance = np.random.default_rng(1)
+    points, drift = chance.uniform(0, 1000, (240, 2)), chance.uniform(-2, 2, 240)
+    survey, batch = np.array(["a", "b"] * 120), np.arange(240) // 20
+    truth = np.sin(points[:, 0] / 150) + drift**2
+    values = truth + 3 * (survey == "b") + chance.normal(0, 0.3, 12)[batch] + chance.normal(0, 0.05, 240)
+    model = lk.fit(points, values, drifts=drift, batches=survey, reference="a", shared_by=batch)
+    assert "shared(" in str(model.kernel)
+    assert model.summary["levels"][1]["value"] == pytest.approx(3, abs=0.1)
+    errors = model.predict(points + 1, drifts=drift).mean - truth
+    assert abs(errors.mean()) < 0.25 and errors.std() < 0.1

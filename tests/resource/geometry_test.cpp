@@ -94,13 +94,13 @@ BOOST_AUTO_TEST_CASE(rock_ends_at_the_toes_and_one_deep_hole_makes_a_column) {
   BOOST_TEST(holds(footprint, {10, 225, -50}));
   BOOST_TEST(!holds(footprint, {0, 225, -50}));
   BOOST_TEST(holds(footprint, {140, 125, -300}));
-  BOOST_TEST(!holds(footprint, {150, 125, -150}));
+  BOOST_TEST(!holds(footprint, {150, 125, -250}));
 }
 
 BOOST_AUTO_TEST_CASE(lines_sections_and_veins_are_filled_along_themselves) {
-  const Footprint line(Points{1, {0, 10, 20, 30, 40, 50, 80, 90, 100, 110, 200, 210, 220}});
+  const Footprint line(Points{1, {0, 10, 20, 30, 40, 50, 80, 90, 100, 110, 300, 310, 320}});
   BOOST_TEST(holds(line, {65}));
-  BOOST_TEST(!holds(line, {155}));
+  BOOST_TEST(!holds(line, {205}));
   const Footprint section(
       holes_at(Grid{0, 25, 50, 50, 8, 1}.centres({0, 0, 8, 1}), [](double, double) { return 200; }));
   BOOST_TEST(holds(section, {200, 10, -100}));

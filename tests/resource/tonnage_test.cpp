@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(its_percentiles_are_those_of_the_ground) {
 }
 
 // Each block is a sample with noise, so its truth is independent, of half the sample's value and variance
-// 1/2.
+// 1/2. As a point, it has the nugget too.
 BOOST_AUTO_TEST_CASE(the_reported_blocks_are_chosen_by_their_estimates) {
   Samples samples{{Grid{0, 0, 100, 100, 40, 30}.centres({0, 0, 40, 30})}, {}};
   for (int i = 0; i < 1200; ++i) samples.values.push_back(i % 12);
@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(the_reported_blocks_are_chosen_by_their_estimates) {
   const TonnageRow row = top(1200);
   BOOST_TEST(row.estimate.content == 100 * 2 * 5.5, tolerance(1e-6));
   for (int k = 0; k < 3; ++k) {
-    const double grade = 5.5 + normal_quantile(0.1 + 0.4 * k) * std::sqrt(0.5 / 100);
+    const double grade = 5.5 + normal_quantile(0.1 + 0.4 * k) * std::sqrt(1.5 / 100);
     BOOST_TEST(std::abs(row.reported_grade[k] - grade) < 0.025);
     BOOST_TEST(row.reported_content[k] == 200 * row.reported_grade[k], tolerance(1e-9));
   }
