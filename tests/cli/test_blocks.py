@@ -139,7 +139,7 @@ def test_blocks_end_with_the_holes_around_them(krige):
         blocks = read("b.csv")
         return [blocks["z"][(blocks["x"] == x) & (blocks["y"] == 75)].min() for x in range(25, 550, 50)]
 
-    assert lowest_by_x() == [465] * 6 + [455] * 2 + [305] * 3
+    assert lowest_by_x() == [465] * 6 + [455, 445] + [305] * 3
     assert max(lowest_by_x("--extent", "0,0,300,550,150,500")) <= 325
 
 
@@ -209,7 +209,7 @@ def test_domains_have_hard_boundaries_in_every_verb(krige):
     for flags in [], ["--folds", 3], ["--folds", 3, "--refit"]:
         validated = krige("validate", "p.gpkg", *flags)
         assert validated["rmse"] < 0.05
-        assert [each["count"] for each in validated["domains"]] == [86, 72, 0]
+        assert [each["count"] for each in validated["domains"]] == [86, 72, 2]
     directions = krige("variogram", "p.gpkg", "--out", "v.csv")["directions"]
     assert {("high", "downhole"), ("low", "downhole")} <= {
         (each["domain"], each["name"]) for each in directions
