@@ -2,6 +2,7 @@
 
 // The one header that a program needs for kriging on arrays. Link it with libkrige::numerics.
 
+#include "libkrige/cokriging/cokriging.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/domain/domain_fits.hpp"
 #include "libkrige/domain/nearest_domain.hpp"

@@ -6,6 +6,7 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/estimate/detail/closure.hpp"
 #include "libkrige/estimate/detail/coarse_blocks.hpp"
 #include "libkrige/model/observations.hpp"
 
@@ -90,7 +91,7 @@ bool averages_linearly(const Posterior& posterior, const Sites& blocks) {
   const Transform& transform = posterior.model().transform;
   if (transform.kind != Transform::Kind::kNone) return false;
   if (transform.is_identity() || (!blocks.supports.empty() && blocks.discretisation().empty())) return true;
-  const std::vector<double>& values = posterior.samples().samples.values;
+  const std::vector<double> values = posterior.samples().values_of(posterior.model());
   const auto [least, most] = std::ranges::minmax(values);
   const double margin = kFarInDeviations * std::sqrt(variance_of(values));
   return least - margin > transform.floor.value_or(-HUGE_VAL) &&
@@ -117,6 +118,7 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
   if (is_plain) {
     transform.to_data_moments(mean, variance);
     add_excess(posterior.samples().wild, blocks, mean, variance);
+    close_to_total(posterior, blocks.places, mean, variance);
     return;
   }
 
@@ -132,6 +134,7 @@ BlockEstimates::BlockEstimates(const Posterior& posterior, const Sites& blocks, 
     back_transform(transform, part, posterior.predict(points_of(blocks, part)));
   }
   add_excess(posterior.samples().wild, blocks, mean, variance);
+  close_to_total(posterior, blocks.places, mean, variance);
 }
 
 void BlockEstimates::append(const BlockEstimates& more) {

@@ -4,10 +4,12 @@
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/core/random.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/detail/joint_members.hpp"
 #include "libkrige/estimate/detail/patches.hpp"
 #include "libkrige/estimate/detail/target_batch.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 
 namespace krige {
 namespace {
@@ -43,7 +45,7 @@ double radius_as_cube(const Box& box) {
 InducingPoints InducingPoints::of(const Model& model, const Samples& samples) {
   const ConditioningData data(model, samples, {});
   const std::vector<Index> rows = all_rows(data.sites.size());
-  return {pick(data.sites.places, std::span(rows).subspan(samples.size())), prior_precision(data)};
+  return {pick(data.sites.places, std::span(rows).subspan(data.ordered.size())), prior_precision(data)};
 }
 
 struct Posterior::State {
@@ -155,6 +157,8 @@ Posterior::Posterior(const Model& model, const Samples& samples, const Posterior
     : state_(std::make_shared<State>(model, samples, options)) {}
 
 Gaussians Posterior::predict(const Sites& targets, bool with_quality, FourPoints* four_points) const {
+  if (const std::optional<Sites> known = with_specimens(targets))
+    return predict(*known, with_quality, four_points);
   const State::Answers answers = state_->answers(targets, with_quality, four_points != nullptr);
   const std::size_t responses = state_->observations.responses;
   const double level = state_->observations.level;
@@ -219,6 +223,26 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   add_product(1, left.trend_uncertainty, right.trend_uncertainty, joint);
   add_product(1, left.inducing_uncertainty, right.inducing_uncertainty, joint);
   return joint;
+}
+
+std::optional<Sites> Posterior::with_specimens(const Sites& targets) const {
+  const ConditioningData& data = *state_->data;
+  if (data.specimens.empty() || !targets.sources.empty() || !targets.supports.empty()) return std::nullopt;
+  std::vector<int> sources(targets.size(), -1);
+  parallel_chunks(sources.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const auto found = data.specimens.find(key_of(targets.places[i]));
+      const int variable =
+          targets.variables.empty() ? data.model.trend.variable.value_or(0) : targets.variables[i];
+      if (found != data.specimens.end() &&
+          (found->second.variables >> static_cast<unsigned>(variable) & 1U) == 0)
+        sources[i] = found->second.source;
+    }
+  });
+  if (std::ranges::all_of(sources, [](int source) { return source < 0; })) return std::nullopt;
+  Sites known = targets;
+  known.sources = std::move(sources);
+  return known;
 }
 
 Posterior Posterior::around(const Points& focus, const Points& others) const {
@@ -292,5 +316,11 @@ std::vector<double> Posterior::sample_noise() const {
 }
 
 double Posterior::jitter() const { return state_->data->jitter_used; }
+
+Sites own_sites(const Posterior& posterior) {
+  const Samples& all = posterior.samples().samples;
+  const std::optional<int>& variable = posterior.model().trend.variable;
+  return {variable ? samples_of_variable(all, static_cast<std::size_t>(*variable)).sites : all.sites};
+}
 
 }  // namespace krige

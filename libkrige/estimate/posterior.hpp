@@ -51,6 +51,10 @@ class Posterior {
   /// The same posterior, served by that one system for the given places: for many covariances among them.
   /// Where it cannot hold all the samples near them, it is most accurate for covariances with the `focus`.
   [[nodiscard]] Posterior around(const Points& focus, const Points& others = {}) const;
+  /// Under co-kriging, a point at which only other variables are known is of their specimen, and so shares
+  /// their nugget. Gives the targets with those as their sources, or nothing if there are none. `predict`
+  /// does this by itself.
+  [[nodiscard]] std::optional<Sites> with_specimens(const Sites& targets) const;
   /// The estimated trend alone, or the known mean.
   [[nodiscard]] std::vector<double> trend(const Sites& targets) const;
 
@@ -81,5 +85,8 @@ class Posterior {
 
   std::shared_ptr<const State> state_;
 };
+
+/// The sites of its samples, without those of any other variables.
+Sites own_sites(const Posterior& posterior);
 
 }  // namespace krige

@@ -4,6 +4,7 @@
 
 #include "libkrige/core/normal.hpp"
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/estimate/detail/closure.hpp"
 #include "libkrige/model/observations.hpp"
 
 namespace krige {
@@ -43,6 +44,7 @@ Columns back_transformed(const Posterior& posterior, const Transform& transform,
   }
   const std::vector<WildValue>& all_wild = posterior.samples().wild;
   add_excess(all_wild, targets, mean, variance);
+  close_to_total(posterior, targets.places, mean, variance);
   if (!all_wild.empty()) columns[kWildChance] = columns[kWildExcess] = std::vector<double>(mean.size());
   for (const WildValue& wild : all_wild) {
     for (const Index i : wild.within_reach(targets)) {

@@ -59,11 +59,13 @@ void Covariance::set_attributes(const Sites& sites, std::span<const Index> rows,
   double* local = layout.attributes.data() + static_cast<std::size_t>(Attribute::kLocalScale) * layout.stride;
   std::fill_n(shares, layout.stride, sites.discretisation().empty() ? 1 : 0);
   std::fill_n(local, layout.stride, 1);
-  double* sources = layout.attributes.data() + static_cast<std::size_t>(Attribute::kSource) * layout.stride;
-  if ((kernel_.attributes(false) & bit_of(Attribute::kSource)) != 0) {
-    std::fill_n(sources, layout.stride, -1);
-    for (std::size_t i = 0; i < rows.size() && !sites.sources.empty(); ++i)
-      sources[i] = rows[i] == kNoIndex ? -1 : sites.sources[rows[i]];
+  for (const auto& [attribute, labels] :
+       {std::pair{Attribute::kSource, &sites.sources}, std::pair{Attribute::kVariable, &sites.variables}}) {
+    if ((kernel_.attributes(false) & bit_of(attribute)) == 0) continue;
+    double* own = layout.attributes.data() + static_cast<std::size_t>(attribute) * layout.stride;
+    std::fill_n(own, layout.stride, -1);
+    for (std::size_t i = 0; i < rows.size() && !labels->empty(); ++i)
+      own[i] = rows[i] == kNoIndex ? -1 : (*labels)[rows[i]];
   }
   if (sites.lengths.empty() && scales.empty() && !local_) return;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -279,7 +281,7 @@ std::vector<double> Covariance::variances_of_alike(const Sites& sites, bool with
 
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
   if (kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() &&
-      sites.lengths.empty() && sites.sources.empty())
+      sites.lengths.empty() && sites.sources.empty() && sites.variables.empty())
     return variances_of_alike(sites, with_nugget);
   std::vector<double> found(sites.size());
   const std::vector<Index> rows = all_rows(sites.size());

@@ -24,7 +24,8 @@ KernelEvaluator::Node KernelEvaluator::compile(const Kernel& kernel, std::size_t
                           unknowns.subspan(node.first_unknown, noise_only_.size() - node.first_unknown));
     stationary_ = stationary_ && kernel.factor.traits().is_stationary;
     (within_noise ? noise_attributes_ : attributes_) |=
-        kernel.factor.traits().attributes | (kernel.factor.local > 0 ? bit_of(Attribute::kLocalScale) : 0);
+        kernel.factor.traits().attributes | (kernel.factor.local > 0 ? bit_of(Attribute::kLocalScale) : 0) |
+        (kernel.factor.cross.size > 0 ? bit_of(Attribute::kVariable) | bit_of(Attribute::kSource) : 0);
   }
   for (const Kernel& part : kernel.parts) node.parts.push_back(compile(part, dims, unknowns, within_noise));
   node.end_unknown = noise_only_.size();

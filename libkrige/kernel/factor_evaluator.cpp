@@ -26,6 +26,11 @@ std::shared_ptr<const simd::CurveTable> matern_table(double nu) {
 FactorEvaluator::FactorEvaluator(const Factor& factor, std::size_t dims, std::span<const Unknown> unknowns)
     : factor_(factor), dims_(dims), curve_(info(factor.shape).curve) {
   for (const Unknown& unknown : unknowns) derivatives_.push_back({unknown.role});
+  const auto& [size, shares, own] = factor.cross;
+  for (std::size_t v = 0; v <= size && size > 0; ++v) {
+    for (std::size_t w = 0; w <= size; ++w)
+      cross_table_.push_back(shares[(v > 0 ? v - 1 : own) * size + (w > 0 ? w - 1 : own)]);
+  }
   if (info(factor.shape).argument == Argument::kNone) return;
 
   scaled_axes_ = length_metric(factor, dims).matrix;
@@ -191,8 +196,20 @@ void FactorEvaluator::keep_within_sources(const Pairs& pairs, double* values) co
         static_cast<double>(pairs.with_noise ? shares[i] > 0 : sources[i] >= 0 && differences[i] == 0);
 }
 
+void FactorEvaluator::share_among_variables(const Pairs& pairs, double* values) const {
+  const std::size_t k = dims_ + static_cast<std::size_t>(Attribute::kVariable);
+  const double* firsts = pairs.starts[k];
+  const double* differences = pairs.lags[k];
+  // The table has a first row and column for -1.
+  const auto width = static_cast<double>(factor_.cross.size + 1);
+  const double* table = cross_table_.data() + factor_.cross.size + 2;
+  for (std::size_t i = 0; i < pairs.count; ++i)
+    values[i] *= table[static_cast<int>(firsts[i] * (width + 1) - differences[i])];
+}
+
 void FactorEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) const {
   evaluate_unscaled(pairs, out);
+  if (factor_.cross.size > 0) share_among_variables(pairs, out.values);
   if (factor_.local == 0) return;
   // s(x) s(x'), where s(x') is s(x) less their difference.
   thread_local Scratch scratch;
@@ -212,11 +229,12 @@ void FactorEvaluator::evaluate_unscaled(const Pairs& pairs, const KernelOutput& 
   if (argument == Argument::kLag) return add_curve(1, pairs.lags, pairs.lags, count, false, out);
   if (argument == Argument::kNone) {
     std::fill_n(out.values, count, factor_.sill.number());
-    if (factor_.shape == Shape::kNugget) {
+    if (factor_.shape == Shape::kNugget && factor_.cross.size == 0) {
       const double* shares = pairs.starts[dims_ + static_cast<std::size_t>(Attribute::kNuggetShare)];
       simd::sum_products({{1, out.values, shares}}, count, out.values);
     }
-    if (factor_.shape == Shape::kShared) keep_within_sources(pairs, out.values);
+    if (factor_.shape == Shape::kShared || (factor_.shape == Shape::kNugget && factor_.cross.size > 0))
+      keep_within_sources(pairs, out.values);
     if (out.derivatives && !derivatives_.empty()) std::copy_n(out.values, count, out.derivatives[0]);
     return;
   }

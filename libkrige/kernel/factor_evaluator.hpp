@@ -40,6 +40,7 @@ class FactorEvaluator {
   void add_curve(double weight, Arrays u, Arrays v, std::size_t count, bool add,
                  const KernelOutput& out) const;
 
+  void share_among_variables(const Pairs& pairs, double* values) const;
   void keep_within_sources(const Pairs& pairs, double* values) const;
   void evaluate_unscaled(const Pairs& pairs, const KernelOutput& out) const;
   /// Rotates and scales each lag once, not once for each point of the support.
@@ -47,6 +48,7 @@ class FactorEvaluator {
 
   Factor factor_;
   std::size_t dims_;
+  std::vector<double> cross_table_;
   simd::Curve curve_;
   std::vector<double> scaled_axes_;
   Form form_;

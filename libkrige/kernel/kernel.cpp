@@ -153,7 +153,7 @@ std::vector<const Factor*> Kernel::factors() const {
 }
 
 bool Kernel::is_noise() const {
-  if (kind == Kind::kFactor) return factor.traits().draw == Draw::kNoise;
+  if (kind == Kind::kFactor) return factor.traits().draw == Draw::kNoise && factor.cross.size == 0;
   const auto noise =
       std::count_if(parts.begin(), parts.end(), [](const Kernel& part) { return part.is_noise(); });
   return kind == Kind::kProduct ? noise > 0 : noise == std::ssize(parts);

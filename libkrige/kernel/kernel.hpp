@@ -45,6 +45,15 @@ struct Arguments {
   double local = 0;
 };
 
+/// How one structure of a linear model of coregionalisation is shared among variables.
+struct CrossSills {
+  std::size_t size = 0;          ///< The variables, or 0 for a model of one.
+  std::vector<double> shares{};  ///< Their covariances over the factor's sill, row by row.
+  std::size_t own = 0;           ///< The variable of a site that names none.
+
+  bool operator==(const CrossSills&) const = default;
+};
+
 /// One shape with its parameters.
 struct Factor {
   Shape shape = Shape::kNugget;
@@ -56,6 +65,9 @@ struct Factor {
   bool anisotropic = false;
   std::vector<double> origin{};
   double local = 0;  ///< As in `Arguments`.
+  /// No part of an expression. With it, a nugget is shared by the variables of one specimen, which is their
+  /// `Sites::sources`.
+  CrossSills cross{};
 
   bool operator==(const Factor&) const = default;
   [[nodiscard]] const Traits& traits() const { return info(shape).traits; }

@@ -39,8 +39,9 @@ enum class Attribute : unsigned {
   kNuggetShare,
   kLocalScale,  ///< The local standard deviation, over the usual one.
   kSource,      ///< As in `Sites::sources`.
+  kVariable,    ///< As in `Sites::variables`, or -1 for a factor's own.
 };
-constexpr std::size_t kAttributes = 3;
+constexpr std::size_t kAttributes = 4;
 constexpr unsigned bit_of(Attribute attribute) { return 1U << static_cast<unsigned>(attribute); }
 
 /// How unconditional realisations of a factor are drawn.

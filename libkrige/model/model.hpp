@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "libkrige/core/error.hpp"
@@ -10,6 +11,19 @@
 #include "libkrige/model/trend.hpp"
 
 namespace krige {
+
+/// What a model takes from other variables. The kernel's factors hold their `CrossSills`.
+struct Coregionalisation {
+  std::vector<Transform>
+      transforms{};  ///< Of every variable, the model's own among them. Empty without co-kriging.
+  /// The samples of the others, with their `Sites::variables`. Posteriors take them beside the samples that
+  /// they are given.
+  std::shared_ptr<const Samples> others{};
+  bool is_joint = false;  ///< The models of all its variables then give one joint realisation for a seed.
+  std::optional<double> total{};  ///< What the variables sum to, as parts of a whole.
+
+  [[nodiscard]] std::size_t size() const { return transforms.size(); }
+};
 
 /// All that is assumed of one variable in one domain. `fit` makes one, and a `Posterior` conditions it on
 /// samples.
@@ -20,6 +34,13 @@ struct Model {
   /// The share by which each sample's variance is raised, where the equations are otherwise singular.
   double jitter = 0;
   bool restricts_wild = false;  ///< See `WildValue`.
+  Coregionalisation co{};
+
+  [[nodiscard]] const Transform& transform_at(const Sites& sites, std::size_t i) const {
+    return co.size() == 0 || sites.variables.empty()
+               ? transform
+               : co.transforms[static_cast<std::size_t>(sites.variables[i])];
+  }
 };
 
 /// The jitters that are tried, in turn.

@@ -10,6 +10,7 @@
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/geometry/lines.hpp"
 #include "libkrige/kernel/covariance.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 
 namespace krige {
 namespace {
@@ -69,24 +70,30 @@ void number_in_order(std::vector<int>& labels, bool keeps_negative) {
     label = keeps_negative && label < 0 ? -1 : numbers.try_emplace(label, numbers.size()).first->second;
 }
 
-void add_censored(Observations& observations, const Transform& transform, std::span<const char> is_censored) {
+void add_censored(Observations& observations, const Model& model, std::span<const char> is_censored) {
   std::vector<Observations::Censored>& censored = observations.censored;
+  const Sites& sites = observations.sites();
   std::array<std::size_t, 2> open{};
-  double squares = 0;
   for (Index i = 0; i < observations.size(); ++i) {
-    squares += observations.response(i) * observations.response(i);
     if (is_censored[i] == 0) continue;
-    const auto [low, high] = transform.interval_of(observations.source->samples, i);
+    const auto [low, high] = model.transform_at(sites, i).interval_of(observations.source->samples, i);
     censored.push_back({i, low - observations.level, high - observations.level, observations.noise_of(i)});
     open[0] += std::isinf(low) ? 1 : 0;
     open[1] += std::isinf(high) ? 1 : 0;
   }
   // Bounds on one side alone say nothing of how far past them the ground lies, so there the values stand.
   if (std::ranges::max(open) == observations.size()) censored.clear();
-  if (!censored.empty()) observations.noise.resize(observations.size());
-  const double guess = std::max(squares / static_cast<double>(observations.size()) / 4, 1e-100);
+  if (censored.empty()) return;
+  observations.noise.resize(observations.size());
+  const auto variable_of = [&](std::size_t i) { return sites.variables.empty() ? 0 : sites.variables[i]; };
+  std::map<int, std::vector<double>> responses;
+  for (std::size_t i = 0; i < observations.size(); ++i)
+    responses[variable_of(i)].push_back(observations.response(i));
+  std::map<int, double> guesses;
+  for (const auto& [variable, own] : responses) guesses[variable] = std::max(variance_of(own) / 4, 1e-100);
   for (const auto& each : censored)
-    observations.noise[each.row] += std::min(guess, std::pow(each.high - each.low, 2) / 12);
+    observations.noise[each.row] +=
+        std::min(guesses[variable_of(each.row)], std::pow(each.high - each.low, 2) / 12);
 }
 
 }  // namespace
@@ -115,10 +122,6 @@ Samples with_groups_as_sources(Samples samples) {
 OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.empty()) {
   given.check();
   if (given.size() == 0) throw Error("There are no samples with a value.");
-  if (const auto& variables = given.sites.variables;
-      std::ranges::adjacent_find(variables, std::not_equal_to()) != variables.end())
-    throw Error(
-        "A model is of one variable, and these samples are of several. Give each a component of a Mixture.");
   ContentOrder order = order_by_content(given);
   samples = given.subset(order.rows);
   rows = std::move(order.rows);
@@ -136,9 +139,29 @@ OrderedSamples::OrderedSamples(const Samples& given) : has_holes(!given.groups.e
   close_spacing = quantile_of_sorted(spacings, 0.05);
 }
 
-OrderedSamples::OrderedSamples(const Samples& given, const Model& model) : OrderedSamples(given) {
+OrderedSamples::OrderedSamples(const Samples& given, const Model& model)
+    : OrderedSamples(model.co.size() > 0 ? OrderedSamples(with_other_variables(given, model))
+                                         : OrderedSamples(given)) {
+  if (model.co.size() > 0) pair_specimens();
   if (model.kernel.shared_sill() > 0) find_sources();
   if (model.restricts_wild) wild = restrict_wild_values(samples);
+}
+
+void OrderedSamples::pair_specimens() {
+  std::vector<int>& specimens = samples.sites.sources;
+  specimens.resize(size());
+  std::map<int, int> replicates;
+  for (std::size_t i = 0, first = 0; i < size(); ++i) {
+    if (places[i] != places[first]) first = i, replicates.clear();
+    specimens[i] = static_cast<int>(first) + replicates[samples.sites.variables[i]]++;
+  }
+  if (!has_holes) crowding_groups.clear();
+}
+
+std::vector<double> OrderedSamples::values_of(const Model& model) const {
+  return model.co.size() > 0
+             ? samples_of_variable(samples, static_cast<std::size_t>(model.trend.variable.value_or(0))).values
+             : samples.values;
 }
 
 void OrderedSamples::group_by_value() {
@@ -159,12 +182,19 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
       table(size() * width()),
       noise(ordered.samples.errors) {
   const Samples& samples = ordered.samples;
-  const Transform& transform = model.transform;
-  transform.check(samples);
+  const std::vector<int>& variables = samples.sites.variables;
+  if (model.co.size() == 0 && std::ranges::adjacent_find(variables, std::not_equal_to()) != variables.end())
+    throw Error(
+        "A model is of one variable, and these samples are of several. Give each a component of a Mixture, "
+        "or use co-kriging.");
+  if (model.co.size() == 0) model.transform.check(samples);
+  for (std::size_t v = 0; v < model.co.size(); ++v)
+    model.co.transforms[v].check(samples_of_variable(samples, v));
   std::vector<char> is_censored(size());
   parallel_chunks(size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       basis.evaluate(samples.sites, i, &table[i * width()]);
+      const Transform& transform = model.transform_at(samples.sites, i);
       const Transform::Interval allowed = transform.interval_of(samples, i);
       is_censored[i] = static_cast<char>(!allowed.is_point());
       response(i) = allowed.is_point()
@@ -175,8 +205,8 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
   });
 
   if (model.trend.mean) {
-    const bool needs_variance = !transform.is_identity();
-    level = transform.gaussian_mean(
+    const bool needs_variance = !model.transform.is_identity();
+    level = model.transform.gaussian_mean(
         *model.trend.mean,
         needs_variance ? mean_of(Covariance(model.kernel, ordered.dims()).variances(samples.sites, true))
                        : 0);
@@ -192,8 +222,8 @@ Observations::Observations(const OrderedSamples& ordered, const Model& model)
   }
   for (std::size_t i = 0; i < size(); ++i)
     table[i * width() + basis.size()] -= samples.sites.is_gradient(i) ? 0 : level;
-  add_censored(*this, transform, is_censored);
-  replicates_have_errors = !model.kernel.has_noise() && give_replicates_errors(*this);
+  add_censored(*this, model, is_censored);
+  replicates_have_errors = model.co.size() == 0 && !model.kernel.has_noise() && give_replicates_errors(*this);
 }
 
 std::vector<double> plain_gram(const Observations& observations, double slope_weight) {

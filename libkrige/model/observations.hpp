@@ -30,6 +30,10 @@ struct OrderedSamples {
   /// Makes a group of each contour level. Between two points of one contour any model is right, so only
   /// leaving it all out tests one.
   void group_by_value();
+  /// Gives one source to the variables at each place, and another to each further replicate.
+  void pair_specimens();
+  /// Those of the model's own variable.
+  [[nodiscard]] std::vector<double> values_of(const Model& model) const;
 
   Samples samples;          ///< With a group for each: its hole, or else its place, numbered from 0.
   std::vector<Index> rows;  ///< Where each was among those given.

@@ -70,6 +70,10 @@ void TrendBasis::add_terms(const Trend& trend, const Sites& samples) {
     const auto [least, most] = std::minmax_element(samples.drifts[k].begin(), samples.drifts[k].end());
     terms_.push_back({Kind::kDrift, k, 0, mean_of(samples.drifts[k]), reciprocal_or_zero(*most - *least)});
   }
+  for (const int variable : std::set(samples.variables.begin(), samples.variables.end())) {
+    if (trend.variable && variable != *trend.variable)
+      terms_.push_back({Kind::kVariable, static_cast<std::size_t>(variable)});
+  }
   // The batches' levels sum to zero, so a site in no batch is at their average.
   std::set<std::size_t> batches;
   for (const int batch : samples.batches) {
@@ -145,6 +149,8 @@ double TrendBasis::evaluate(const Term& term, const Sites& sites, std::size_t i)
     case Kind::kDrift:
       return curves_.empty() ? sites.drifts[term.first][i] - term.centre
                              : curves_[term.first].at(sites.drifts[term.first][i]);
+    case Kind::kVariable:
+      return !sites.variables.empty() && static_cast<std::size_t>(sites.variables[i]) == term.first ? 1 : 0;
     case Kind::kBatch:
       break;
   }
@@ -178,6 +184,8 @@ std::string name_of(const TrendBasis::Term& term, const Names& names) {
       return coordinate(term.first) + "*" + coordinate(term.second);
     case TrendBasis::Kind::kDrift:
       return listed(names.drifts, term.first, "drift");
+    case TrendBasis::Kind::kVariable:
+      return listed({}, term.first, "variable");
     case TrendBasis::Kind::kBatch:
       break;
   }

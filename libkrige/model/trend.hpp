@@ -31,6 +31,8 @@ struct Trend {
   std::vector<DriftCurve> curves{};  ///< One for each drift. With none, they enter linearly.
   /// The batch at whose level sites with no batch are predicted. By default it is the batches' average.
   std::optional<int> reference{};
+  /// Under co-kriging, the variable of a site that names none. Each other variable has a mean of its own.
+  std::optional<int> variable{};
 
   bool operator==(const Trend&) const = default;
 };
@@ -38,7 +40,7 @@ struct Trend {
 /// The trend's terms for one set of samples: centred, scaled, and without any that the rest already explain.
 class TrendBasis {
  public:
-  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kBatch };
+  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kVariable, kBatch };
   struct Term {
     Kind kind;
     std::size_t first = 0;   ///< A coordinate, drift or batch.

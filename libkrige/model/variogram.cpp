@@ -220,6 +220,11 @@ Variogram experimental_variogram(const Samples& samples, const Model* model,
   if (!(options.tolerance > 0 && options.tolerance <= 90))
     throw UsageError("--tolerance must be above 0, and at most 90.");
   if (options.azimuths.size() > 36) throw UsageError("--azimuths takes at most 36 directions.");
+  if (model != nullptr && model->co.size() > 0) {
+    Model alone{model->kernel, {}, model->transform};
+    for (Factor* factor : alone.kernel.factors()) factor->cross = {};
+    return experimental_variogram(samples, &alone, options);
+  }
   std::vector<Index> rows = all_rows(samples.size());
   std::erase_if(rows, [&](Index i) { return samples.sites.is_gradient(i); });
   OrderedSamples ordered =

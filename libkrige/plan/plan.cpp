@@ -7,6 +7,7 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/prediction.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 #include "libkrige/model/observations.hpp"
 #include "libkrige/plan/detail/batch.hpp"
 #include "libkrige/plan/detail/influence_radius.hpp"
@@ -20,7 +21,7 @@ constexpr double kDrilledShare = 0.2;
 void check_cutoff(double cutoff, const Mixture& mixture, std::vector<std::string>& warnings) {
   std::vector<double> values;
   for (const Posterior& posterior : mixture.posteriors()) {
-    const auto [least, most] = std::ranges::minmax(posterior.samples().samples.values);
+    const auto [least, most] = std::ranges::minmax(posterior.samples().values_of(posterior.model()));
     values.insert(values.end(), {least, most});
   }
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
@@ -68,8 +69,7 @@ std::vector<Index> off_drilled_sites(const Mixture& mixture, const Candidates& c
   const OrderedSamples& drilled = mixture[0].samples();
   const double clearance = options.spacing.value_or(drilled.dims() > 3 ? 0 : kDrilledShare * drilled.spacing);
   Points places{drilled.dims(), {}};
-  for (const Posterior& each : mixture.posteriors())
-    places.push_back(each.samples().samples.sites.places.coordinates);
+  for (const Posterior& each : mixture.posteriors()) places.push_back(own_sites(each).places.coordinates);
   const NeighbourSearch search(std::move(places));
   std::vector<Index> rows = all_rows(candidates.size());
   std::erase_if(rows, [&](Index c) {
@@ -82,6 +82,22 @@ std::vector<Index> off_drilled_sites(const Mixture& mixture, const Candidates& c
         candidates.size(), clearance);
   }
   return rows;
+}
+
+/// Under co-kriging, each sample of a hole is a new specimen that is assayed for every variable.
+Candidates measuring_all(Candidates holes, const Posterior& posterior) {
+  const std::size_t variables = posterior.model().co.size();
+  if (variables == 0) return holes;
+  std::vector<Index> ends;
+  for (Index c = 0; c < holes.size(); ++c)
+    ends.push_back(static_cast<Index>((holes.first(c) + holes.count(c)) * variables));
+  holes.ends = std::move(ends);
+  holes.multiples.clear();
+  holes.samples.sources.resize(holes.samples.size());
+  std::iota(holes.samples.sources.begin(), holes.samples.sources.end(),
+            static_cast<int>(posterior.samples().size()));
+  holes.samples = for_each_variable(holes.samples, variables);
+  return holes;
 }
 
 /// The most holes that the batch can have.
@@ -166,7 +182,7 @@ Plan plan_holes(const Mixture& mixture, const Candidates& candidates, const Bloc
                                               : ". It may be pure noise");
     }
     plan.attainable = block_values.attainable();
-    plan.holes = plan_jointly(mixture, open, block_values, options, spacing);
+    plan.holes = plan_jointly(mixture, measuring_all(open, mixture[0]), block_values, options, spacing);
     if (options.gains_are_money) plan.paying = paying_holes(plan.holes);
   } else {
     plan.holes = plan_pointwise(mixture[0], open, *plan.criterion, options, spacing);
@@ -194,7 +210,8 @@ std::vector<double> score_candidates(const Mixture& mixture, const Candidates& c
   options.budget.reset();
   std::vector<double> scores =
       criterion.curve != nullptr
-          ? score_jointly(mixture, all, MixtureValues(mixture, blocks, criterion, options.goal), options)
+          ? score_jointly(mixture, measuring_all(all, mixture[0]),
+                          MixtureValues(mixture, blocks, criterion, options.goal), options)
           : score_pointwise(mixture[0], all, criterion, options);
   scores.resize(candidates.size());
   for (double& score : scores) score = raw ? score : criterion.shown(score, options.goal);

@@ -31,6 +31,11 @@ struct SlopeColumns {
   double error = 0;                ///< The standard deviation of every slope.
 };
 
+struct VariableColumn {
+  std::string layer, value;
+  std::string fingerprint = {};  ///< Of its samples, when the model was fitted.
+};
+
 /// What a model reads besides the value. Any may be empty.
 struct ModelColumns {
   std::string error = {};
@@ -41,6 +46,8 @@ struct ModelColumns {
   std::string hole = {};
   std::string domain = {};
   SlopeColumns slopes = {};
+  std::vector<VariableColumn> variables =
+      {};                                 ///< Under co-kriging, all of them in order, with the model's own.
   std::vector<std::string> no_core = {};  ///< As `no_core_among` takes them, for the labels of `domain`.
 
   /// Adds them to a query, and refuses those that do not go together.

@@ -2,6 +2,7 @@
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 
 namespace krige {
 namespace {
@@ -11,6 +12,9 @@ std::optional<double> number_if_any(const Json& json) {
 }
 
 std::string text_if_any(const Json& json) { return json.is_null() ? "" : json.text(); }
+std::vector<Json> items_if_any(const Json& json) {
+  return json.is_null() ? std::vector<Json>() : json.items();
+}
 bool is_true(const Json& json) { return !json.is_null() && json.boolean(); }
 
 template <typename Choice>
@@ -31,9 +35,13 @@ Json columns_record(const ModelColumns& columns) {
                               {"is_column", drift.is_column},
                               {"has_classes", drift.has_classes}}));
   }
+  Json variables = Json::array();
+  for (const auto& [layer, value, fingerprint] : columns.variables)
+    variables.push(Json::object({{"layer", layer}, {"value", value}, {"fingerprint", fingerprint}}));
   const SlopeColumns& slopes = columns.slopes;
   return Json::object({{"error", columns.error},
                        {"drifts", drifts},
+                       {"variables", variables},
                        {"offset_by", columns.offset_by},
                        {"reference", columns.reference},
                        {"shared_by", columns.shared_by},
@@ -55,6 +63,8 @@ ModelColumns columns_from(const Json& json) {
     columns.drifts.push_back({drift["name"].text(), drift["raster"].text(), drift["is_column"].boolean(),
                               is_true(drift["has_classes"])});
   }
+  for (const Json& each : items_if_any(json["variables"]))
+    columns.variables.push_back({each["layer"].text(), each["value"].text(), each["fingerprint"].text()});
   columns.offset_by = json["offset_by"].text();
   columns.hole = json["hole"].text();
   columns.domain = text_if_any(json["domain"]);
@@ -125,7 +135,18 @@ Json to_json(const Model& model) {
                               {"effects", curve.effects},
                               {"codes", curve.codes},
                               {"class_effects", curve.class_effects}}));
+  Json co;
+  if (model.co.size() > 0) {
+    Json transforms = Json::array();
+    for (const Transform& each : model.co.transforms) transforms.push(to_json(Model{nugget(), {}, each}));
+    co = Json::object({{"variable", model.trend.variable},
+                       {"matrices", cross_matrices(model.kernel)},
+                       {"transforms", transforms},
+                       {"joint", model.co.is_joint},
+                       {"total", model.co.total}});
+  }
   return Json::object({{"kernel", to_string(model.kernel)},
+                       {"coregionalisation", co},
                        {"curves", curves},
                        {"restricts_wild", model.restricts_wild},
                        {"trend", word_for(model.trend.degree, kTrendNames)},
@@ -153,7 +174,21 @@ Model model_from(const Json& json) {
   transform.ceiling = number_if_any(json["ceiling"]);
   model.jitter = json["jitter"].number();
   model.restricts_wild = is_true(json["restricts_wild"]);
-  for (const Json& each : json["curves"].is_null() ? std::vector<Json>() : json["curves"].items()) {
+  if (const Json co = json["coregionalisation"]; !co.is_null()) {
+    std::vector<CrossMatrix> matrices;
+    for (const Json& matrix : co["matrices"].items()) matrices.push_back(matrix.numbers());
+    for (const Json& each : co["transforms"].items())
+      model.co.transforms.push_back(model_from(each).transform);
+    const double variable = co["variable"].number();
+    expect_sound(variable >= 0 && variable < static_cast<double>(model.co.size()) &&
+                 model.co.size() <= kMostVariables && !matrices.empty() &&
+                 matrices[0].size() == model.co.size() * model.co.size());
+    model.trend.variable = static_cast<int>(variable);
+    model.kernel = with_cross_matrices(model.kernel, matrices, static_cast<std::size_t>(variable));
+    model.co.is_joint = co["joint"].boolean();
+    model.co.total = number_if_any(co["total"]);
+  }
+  for (const Json& each : items_if_any(json["curves"])) {
     const DriftCurve& curve =
         model.trend.curves.emplace_back(DriftCurve{each["knots"].numbers(), each["effects"].numbers(),
                                                    each["codes"].numbers(), each["class_effects"].numbers()});

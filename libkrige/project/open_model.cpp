@@ -6,6 +6,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/detail/fit_summary.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/variables.hpp"
 #include "libkrige/project/verbs/holes/hole_store.hpp"
 
 namespace krige {
@@ -68,6 +69,7 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
   for (const Component& component : record.components())
     lift_passed_limits(record.parts[component.domain].model.transform, record.request,
                        pick(samples.values, component.rows_of(samples.sites)));
+  attach_other_variables(job, loaded, samples, record, result);
 }
 
 void OpenModel::keep_domains(const std::string& only, Result& result) {

@@ -96,7 +96,8 @@ void test_across_boundaries(std::span<const Component> components, const Samples
           std::ranges::binary_search(own, nearest[i][0].index))
         strays[scheme.is_closed_form ? units[i] % kFolds : units[i]].push_back(i);
     }
-    for (const auto& [fold, tested] : strays) {
+    for (const auto& fold : strays) {
+      const std::vector<Index>& tested = fold.second;
       const Samples unseen = samples.subset(tested);
       const std::vector<int> own_units = pick(units, tested);
       const std::set left_out(own_units.begin(), own_units.end());

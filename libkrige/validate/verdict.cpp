@@ -21,8 +21,8 @@ std::vector<double> ranks_of(const std::vector<double>& values) {
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const double value : values) {
-    const auto same = std::ranges::equal_range(sorted, value);
-    ranks.push_back(static_cast<double>((same.begin() - sorted.begin()) + (same.end() - sorted.begin())));
+    const auto same = std::equal_range(sorted.begin(), sorted.end(), value);
+    ranks.push_back(static_cast<double>((same.first - sorted.begin()) + (same.second - sorted.begin())));
   }
   return ranks;
 }

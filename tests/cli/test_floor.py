@@ -32,7 +32,8 @@ def test_estimates_of_two_values_stay_between_them(krige):
     report = fit(krige, PLACES, 1.0 * (ground(PLACES, noise=0) > 0), kernel=None)
     assert (report["floor"], report["ceiling"]) == (0, 1)
     found = predict(krige, TARGETS)
-    assert 0 <= found["mean"].min() < 0.01 and 0.99 < found["mean"].max() <= 1
+    assert 0 <= found["mean"].min() < 0.01
+    assert 0.99 < found["mean"].max() <= 1
     assert (found["lower"].min(), found["upper"].max()) == (0, 1)
     krige("fit", "p.gpkg", *report["flags"])
     assert_allclose(predict(krige, TARGETS)["mean"], found["mean"])

@@ -13,7 +13,9 @@ using boost::test_tools::tolerance;
 using reference::Dense;
 using reference::uniform_points;
 
-Model model_of(const std::string& text, Trend trend = {}) { return {complete(parse_kernel(text), 2), trend}; }
+Model model_of(const std::string& text, const Trend& trend = {}) {
+  return {complete(parse_kernel(text), 2), trend};
+}
 
 Samples some_samples(std::size_t count) {
   return reference::draw_by_waves(1.5, 20, 0.1, uniform_points(count, 2, 100, 1), 1);

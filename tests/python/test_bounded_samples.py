@@ -87,4 +87,5 @@ def test_levels_shared_errors_and_curved_drifts_reach_arrays():
     assert "shared(" in str(model.kernel)
     assert model.summary["levels"][1]["value"] == pytest.approx(3, abs=0.1)
     errors = model.predict(points + 1, drifts=drift).mean - truth
-    assert abs(errors.mean()) < 0.25 and errors.std() < 0.1
+    assert abs(errors.mean()) < 0.25
+    assert errors.std() < 0.1

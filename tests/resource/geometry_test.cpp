@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(the_footprint_is_what_lies_within_reach_of_a_sample) {
   }
 }
 
-bool holds(const Footprint& footprint, std::vector<double> place) {
+bool holds(const Footprint& footprint, const std::vector<double>& place) {
   return footprint.contains({place.size(), place})[0] == 1;
 }
 

@@ -15,7 +15,7 @@ Cells = NDArray[np.intp]
 def gaussian_field(
     rng: np.random.Generator, shape: tuple[int, ...], lengths: list[float], rough: bool
 ) -> Array:
-    """A unit field on a lattice, exponential or Matérn 3/2 with these lengths in cells, by circulant embedding."""
+    """A unit field on a lattice, exponential or Matérn 3/2 with these lengths in cells, by FFT."""
     lags = [
         np.minimum(np.arange(2 * n), 2 * n - np.arange(2 * n)) / a
         for n, a in zip(shape, lengths, strict=True)
@@ -127,7 +127,7 @@ def contours(seed: int) -> Survey:
             steps = np.floor(read(path) / 20)
             crossed = np.flatnonzero(np.diff(steps))
             places.append((path[crossed] + path[crossed + 1]) / 2)
-            values.append(20 * np.maximum(steps[crossed], steps[crossed + 1]))
+            values.append(20.0 * np.maximum(steps[crossed], steps[crossed + 1]))
     targets = rng.uniform(100, 1900, (1500, 2))
     return Survey(np.concatenate(places), np.concatenate(values), targets, read(targets))
 

@@ -86,7 +86,7 @@ def bounded_survey(bench: Bench, seed: int, over_range: bool) -> list[float]:
 
 
 def bounds(bench: Bench) -> None:
-    """Half the values undetected under two limits; a third of the holes stopped short; the time that bounds take"""
+    """Half the values undetected under two limits; a third of the holes stopped short; their time"""
     rows = bench.each_seed(60, partial(bounded_survey, over_range=False)).sum(axis=0)
     bench.figure("mean under the higher limit, over the truth", rows[0] / rows[1], 0.95, 1.05)
     bench.figure(
@@ -203,7 +203,7 @@ def layouts(bench: Bench) -> None:
 
 
 def drift_errors(bench: Bench, rows: Array, folds: int) -> list[float]:
-    """RMSE with the drifts, without them, with as many useless ones, and of a random forest. Rows are x, y, v, drifts."""
+    """RMSE with the drifts, with none, with useless ones, and of a forest. Rows are x, y, v, drifts."""
 
     count = rows.shape[1] - 3
     rows = np.c_[rows, np.exp(np.random.default_rng(1).normal(size=(len(rows), count)))]
@@ -221,7 +221,7 @@ def drift_errors(bench: Bench, rows: Array, folds: int) -> list[float]:
             "none",
         )
         found = []
-        for drifts in names[3 : 3 + count], [], names[3 + count :]:
+        for drifts in [names[3 : 3 + count], [], names[3 + count :]]:
             bench.krige(
                 "fit", "p.gpkg", "--value", "v", *(word for name in drifts for word in ("--drift", name))
             )

@@ -91,6 +91,14 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
   add_word_flag(verb, "--mixed-units", {"no", "yes"}, request.mixed_units,
                 "Whether the coordinates are settings, each with its own scale. Default: yes for --coords "
                 "with no CRS, unless they are named as x and y");
+  verb.group("Co-kriging");
+  verb.option("--with B,C", request.with,
+              "Other variables that say something of the value. One in another layer is LAYER.COL");
+  verb.toggle("--joint", request.joint,
+              "Fit the columns of --value A,B,C together, so that their realisations are joint");
+  verb.option("--total T", request.total, "They are parts of a whole, and keep this sum");
+  verb.option("--coregionalisation FILE", request.coregionalisation,
+              "JSON that fixes a matrix for each term of --kernel");
   add_measurement_flags(verb, request);
   add_sample_flags(verb, request.query);
 }

@@ -1,6 +1,7 @@
 #include "libkrige/estimate/detail/conditioning_data.hpp"
 
 #include "libkrige/core/parallel.hpp"
+#include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/detail/cell.hpp"
 #include "libkrige/estimate/detail/inducing_points.hpp"
@@ -45,17 +46,27 @@ ConditioningData::ConditioningData(Model given_model, const Samples& samples,
                                    const Neighbourhood& neighbourhood)
     : model(checked(std::move(given_model), samples.sites)),
       ordered(samples, model),
-      observations(settle(ordered, model, is_solved_exactly(neighbourhood, samples))),
+      observations(settle(ordered, model, is_solved_exactly(neighbourhood, ordered.samples))),
       covariance(model.kernel, ordered.dims(), false, observations.local),
       sites(ordered.samples.sites),
       variances(covariance.variances(sites, true)),
       scales(observations.scales),
       metric(neighbour_metric(model.kernel, ordered.dims(), ordered.spacing)),
       jitter_used(model.jitter) {
-  const double inducing_noise = kInducingNoise * mean_of(variances);
+  const double inducing_noise =
+      kInducingNoise * mean_of(model.co.size() > 0 ? covariance.variances({sites.places}, true) : variances);
   for (std::size_t i = 0; i < variances.size(); ++i) variances[i] += observations.noise_of(i);
   const auto* moving = std::get_if<MovingNeighbourhood>(&neighbourhood);
-  if (is_solved_exactly(neighbourhood, samples)) return;
+  for (std::size_t i = 0; i < ordered.size() && model.co.size() > 0; ++i) {
+    Specimen& first =
+        specimens.try_emplace(key_of(sites.places[i]), Specimen{sites.sources[i]}).first->second;
+    first.variables |= 1U << static_cast<unsigned>(sites.variables[i]);
+    quota_groups.push_back((ordered.crowding_groups.empty()
+                                ? 0
+                                : ordered.crowding_groups[i] * static_cast<int>(model.co.size())) +
+                           sites.variables[i]);
+  }
+  if (is_solved_exactly(neighbourhood, ordered.samples)) return;
 
   sample_search.emplace(metric.apply(sites.places));
   sample_box = Box::around(sample_search->points());
@@ -67,7 +78,10 @@ ConditioningData::ConditioningData(Model given_model, const Samples& samples,
         place_inducing_points(*sample_search, sample_box, kInducingMargin * sample_box.diagonal()));
   }
   inducing_search.emplace(metric.apply(places));
-  sites.append({.places = places, .drifts = {sites.drifts.size(), std::vector<double>(places.size())}});
+  sites.append(
+      {.places = places,
+       .drifts = {sites.drifts.size(), std::vector<double>(places.size())},
+       .variables = std::vector(model.co.size() > 0 ? places.size() : 0, model.trend.variable.value_or(0))});
   for (const double variance : covariance.variances({places}, false))
     variances.push_back(variance + inducing_noise);
   for (const double scale : covariance.scales_at(places)) scales.push_back(scale);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <optional>
+#include <unordered_map>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/metric.hpp"
@@ -31,10 +32,24 @@ struct ConditioningData {
   std::optional<NeighbourSearch> inducing_search;
   Box sample_box;  ///< In `metric` too.
 
+  /// Under co-kriging: by `key_of` each place, its first specimen and a bit for each variable that is known
+  /// there.
+  struct Specimen {
+    int source;
+    unsigned variables = 0;
+  };
+  std::unordered_map<std::uint64_t, Specimen> specimens;
+  std::vector<int> quota_groups;  ///< Then each sample's variable, or its variable in its hole, so that none
+                                  ///< crowds out the rest.
+
   std::vector<double> jitters = jitters_from(model.jitter);
   /// The largest jitter that any system has needed.
   mutable std::atomic<double> jitter_used;
 
+  /// The samples that a system needs, where one variable would need `count`.
+  [[nodiscard]] std::size_t for_variables(std::size_t count) const {
+    return model.co.size() > 0 ? count * std::min<std::size_t>(model.co.size(), 5) * 2 / 3 : count;
+  }
   [[nodiscard]] std::size_t inducing_count() const { return sites.size() - ordered.size(); }
   /// The rows of those places that have more than `most` samples within `reach`, which is in `metric`.
   [[nodiscard]] std::vector<Index> crowded(const Points& places, double reach, std::size_t most) const;

@@ -115,7 +115,7 @@ class Tiling {
     const auto [samples, inducing] = usual_size(cell.dims);
     const double reach = kReach * cell.radius();
     return cell.radius() < smallest_radius_ ||
-           !(data_.sample_search->more_within(cell.centre(), reach, samples) ||
+           !(data_.sample_search->more_within(cell.centre(), reach, data_.for_variables(samples)) ||
              data_.inducing_search->more_within(cell.centre(), reach, inducing));
   }
 
@@ -186,6 +186,12 @@ void MovingSearch::find(std::span<const double> place, std::size_t samples, std:
   samples_.groups = data_.ordered.crowding_groups;
   samples_.uncapped = samples / 2;
   samples_.per_group = samples / 8;
+  if (const std::size_t variables = data_.model.co.size(); variables > 0) {
+    samples_.count = data_.for_variables(samples);
+    samples_.uncapped = 0;
+    samples_.per_group = samples_.count / variables / (samples_.groups.empty() ? 1 : 4) + 1;
+    samples_.groups = data_.quota_groups;
+  }
   inducing_.count = inducing;
   data_.sample_search->find(place, samples_);
   data_.inducing_search->find(place, inducing_);

@@ -64,10 +64,10 @@ void VecchiaBlocks::divide(Range range, std::vector<Range>& out) {
 
 std::vector<VecchiaBlock> VecchiaBlocks::in_run(std::size_t run) const {
   NeighbourQuery inducing{.count = kNearInducingPoints};
-  NeighbourQuery earlier{.count = kEarlierSamples,
+  NeighbourQuery earlier{.count = data_.for_variables(kEarlierSamples),
                          .ranks = ranks_,
                          .groups = data_.ordered.crowding_groups,
-                         .per_group = kEarlierSamples / 3};
+                         .per_group = data_.for_variables(kEarlierSamples) / 3};
   std::vector<VecchiaBlock> blocks;
   for (const auto& [begin, end] : runs_[run]) {
     const auto own = std::span(order_).subspan(begin, end - begin);

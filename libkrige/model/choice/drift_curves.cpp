@@ -38,10 +38,9 @@ std::vector<CurvePart> parts_for(std::size_t drift, const std::vector<double>& v
     if (knots.empty() || knot > knots.back() + 1e-9 * (sorted.back() - sorted.front())) knots.push_back(knot);
   }
   const auto rank_of = [&](double value) {
-    const auto same = std::ranges::equal_range(sorted, value);
-    return std::clamp(
-               static_cast<double>((same.begin() - sorted.begin()) + (same.end() - sorted.begin())) / 2, 0.5,
-               count - 0.5) /
+    const auto same = std::equal_range(sorted.begin(), sorted.end(), value);
+    return std::clamp(static_cast<double>((same.first - sorted.begin()) + (same.second - sorted.begin())) / 2,
+                      0.5, count - 0.5) /
            count;
   };
   const double overhang = kOverhang * (quantile_of_sorted(sorted, 0.95) - quantile_of_sorted(sorted, 0.05));

@@ -75,10 +75,13 @@ Outcomes leave_groups_out(const Samples& samples, const Model& model, Method met
     return leave_out_in_closed_form(observations, model, solver, ordered.samples.groups);
   };
   if (!exact && (!observations.censored.empty() || !suits_closed_form(ordered))) closed_form = nullptr;
+  std::vector<double> radii = buffers;
+  radii.resize(buffers.empty() ? 0 : ordered.size());
   const LeftOut left =
-      predict_measurements(observations, model, rows, pick(buffers, ordered.rows), near, closed_form);
+      predict_measurements(observations, model, rows, pick(radii, ordered.rows), near, closed_form);
   std::vector<Index> given(rows.size());
   for (const Index i : rows) given[ordered.rows[i]] = i;
+  given.resize(samples.size());
   return {model.transform, samples, pick(left.mean, given), pick(left.variance, given)};
 }
 

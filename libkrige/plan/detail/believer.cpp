@@ -20,7 +20,7 @@ class Believer {
         options_(options),
         updates_(posterior, candidates, 0),
         latent_(updates_.latent()) {
-    const Sites& sampled = posterior.samples().samples.sites;
+    const Sites sampled = own_sites(posterior);
     const std::vector<double> means = posterior.predict(sampled).mean;
     for (std::size_t i = 0; i < means.size(); ++i) {
       if (!sampled.is_gradient(i)) best_ = std::max(best_, sign() * means[i]);

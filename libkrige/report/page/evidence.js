@@ -66,6 +66,7 @@ function variogramFigures(report, {domain, units}) {
     ],
     ['Variogram by direction', /^(azimuth|vertical)/, dotsAndLines],
     ['Variogram along the model’s axes', /^(major|minor|third)$/, dotsAndLines],
+    ['Cross-variograms', /^cross /, `${dotsAndLines} Below zero, one variable falls where the other rises.`],
     ['Variogram down the holes', /^downhole$/, `${dotsAndLines} It shows the nugget best.`],
   ].map(([title, names, caption]) => {
     const directions = report.variograms.filter(

@@ -10,6 +10,7 @@
 #include "libkrige/core/random.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 #include "libkrige/model/observations.hpp"
 
 namespace krige {
@@ -63,21 +64,42 @@ SimulationOptions keyed_by_values(SimulationOptions options, const OrderedSample
   return options;
 }
 
+/// The models of a joint fit all draw from that of their first variable, so that their realisations belong
+/// together.
+Posterior shared_by_variables(const Posterior& posterior) {
+  const Model& model = posterior.model();
+  if (!model.co.is_joint || model.trend.variable == 0) return posterior;
+  Samples all = posterior.samples().samples;
+  if (!posterior.samples().has_holes) all.groups.clear();
+  return {model_of_variable(model, all, 0),
+          samples_of_variable(all, 0),
+          {neighbourhood_for(posterior.is_exact())}};
+}
+
 }  // namespace
 
-ConditionalFields::ConditionalFields(const Posterior& posterior, const SimulationOptions& options)
-    : posterior_(posterior),
-      options_(keyed_by_values(options, posterior.samples())),
-      covariance_(posterior_.prior()),
-      fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
-                               options.first, options.count, false)) {
-  if (posterior.model().kernel.local_window() > 0)
-    local_fields_ = PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
-                                     options.first, options.count, true);
+ConditionalFields::ConditionalFields(const Posterior& given, const SimulationOptions& options)
+    : posterior_(shared_by_variables(given)),
+      variable_(given.model().trend.variable.value_or(0)),
+      options_(keyed_by_values(options, posterior_.samples())),
+      covariance_(posterior_.prior()) {
+  const Posterior& posterior = posterior_;
+  const Kernel& kernel = posterior.model().kernel;
+  const auto draw = [&](bool local) {
+    return PriorField::draw(kernel, posterior.samples().dims(), options_.seed, options.first, options.count,
+                            local);
+  };
+  if (posterior.model().co.size() > 0) {
+    coregionalised_.emplace(kernel, posterior.samples().dims(), options_);
+  } else {
+    fields_ = draw(false);
+  }
+  if (kernel.local_window() > 0) local_fields_ = draw(true);
   if (options.prior) return;
   const OrderedSamples& ordered = posterior.samples();
   Matrix drawn(options.count, ordered.size());
   add_prior(ordered.samples.sites, false, drawn);
+  if (coregionalised_) coregionalised_->add_nuggets(ordered.samples.sites, drawn);
   const std::vector<double> noise = posterior.sample_noise();
   // Kriging is linear, so one pass serves the data and each realisation's own samples.
   std::vector<double> residuals = posterior.trend(ordered.samples.sites);
@@ -114,6 +136,14 @@ Matrix ConditionalFields::correction(const Sites& targets) const {
 }
 
 void ConditionalFields::add_prior(const Sites& targets, bool each_point, Matrix& out) const {
+  if (coregionalised_) {
+    return coregionalised_->add_structures(
+        targets, each_point ? targets.discretisation().size() : 1,
+        [&](std::span<const PriorField> fields, const Sites& sites, Matrix& drawn) {
+          add_fields(fields, {}, sites, each_point, drawn);
+        },
+        out);
+  }
   add_fields(fields_, {}, targets, each_point, out);
   if (!local_fields_.empty())
     add_fields(local_fields_, covariance_.scales_at(targets.places), targets, each_point, out);
@@ -163,6 +193,7 @@ void ConditionalFields::add_fields(std::span<const PriorField> fields, std::span
 
 Matrix ConditionalFields::latent(const Sites& targets) const {
   if (targets.size() == 0) return {options_.count, 0};
+  if (coregionalised_ && targets.variables.empty()) return latent(of_own_variable(targets));
   Matrix out = correction(targets);
   add_prior(targets, false, out);
   return out;
@@ -185,7 +216,7 @@ Matrix ConditionalFields::transformed_blocks(const Sites& blocks) const {
     parallel_for(options_.count, [&](std::size_t k) {
       std::vector<double> grades(points.size()), variances = nuggets;
       for (std::size_t i = 0; i < grades.size(); ++i) grades[i] = gaussians(k, i);
-      posterior_.model().transform.to_data_moments(grades, variances);
+      posterior_.model().transform_at(blocks, 0).to_data_moments(grades, variances);
       for (std::size_t b = 0; b < part.size(); ++b)
         out(k, first + b) =
             std::isnan(gaussians(k, b * each)) ? NAN : mean_of(std::span(grades).subspan(b * each, each));
@@ -194,7 +225,37 @@ Matrix ConditionalFields::transformed_blocks(const Sites& blocks) const {
   return out;
 }
 
+Sites ConditionalFields::of_own_variable(Sites targets) const {
+  targets.variables.assign(targets.size(), variable_);
+  return targets;
+}
+
+Matrix ConditionalFields::coregionalised_values(const Sites& targets) const {
+  if (!targets.supports.empty()) return transformed_blocks(of_own_variable(targets));
+  const Model& model = posterior_.model();
+  const std::size_t parts = model.co.total ? model.co.size() : 1;
+  Sites all = parts > 1 ? for_each_variable(targets, parts) : of_own_variable(targets);
+  all = posterior_.with_specimens(all).value_or(all);
+  Matrix drawn = latent(all);
+  coregionalised_->add_nuggets(all, drawn);
+  Matrix out(options_.count, targets.size());
+  parallel_chunks(targets.size(), 8 * Matrix::kPanel, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin; j < end; ++j) {
+      for (std::size_t k = 0; k < out.rows(); ++k) {
+        double sum = 0;
+        for (std::size_t i = j * parts; i < (j + 1) * parts; ++i)
+          sum += drawn(k, i) = model.transform_at(all, i).backward(drawn(k, i));
+        out(k, j) = parts > 1
+                        ? drawn(k, j * parts + static_cast<std::size_t>(variable_)) * *model.co.total / sum
+                        : sum;
+      }
+    }
+  });
+  return out;
+}
+
 Matrix ConditionalFields::values(const Sites& targets) const {
+  if (coregionalised_ && targets.size() > 0) return coregionalised_values(targets);
   Matrix out = restricted_values(targets);
   for (std::uint64_t item = 0; const WildValue& wild : posterior_.samples().wild) {
     ++item;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "libkrige/kernel/covariance.hpp"
+#include "libkrige/simulate/detail/coregionalised_fields.hpp"
 #include "libkrige/simulate/detail/prior_field.hpp"
 #include "libkrige/simulate/simulation.hpp"
 
@@ -12,7 +13,7 @@ namespace krige {
 /// (Journel 1974). Answers are as those of `Simulation`.
 class ConditionalFields {
  public:
-  ConditionalFields(const Posterior& posterior, const SimulationOptions& options);
+  ConditionalFields(const Posterior& given, const SimulationOptions& options);
 
   /// In the data's units. A point has its nugget. A block is the average of its points, whose nuggets average
   /// out.
@@ -26,11 +27,15 @@ class ConditionalFields {
   void add_prior(const Sites& targets, bool each_point, Matrix& out) const;
   void add_fields(std::span<const PriorField> fields, std::span<const double> scales, const Sites& targets,
                   bool each_point, Matrix& out) const;
+  [[nodiscard]] Sites of_own_variable(Sites targets) const;
+  [[nodiscard]] Matrix coregionalised_values(const Sites& targets) const;
   /// Without the excess of wild values.
   [[nodiscard]] Matrix restricted_values(const Sites& targets) const;
   [[nodiscard]] Matrix transformed_blocks(const Sites& blocks) const;
 
   Posterior posterior_;
+  int variable_;
+  std::optional<CoregionalisedFields> coregionalised_;
   SimulationOptions options_;
   const Covariance& covariance_;
   std::vector<PriorField> fields_;

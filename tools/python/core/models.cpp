@@ -9,6 +9,7 @@
 #include "libkrige/model/observations.hpp"
 #include "libkrige/project/model_record.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
+#include "libkrige/project/verbs/model/fit_cokriging.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
 #include "libkrige/project/verbs/model/validate.hpp"
 #include "libkrige/simulate/simulation.hpp"
@@ -133,6 +134,12 @@ FitOptions make_fit_options(const Word& kernel, const Word& trend, Number mean, 
           .progress = heed_signals};
 }
 
+Frame frame_of_arrays(std::size_t dims) {
+  Frame frame;
+  for (std::size_t k = 0; k < dims; ++k) frame.axes.push_back(fmt::format("points[:, {}]", k));
+  return frame;
+}
+
 /// The samples' domains are positions among `domain_names`, of which a blank one is no domain.
 std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& options,
                                            const std::vector<std::string>& batch_names,
@@ -141,9 +148,7 @@ std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& op
   if (!samples.lower.empty() && !samples.has_detected_value())
     throw Error("values has no detected value: every sample is only known to be below or above a limit");
   LoadedSamples loaded;
-  Frame& frame = loaded.layer.frame;
-  for (std::size_t k = 0; k < samples.sites.dims(); ++k)
-    frame.axes.push_back(fmt::format("points[:, {}]", k));
+  const Frame& frame = loaded.layer.frame = frame_of_arrays(samples.sites.dims());
   ModelRecord record;
   record.request = options;
   record.request.names = {.coordinates = frame.axes, .batches = batch_names};
@@ -164,6 +169,30 @@ std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& op
     fit_and_describe_domains(loaded, std::move(samples), record, no_flags, result);
   }
   return {to_json(record).dump(), result};
+}
+
+std::vector<std::pair<std::string, Result>> fit_variables(const std::vector<Samples>& samples,
+                                                          const FitOptions& fit,
+                                                          std::vector<std::string> names,
+                                                          std::vector<CrossMatrix> matrices, bool is_joint,
+                                                          Number total) {
+  const CokrigingOptions options{fit, std::move(names), std::move(matrices), is_joint, total};
+  const CokrigingFit found = fit_cokriging(samples, options);
+  std::vector<std::pair<std::string, Result>> all;
+  for (const Fit& each : found.fits) {
+    Result result;
+    describe_cokriging(found, all.size(), options, frame_of_arrays(samples[0].sites.dims()), result);
+    all.emplace_back(to_json(ModelRecord{{}, fit, {{"", each.model}}}).dump(), result);
+  }
+  return all;
+}
+
+/// `variables` are the samples of each, the model's own among them.
+ModelRecord with_variables(ModelRecord record, const std::vector<Samples>& variables) {
+  Model& model = record.parts.front().model;
+  model = model_of_variable(model, stack_variables(variables),
+                            static_cast<std::size_t>(model.trend.variable.value_or(0)));
+  return record;
 }
 
 /// `left_out` is "loo", "hole" or empty.
@@ -238,6 +267,8 @@ void bind_models(py::module_& module) {
     return no_core_among(labels, given);
   });
   module.def("fit", fit_samples, Work());
+  module.def("fit_variables", fit_variables, Work());
+  module.def("with_variables", with_variables);
   module.def("validate", validate_record, Work());
   module.def("condition", make_mixture, Work());
   module.def("jitter_warning", jitter_warning);

@@ -11,6 +11,7 @@ import libkrige.verbs as verbs
 
 from . import _core
 from ._blocks import BlockModel
+from ._cokriging import cokrige, fit_joint
 from ._composite import Composites, Problem, composite
 from ._core import Error, UsageError
 from ._fit import fit
@@ -55,11 +56,13 @@ __all__ = [
     "UsageError",
     "Validation",
     "brownian",
+    "cokrige",
     "composite",
     "constant",
     "cubic",
     "exponential",
     "fit",
+    "fit_joint",
     "gammaexp",
     "linear",
     "matern",

@@ -185,6 +185,16 @@ def prepare(samples: Samples, duplicates: str, /) -> tuple[Samples, _Result]: ..
 def fit(
     samples: Samples, options: FitOptions, batch_names: list[str], domain_names: list[str], reference: str, /
 ) -> tuple[str, _Result]: ...
+def fit_variables(
+    samples: list[Samples],
+    options: FitOptions,
+    names: list[str],
+    matrices: list[list[float]],
+    is_joint: bool,
+    total: float | None,
+    /,
+) -> list[tuple[str, _Result]]: ...
+def with_variables(record: Record, variables: list[Samples], /) -> Record: ...
 def condition(record: Record, samples: Samples, exact: bool, /) -> Mixture: ...
 def validate(
     record: Record,

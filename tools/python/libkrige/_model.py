@@ -1,7 +1,7 @@
 """A fitted model with its samples."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -36,6 +36,7 @@ class Model:
         exact: bool,
         holes: Drillholes | None = None,
         uses_logs: bool = False,
+        variables: Sequence[Data | None] = (),
     ) -> None:
         self.summary = summary
         self.kernel = Kernel(summary["kernel"])
@@ -48,6 +49,7 @@ class Model:
         self._exact = exact
         self._holes = holes
         self._uses_logs = uses_logs
+        self._variables = variables  # Under co-kriging, with None for its own.
 
     def domain_at(self, points: ArrayLike) -> Labels:
         """That of the nearest sample; or after `Composites.fit`, of the nearest logged core.
@@ -314,7 +316,7 @@ class Model:
             data.usual_length = own.usual_length  # The nugget is that of this length.
         if data.domains is not None:
             _arrays.positions("domains", data.domains, [part["domain"] for part in self.summary["domains"]])
-        return Model(self._record, self.summary, data, self._exact)
+        return Model(self._record, self.summary, data, self._exact, variables=self._variables)
 
     def __str__(self) -> str:
         return self.summary.text
@@ -324,7 +326,15 @@ class Model:
         return f"<Model of {len(self._data.values)} samples: {what}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._record, self.summary, self._data, self._exact, self._holes, self._uses_logs)
+        return Model, (
+            self._record,
+            self.summary,
+            self._data,
+            self._exact,
+            self._holes,
+            self._uses_logs,
+            self._variables,
+        )
 
     def _from_holes(self, holes: Drillholes, uses_logs: bool) -> "Model":
         return Model(self._record, self.summary, self._data, self._exact, holes, uses_logs)
@@ -335,7 +345,9 @@ class Model:
 
     @cached_property
     def _parts(self) -> _core.Record:
-        return _core.Record(self._record, self.domains, self._samples, self._data.batch_names)
+        record = _core.Record(self._record, self.domains, self._samples, self._data.batch_names)
+        variables = [self._samples if data is None else data.samples(())[0] for data in self._variables]
+        return _core.with_variables(record, variables) if variables else record
 
     @cached_property
     def _mixture(self) -> _core.Mixture:

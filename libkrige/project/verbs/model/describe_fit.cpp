@@ -92,7 +92,7 @@ class ParameterTable {
     if (is_fitted && unknown.role == Role::kScale) error *= value / estimate->value;
     const bool is_known = error < (unknown.role == Role::kAngle ? 90 : 10 * value);
     result_.say("    {:<20} {}{}{}", name, rounded(value), is_known ? " ± " + rounded(error, 2) : "",
-                unit + (!is_fitted ? (fit_.runners_up.empty() ? " (fixed)" : "")
+                unit + (!is_fitted ? (fit_.runners_up.empty() && fit_.model.co.size() == 0 ? " (fixed)" : "")
                         : at_bound ? " (on its bound)"
                         : is_known ? ""
                                    : " (the data say little)"));
@@ -185,7 +185,8 @@ std::string model_in_words(const Model& model) {
   const std::string trend = model.trend.mean          ? "known mean of " + rounded(*model.trend.mean)
                             : model.trend.degree == 0 ? "constant mean"
                                                       : word_for(model.trend.degree, kTrendNames) + " trend";
-  return fmt::format("{}{}, {}, {}", kernel_in_words(model.kernel),
+  return fmt::format("{}{}{}, {}, {}", model.co.size() > 0 ? "co-kriging under " : "",
+                     kernel_in_words(model.kernel),
                      model.kernel.local_window() > 0 ? " with a local variance" : "", trend,
                      transform_in_words(model.transform));
 }
@@ -222,11 +223,12 @@ void describe_fit(const Fit& fit, const FitOptions& options, const Frame& frame,
       "A sill is its term's variance{}. Samples a range apart are all but unrelated. ± is one standard "
       "error.",
       transform.kind == Transform::Kind::kNone ? "" : ", after the transform");
-  result.say(
-      "Log-likelihood {:.2f} ({}, {}{}).", fit.log_likelihood,
-      fit.likelihood == Likelihood::kMaximum ? "maximum likelihood" : "REML",
-      fit.method == Method::kExact ? "exact" : fmt::format("Vecchia with {} neighbours", options.neighbours),
-      fit.used_priors ? ", weak priors" : "");
+  if (model.co.size() == 0)
+    result.say("Log-likelihood {:.2f} ({}, {}{}).", fit.log_likelihood,
+               fit.likelihood == Likelihood::kMaximum ? "maximum likelihood" : "REML",
+               fit.method == Method::kExact ? "exact"
+                                            : fmt::format("Vecchia with {} neighbours", options.neighbours),
+               fit.used_priors ? ", weak priors" : "");
   if (transform.floor) result.say("No estimate is given below {} (--floor).", rounded(*transform.floor));
   if (transform.ceiling)
     result.say("No estimate is given above {} (--ceiling).", rounded(*transform.ceiling));

@@ -13,6 +13,7 @@
 #include "libkrige/project/staleness.hpp"
 #include "libkrige/project/verbs/holes/composite.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
+#include "libkrige/project/verbs/model/fit_cokriging.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
 #include "libkrige/project/verbs/model/survey_steps.hpp"
 
@@ -169,6 +170,7 @@ void refuse_undetected(const LoadedSamples& loaded) {
 }  // namespace
 
 Result fit_model(Job& job, const FitRequest& request) {
+  if (const std::optional<FitRequest> first = first_of_joint(request)) return fit_model(job, *first);
   if (request.query.value.empty()) throw UsageError("--value is required: the column to model");
   const Store& store = job.store();
   const Layer layer = find_layer(store, request.query.layer);
@@ -213,6 +215,10 @@ Result fit_model(Job& job, const FitRequest& request) {
   options.is_percentage = grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
   options.progress = job.context().progress;
   options.team = job.context().team;
+  if (!request.with.empty()) {
+    fit_and_describe_cokriging(job, request, name, loaded, samples, record, result);
+    return result;
+  }
   const auto flags_for = [&](const ModelPart& part) {
     const bool has_wild = part.model.restricts_wild &&
                           (!part.domain.empty() || !OrderedSamples(samples, part.model).wild.empty());

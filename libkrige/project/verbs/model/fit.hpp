@@ -10,11 +10,16 @@ namespace krige {
 
 struct FitRequest {
   SampleQuery query;
-  ModelColumns columns;             ///< A 3D layer's `hole` is found by its name if it is not given.
-  std::vector<std::string> drifts;  ///< Each COL or COL=RASTER, added to those of `columns`.
-  FitOptions options;               ///< Its `names`, `progress` and `mixed_units` are filled in.
-  std::optional<bool> mixed_units;  ///< By default, as the layer was imported.
-  std::string name;                 ///< By default the value column's.
+  ModelColumns columns;                ///< A 3D layer's `hole` is found by its name if it is not given.
+  std::vector<std::string> drifts;     ///< Each COL or COL=RASTER, added to those of `columns`.
+  FitOptions options;                  ///< Its `names`, `progress` and `mixed_units` are filled in.
+  std::optional<bool> mixed_units;     ///< By default, as the layer was imported.
+  std::string name;                    ///< By default the value column's.
+  std::vector<std::string> with = {};  ///< Other variables to co-krige it with, each COL or LAYER.COL.
+  bool joint =
+      false;  ///< `query.value` lists several columns, which are fitted together and each stored as a model.
+  std::optional<double> total = {};              ///< What those sum to.
+  std::filesystem::path coregionalisation = {};  ///< JSON that fixes a matrix for each term of the kernel.
 };
 
 /// Fits a model, stores it as the default, and describes it. Needs Access::write.

@@ -30,7 +30,7 @@ std::vector<std::string> survey_columns(const Store& store, const Layer& layer) 
     while (labels.step()) ++count;
     if (count > 1 && count <= kMostSurveys) names.push_back(column.name);
   }
-  std::ranges::stable_partition(names, [](const std::string& name) { return name != "source"; });
+  std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name != "source"; });
   return names;
 }
 

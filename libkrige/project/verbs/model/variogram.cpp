@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "libkrige/cokriging/cokriging.hpp"
+#include "libkrige/domain/domain_fits.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/open_model.hpp"
@@ -89,6 +91,12 @@ Variograms model_variograms(const OpenModel& model, VariogramOptions options) {
     const Samples own = model.samples.subset(model.record.components()[d].rows_of(model.samples.sites));
     if (d == 0 || own.size() >= kFewestDomainSamples)
       all.emplace_back(domain, experimental_variogram(own, &part, options));
+    for (std::size_t v = 0; v < part.co.size(); ++v) {
+      if (part.trend.variable == static_cast<int>(v)) continue;
+      DirectionalVariogram cross = cross_variogram(own, part, v, options);
+      cross.name += ' ' + model.record.columns.variables[v].value;
+      if (!cross.lags.empty()) all.back().second.directions.push_back(cross);
+    }
   }
   return all;
 }
