@@ -7,6 +7,7 @@
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/geometry/footprint.hpp"
 #include "libkrige/model/choice/calibration.hpp"
+#include "libkrige/model/choice/transform_choice.hpp"
 #include "libkrige/model/detail/data_scales.hpp"
 #include "libkrige/model/detail/search_space.hpp"
 #include "libkrige/validate/folds.hpp"
@@ -14,7 +15,7 @@
 namespace krige {
 namespace {
 
-constexpr std::size_t kCokrigingFolds = 8;
+constexpr std::size_t kCokrigingFolds = 5;
 
 std::string variable_name(const CokrigingOptions& options, std::size_t variable) {
   return variable < options.names.size() ? options.names[variable] : fmt::format("variable {}", variable + 1);
@@ -123,6 +124,69 @@ void calibrate(Fit& found, const Outcomes& outcomes, const Samples& own) {
   scale_sills(found.model.kernel, found.inflation, true);
 }
 
+Kernel fitted_kernel(const Model& model, const OrderedSamples& ordered) {
+  return CompositeLikelihood(Observations(ordered, model), model.co.size()).maximise(model.kernel);
+}
+
+Fit fit_with(Model model, const Fit& alone) {
+  return {.model = std::move(model),
+          .method = alone.method,
+          .samples = alone.samples,
+          .places = alone.places,
+          .log_likelihood = NAN,
+          .converged = true};
+}
+
+/// Variables that are linear in one another, as the parts of a rock are, stay so only under one transform. So
+/// besides each one's own, common powers are tried.
+std::vector<Model> with_common_transforms(const Model& fitted, const std::vector<Samples>& samples,
+                                          const OrderedSamples& ordered) {
+  std::vector<Model> models;
+  for (const double lambda : {1.0, 0.4}) {
+    Model model = fitted;
+    for (std::size_t v = 0; v < samples.size(); ++v) {
+      const Transform& own = fitted.co.transforms[v];
+      const bool is_plain = lambda == 1 || std::ranges::min(samples[v].values) < 0;
+      model.co.transforms[v] =
+          make_transform(is_plain ? Transform::Kind::kNone : Transform::Kind::kBoxCox, samples[v],
+                         {.lambda = lambda, .floor = own.floor, .ceiling = own.ceiling});
+    }
+    if (model.co.transforms == fitted.co.transforms) continue;
+    model.transform = model.co.transforms[0];
+    model.kernel = fitted_kernel(model, ordered);
+    models.push_back(std::move(model));
+  }
+  return models;
+}
+
+/// Puts the best co-kriging in place of the fit of the first variable alone, if it has smaller errors. Gives
+/// their ratio.
+double choose_by_validation(const Model& fitted, const std::vector<Samples>& samples,
+                            const OrderedSamples& ordered, const CokrigingOptions& options, Fit& found) {
+  const Samples& own = samples[0];
+  // Folds keep the other variables of a left-out place, as places that have only those do.
+  const bool has_lone_others = 10 * found.places < 9 * ordered.place_count();
+  const ValidationOptions folds{
+      .folds = has_lone_others ? std::optional(std::min(kCokrigingFolds, count_groups(OrderedSamples(own))))
+                               : std::nullopt};
+  const Scores apart = score(cross_validate(found.model, own, folds));
+  std::vector<Model> models =
+      options.fit.transform ? std::vector<Model>() : with_common_transforms(fitted, samples, ordered);
+  models.push_back(fitted);
+  double least = HUGE_VAL;
+  for (const Model& model : models) {
+    const Outcomes outcomes = cross_validate(model, own, folds);
+    const Scores together = score(outcomes);
+    const double ratio = (together.rmse / apart.rmse + together.crps / apart.crps) / 2;
+    if (ratio < std::min(least, 1.0)) {
+      found = fit_with(model, found);
+      calibrate(found, outcomes, own);
+    }
+    least = std::fmin(least, ratio);
+  }
+  return least;
+}
+
 }  // namespace
 
 Samples stack_variables(const std::vector<Samples>& samples) {
@@ -165,35 +229,18 @@ CokrigingFit fit_cokriging(const std::vector<Samples>& samples, const CokrigingO
   model = model_of_variable(model, all, 0);
   const OrderedSamples ordered(samples[0], model);
   if (options.total) check_total(ordered, model.co);
-  double log_likelihood = NAN;
   if (!is_fixed) {
     report(options.fit.progress, "Fitting the variables together", 0);
-    std::tie(model.kernel, log_likelihood) =
-        CompositeLikelihood(Observations(ordered, model), samples.size()).maximise(model.kernel);
+    model.kernel = fitted_kernel(model, ordered);
   }
-
   CokrigingFit result;
-  for (std::size_t v = 0; v < (options.is_joint ? samples.size() : 1); ++v) {
-    result.fits.push_back({.model = model_of_variable(model, all, v),
-                           .method = alone[v].method,
-                           .samples = alone[v].samples,
-                           .places = alone[v].places,
-                           .log_likelihood = log_likelihood,
-                           .converged = true});
+  if (!options.fit.kernel && !options.is_joint) {
+    result.fits = {alone[0]};
+    result.error_ratio = choose_by_validation(model, samples, ordered, options, result.fits[0]);
+    return result;
   }
-  if (options.fit.kernel || options.is_joint) return result;
-  const Samples& own = samples[0];
-  const std::size_t groups = count_groups(OrderedSamples(own));
-  // Folds keep the other variables of a left-out place, as places that have only those do.
-  const bool has_lone_others = 10 * alone[0].places < 9 * ordered.place_count();
-  const ValidationOptions folds{.folds = has_lone_others ? std::optional(std::min(kCokrigingFolds, groups))
-                                                         : std::nullopt};
-  const Outcomes outcomes = cross_validate(result.fits[0].model, own, folds);
-  const Scores together = score(outcomes);
-  const Scores apart = score(cross_validate(alone[0].model, own, folds));
-  result.error_ratio = (together.rmse / apart.rmse + together.crps / apart.crps) / 2;
-  calibrate(result.fits[0], outcomes, own);
-  if (!(*result.error_ratio < 1)) result.fits[0] = alone[0];
+  for (std::size_t v = 0; v < (options.is_joint ? samples.size() : 1); ++v)
+    result.fits.push_back(fit_with(model_of_variable(model, all, v), alone[v]));
   return result;
 }
 

@@ -178,7 +178,7 @@ double CompositeLikelihood::climb(const Correlations& correlations, std::vector<
   return log_likelihood;
 }
 
-std::pair<Kernel, double> CompositeLikelihood::maximise(Kernel kernel) const {
+Kernel CompositeLikelihood::maximise(Kernel kernel) const {
   constexpr int kStepsToSettle = 30;
   constexpr int kStepsToJudge = 5;
   const std::vector<Factor*> factors = kernel.factors();
@@ -213,14 +213,14 @@ std::pair<Kernel, double> CompositeLikelihood::maximise(Kernel kernel) const {
       for (const bool is_first = taken == 0; is_first && taken < 4 && stretches(s, ratio);) ++taken;
     }
   }
-  best = climb(correlations, matrices, kStepsToSettle / 2);
+  climb(correlations, matrices, kStepsToSettle / 2);
   for (CrossMatrix& matrix : matrices) {
     const CrossMatrix found = matrix;
     for (std::size_t at = 0; at < matrix.size(); ++at)
       matrix[at] = (found[at] + found[at % variables_ * variables_ + at / variables_]) / 2 *
                    deviations_[at / variables_] * deviations_[at % variables_];
   }
-  return {with_cross_matrices(freeze(kernel), matrices, 0), best};
+  return with_cross_matrices(freeze(kernel), matrices, 0);
 }
 
 }  // namespace krige

@@ -15,7 +15,7 @@ class CompositeLikelihood {
 
   /// The kernel with the likeliest matrices, and with each range that is not fixed scaled to its best. Gives
   /// the log-likelihood too.
-  [[nodiscard]] std::pair<Kernel, double> maximise(Kernel kernel) const;
+  [[nodiscard]] Kernel maximise(Kernel kernel) const;
 
  private:
   struct Block {

@@ -162,6 +162,11 @@ Model model_of_variable(Model model, const Samples& all, std::size_t variable) {
   return model;
 }
 
+void refuse_refitting_together(const Model& model) {
+  if (model.co.size() > 0)
+    throw UsageError("--refit cannot repeat a fit of several variables. Leave it out.");
+}
+
 Sites for_each_variable(const Sites& sites, std::size_t variables) {
   std::vector<Index> rows(sites.size() * variables);
   for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = static_cast<Index>(k / variables);

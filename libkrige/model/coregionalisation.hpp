@@ -28,6 +28,9 @@ Samples samples_of_variable(const Samples& all, std::size_t variable);
 /// The same coregionalisation as the model of another of its variables. `all` are the samples of every one.
 Model model_of_variable(Model model, const Samples& all, std::size_t variable);
 
+/// Throws for a model under co-kriging, since `fit` would make one of its own variable alone.
+void refuse_refitting_together(const Model& model);
+
 /// Each site once for each variable in turn.
 Sites for_each_variable(const Sites& sites, std::size_t variables);
 

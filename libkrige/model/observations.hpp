@@ -22,7 +22,7 @@ Samples with_groups_as_sources(Samples samples);
 struct OrderedSamples {
   explicit OrderedSamples(const Samples& given);
   /// As this model takes them: with sources if it has a shared error, and with wild values restricted if it
-  /// does so.
+  /// does so. Under co-kriging its other variables follow the given samples.
   OrderedSamples(const Samples& given, const Model& model);
 
   /// Gives the samples sources, if they have none: their holes, or else the lines of their layout, if any.

@@ -7,6 +7,7 @@
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/core/statistics.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/plan/detail/patterns.hpp"
 
@@ -54,6 +55,7 @@ class Campaign {
     Samples samples = first_;
     for (std::size_t k = 0; k < stages.size(); ++k) {
       if (k > 0 && is_baseline(strategy)) samples = drilled(first_, pattern(strategy, stages[k]));
+      if (options_.refit) refuse_refitting_together(model_);
       const Posterior posterior(options_.refit ? fit(samples, *options_.refit).model : model_, samples);
       std::ranges::copy(losses(BlockEstimates(posterior, site_.blocks.sites).mean, cutoffs),
                         std::back_inserter(found));

@@ -111,7 +111,7 @@ Points latin_hypercube(std::size_t count, std::size_t dims, Random& random) {
 
 Points search_bounds(const Posterior& posterior, const std::vector<Bound>& bounds, bool in_unit_box,
                      const PlanOptions& options) {
-  const Sites& sampled = posterior.samples().samples.sites;
+  const Sites sampled = own_sites(posterior);
   const auto as_unit = [&](const Points& points) { return in_unit_box ? points : to_unit(bounds, points); };
   Random random(options.seed, {sampled.size()});
   Points found{bounds.size(), {}};

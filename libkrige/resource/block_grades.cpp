@@ -69,7 +69,8 @@ BlockGrades estimate_blocks(const Mixture& mixture, const Samples& samples, cons
   };
   const auto estimate_own = [&](std::size_t c, const Sites& sites) {
     const std::vector<Index> own = mixture.rows_of(c, samples.sites);
-    if (own.size() != mixture[c].samples().size()) throw Error("These are not the samples of the model.");
+    if (own.size() != mixture[c].samples().values_of(mixture[c].model()).size())
+      throw Error("These are not the samples of the model.");
     return estimate_component(mixture[c], samples, own, sites, blocks.hole_reach);
   };
   const auto work = [&](std::size_t batch, const Deliver& deliver) {

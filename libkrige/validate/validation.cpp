@@ -5,6 +5,7 @@
 #include <set>
 
 #include "libkrige/domain/domain_fits.hpp"
+#include "libkrige/model/coregionalisation.hpp"
 #include "libkrige/model/detail/leave_out.hpp"
 #include "libkrige/validate/folds.hpp"
 
@@ -55,6 +56,7 @@ void put_outcomes(const Outcomes& some, std::span<const Index> rows, Outcomes& a
 /// refitted.
 Outcomes leave_folds_out(const Model& model, const Samples& samples, const Folds& folds, Scheme::Kind kind,
                          const ValidationOptions& options, bool may_borrow) {
+  if (options.refit) refuse_refitting_together(model);
   std::optional<InducingPoints> shared;
   // Places that are dealt at random leave no gaps, but holes and spatial blocks do.
   if (kind == Scheme::Kind::kRandomFolds && samples.groups.empty()) {

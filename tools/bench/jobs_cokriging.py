@@ -33,7 +33,9 @@ def gstat(bench: Bench, how: str) -> float:
     program = shutil.which(bench.settings.rscript)
     if program is None or not bench.settings.uses_peers:
         raise SkippedError("it needs gstat")
-    done = subprocess.run([program, HERE / "cokriging.R", how], cwd=bench.folder, capture_output=True, check=True)
+    done = subprocess.run(
+        [program, HERE / "cokriging.R", how], cwd=bench.folder, stdout=subprocess.PIPE, check=True
+    )
     return float(done.stdout.split()[-1])
 
 
@@ -47,7 +49,7 @@ def sparse_target(bench: Bench, source: tuple[str, ...], *columns: str) -> tuple
     return rows, test
 
 
-def cokriging(bench: Bench) -> None:
+def sparse(bench: Bench) -> None:
     """A sparse variable with denser ones, against gstat's fit.lmc and against that variable alone"""
     cases = {
         "Tellus Ni": sparse_target(bench, TELLUS, "Ni_mgkg", "Cr_mgkg", "Co_mgkg"),
@@ -90,7 +92,9 @@ def cokriging_map(bench: Bench) -> None:
 
     project, side = load_variables(bench, variables_at(bench.count(10_000)), list("abc")), bench.side(1000)
     bench.figure("fit, seconds", bench.krige("fit", project, "--value", "a,b,c", "--joint").seconds)
-    ours = bench.timed("map", project, "--extent", "0,0,2000,2000", "--resolution", 2000 / side, "--out", "map")
+    ours = bench.timed(
+        "map", project, "--extent", "0,0,2000,2000", "--resolution", 2000 / side, "--out", "map"
+    )
     bench.cost(ours, most_megabytes=1000)
     # gstat solves each cell anew, so a hundredth of them gives its time.
     bench.save("targets.csv", rng.uniform(0, 2000, (side * side // 100, 2)))
@@ -103,7 +107,9 @@ def cokriging_map(bench: Bench) -> None:
     for flags in [[], ["--exact"]]:
         bench.krige("predict", project, "targets.csv", "--out", "got.csv", "--also", "model-sd", *flags)
         found.append(bench.read("got.csv", "mean", "model-sd"))
-    bench.figure("from --exact, in standard deviations", rms((found[0] - found[1])[:, 0] / found[1][:, 1]), most=0.1)
+    bench.figure(
+        "from --exact, in standard deviations", rms((found[0] - found[1])[:, 0] / found[1][:, 1]), most=0.1
+    )
 
 
 def composition(bench: Bench) -> None:
@@ -115,12 +121,16 @@ def composition(bench: Bench) -> None:
     bench.save("targets.csv", rows[:, :2] + 1)
     drawn = []
     for name in names:
-        bench.krige("simulate", project, "--model", name, "--at", "targets.csv", "--count", 10, "--out", "got.csv")
+        bench.krige(
+            "simulate", project, "--model", name, "--points", "targets.csv", "--count", 10, "--out", "got.csv"
+        )
         drawn.append(np.loadtxt(bench.folder / "got.csv", delimiter=",", skiprows=1)[:, -10:].ravel())
-    bench.figure("largest departure from the total", float(np.abs(np.sum(drawn, axis=0) - 1).max()), most=1e-6)
+    bench.figure(
+        "largest departure from the total", float(np.abs(np.sum(drawn, axis=0) - 1).max()), most=1e-6
+    )
     gaps = np.abs(np.corrcoef(drawn) - np.corrcoef(rows[:, 2:].T))[np.triu_indices(len(names), 1)]
     bench.figure("correlations, mean departure from the samples'", gaps.mean())
     bench.figure("correlations, largest departure", gaps.max(), most=0.05)
 
 
-JOBS = {job.__name__.replace("_", "-"): job for job in (cokriging, cokriging_map, composition)}
+JOBS = {job.__name__.replace("_", "-"): job for job in (sparse, cokriging_map, composition)}
