@@ -10,6 +10,7 @@
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/geometry/declustering.hpp"
+#include "libkrige/geometry/faults.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/model/variogram.hpp"

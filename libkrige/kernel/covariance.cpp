@@ -25,8 +25,12 @@ constexpr double kGradientStep = 1e-4;
 }  // namespace
 
 Covariance::Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives,
-                       std::shared_ptr<const LocalVariance> local)
-    : kernel_(kernel, dims, with_derivatives), local_(std::move(local)), shortest_lengths_(dims, 0) {
+                       std::shared_ptr<const LocalVariance> local, std::shared_ptr<const Faults> faults)
+    : kernel_(kernel, dims, with_derivatives),
+      local_(std::move(local)),
+      faults_(std::move(faults)),
+      shortest_lengths_(dims, 0) {
+  if (faults_ && dims < 2) throw Error("Faults are lines on a map, so they need an x and a y.");
   for (const Factor* factor : kernel.factors()) {
     if (!factor->decays()) continue;
     const std::vector<double> lengths = factor->lengths();
@@ -111,6 +115,7 @@ void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout
     }
   }
   if (needs_weights) weigh_points(sites, rows, layout);
+  if (faults_) layout.faults.find(*faults_, layout);
 }
 
 /// Gives blanks, gradients and sites with their own support their points and weights. Others repeat one
@@ -162,8 +167,8 @@ void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t c
   const std::size_t derivatives = out.derivatives ? kernel_.derivative_count() : 0;
   const bool weighted = !a.weights.empty() || !b.weights.empty();
   // The kernel can itself average over the points of b's blocks, which is quicker.
-  const bool by_offsets =
-      is_panel && !b.offsets.empty() && !weighted && derivatives == 0 && kernel_.is_stationary_sum();
+  const bool by_offsets = is_panel && !faults_ && !b.offsets.empty() && !weighted && derivatives == 0 &&
+                          kernel_.is_stationary_sum();
   const std::size_t b_points = by_offsets ? 1 : b.points;
   const bool plain = a.points * b_points == 1 && !weighted;
   thread_local Scratch scratch;
@@ -171,11 +176,11 @@ void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t c
   if (zeros.size() < std::max(a.stride, b.stride)) zeros.assign(std::max(a.stride, b.stride), 0);
   const std::size_t inputs = dims + kAttributes;
   const Arrays work = scratch.arrays(2 * inputs + 3 + derivatives, count);
-  const Pairs pairs{count,
-                    work,
-                    {work[inputs], work.stride},
-                    with_noise,
-                    by_offsets ? std::span(b.offsets) : std::span<const double>()};
+  Pairs pairs{count,
+              work,
+              {work[inputs], work.stride},
+              with_noise,
+              by_offsets ? std::span(b.offsets) : std::span<const double>()};
   for (std::size_t k = 0; k < kAttributes; ++k) {
     if ((kernel_.attributes(with_noise) >> k & 1U) == 0) continue;
     subtract(&a.attributes[k * a.stride], &b.attributes[k * b.stride], pairs.lags[dims + k]);
@@ -190,6 +195,15 @@ void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t c
     for (std::size_t k = 0; k < dims; ++k) {
       subtract(a.coordinate(p, k), b.coordinate(q, k), pairs.lags[k]);
       if (!kernel_.is_stationary()) subtract(a.coordinate(p, k), zeros.data(), pairs.starts[k]);
+    }
+    if (faults_) {
+      thread_local Scratch memory;
+      const Arrays ends = memory.arrays(2, count);
+      subtract(&a.faults.numbers[p * a.stride], zeros.data(), ends[0]);
+      subtract(zeros.data(), &b.faults.numbers[q * b.stride], ends[1]);
+      for (std::size_t i = 0; i < count; ++i)
+        ends[0][i] = Faults::passage(a.faults.at(ends[0][i]), b.faults.at(-ends[1][i]));
+      pairs.passage = ends[0];
     }
     if (plain) return kernel_.evaluate(pairs, out);
 
@@ -279,7 +293,7 @@ std::vector<double> Covariance::variances_of_alike(const Sites& sites, bool with
 
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
   if (kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() &&
-      sites.lengths.empty() && sites.sources.empty())
+      sites.lengths.empty() && sites.sources.empty() && (!faults_ || sites.supports.empty()))
     return variances_of_alike(sites, with_nugget);
   std::vector<double> found(sites.size());
   const std::vector<Index> rows = all_rows(sites.size());

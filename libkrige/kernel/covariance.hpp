@@ -4,6 +4,7 @@
 #include "libkrige/core/neighbours.hpp"
 #include "libkrige/core/samples.hpp"
 #include "libkrige/kernel/evaluator.hpp"
+#include "libkrige/kernel/fault_sides.hpp"
 #include "libkrige/simd/matrix.hpp"
 
 namespace krige {
@@ -22,6 +23,7 @@ struct Layout {
   simd::Buffer attributes;  ///< `stride` numbers for each `Attribute`.
   /// If all sites share a discretisation: each point's offset from the first.
   std::vector<double> offsets;
+  FaultSides faults;
 
   [[nodiscard]] const double* coordinate(std::size_t point, std::size_t axis) const {
     return &coordinates[(point * dims + axis) * stride];
@@ -35,7 +37,7 @@ class Covariance {
   /// The kernel must be complete, with a value for every parameter.
   /// Without `local`, factors that have a local variance take the usual one everywhere.
   Covariance(const Kernel& kernel, std::size_t dims, bool with_derivatives = false,
-             std::shared_ptr<const LocalVariance> local = {});
+             std::shared_ptr<const LocalVariance> local = {}, std::shared_ptr<const Faults> faults = {});
 
   [[nodiscard]] const KernelEvaluator& kernel() const { return kernel_; }
 
@@ -79,6 +81,7 @@ class Covariance {
 
   KernelEvaluator kernel_;
   std::shared_ptr<const LocalVariance> local_;
+  std::shared_ptr<const Faults> faults_;
   std::vector<double> shortest_lengths_;  ///< Along each coordinate.
 };
 

@@ -17,6 +17,7 @@ KernelEvaluator::Node KernelEvaluator::compile(const Kernel& kernel, std::size_t
   has_product_ = has_product_ || kernel.kind == Kernel::Kind::kProduct;
   if (kernel.kind == Kernel::Kind::kFactor) {
     node.factor = factors_.size();
+    node.is_error = kernel.factor.is_error();
     while (noise_only_.size() < unknowns.size() && unknowns[noise_only_.size()].factor == node.factor) {
       noise_only_.push_back(within_noise);
     }
@@ -40,8 +41,22 @@ void KernelEvaluator::evaluate(const Pairs& pairs, const KernelOutput& out) cons
   evaluate(root_, pairs, out, scratch.arrays(factors_.size(), pairs.count));
 }
 
+void KernelEvaluator::evaluate_across_faults(const Node& node, Pairs pairs, const KernelOutput& out,
+                                             Arrays spare) const {
+  const double* passage = std::exchange(pairs.passage, nullptr);
+  evaluate(node, pairs, out, spare);
+  if (node.is_error) return;
+  simd::sum_products({{1, out.values, passage}}, pairs.count, out.values);
+  for (std::size_t p = node.first_unknown; p < node.end_unknown && out.derivatives; ++p) {
+    if (pairs.with_noise || !noise_only_[p])
+      simd::sum_products({{1, out.derivatives[p], passage}}, pairs.count, out.derivatives[p]);
+  }
+}
+
 void KernelEvaluator::evaluate(const Node& node, const Pairs& pairs, const KernelOutput& out,
                                Arrays spare) const {
+  if (pairs.passage != nullptr && node.kind != Kernel::Kind::kSum)
+    return evaluate_across_faults(node, pairs, out, spare);
   if (node.kind == Kernel::Kind::kFactor) {
     const Arrays own =
         out.derivatives ? Arrays{out.derivatives[node.first_unknown], out.derivatives.stride} : Arrays{};

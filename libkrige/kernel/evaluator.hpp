@@ -30,10 +30,12 @@ class KernelEvaluator {
     std::size_t end_unknown = 0;
     std::size_t factor = 0;
     std::vector<Node> parts{};
+    bool is_error = false;
   };
 
   Node compile(const Kernel& kernel, std::size_t dims, std::span<const Unknown> unknowns, bool within_noise);
   void evaluate(const Node& node, const Pairs& pairs, const KernelOutput& out, Arrays spare) const;
+  void evaluate_across_faults(const Node& node, Pairs pairs, const KernelOutput& out, Arrays spare) const;
 
   std::vector<FactorEvaluator> factors_;
   std::vector<bool> noise_only_;

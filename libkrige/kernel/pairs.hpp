@@ -31,6 +31,7 @@ struct Pairs {
   /// Asks for the average over x' plus each of these offsets. Only for a kernel that `is_stationary_sum`,
   /// with no derivatives, and whole panels of pairs.
   std::span<const double> offsets{};
+  const double* passage = nullptr;  ///< If given, the factor that faults put on all but the errors.
 };
 
 /// Where to write a kernel's values and, unless `derivatives` is empty, an array for each of its `unknowns`.

@@ -37,10 +37,11 @@ struct FitOptions {
   /// The coordinates are settings such as temperature and pressure, not lengths: each gets its own scale and
   /// nothing is rotated. Always so past three coordinates.
   bool mixed_units = false;
-  std::optional<bool> bends_drifts{};    ///< No; or yes. Each drift then enters by a `DriftCurve`.
-  std::optional<bool> restricts_wild{};  ///< No; or yes, unless the units are mixed. See `WildValue`.
-  std::optional<int> reference{};        ///< As in `Trend`.
-  bool is_percentage = false;            ///< By its name or unit, so that 100 is its ceiling by default.
+  std::optional<bool> bends_drifts{};      ///< No; or yes. Each drift then enters by a `DriftCurve`.
+  std::optional<bool> restricts_wild{};    ///< No; or yes, unless the units are mixed. See `WildValue`.
+  std::optional<int> reference{};          ///< As in `Trend`.
+  bool is_percentage = false;              ///< By its name or unit, so that 100 is its ceiling by default.
+  std::shared_ptr<const Faults> faults{};  ///< As in `Trend`.
   Names names{};
   Progress progress{};
   /// If several processes call `fit` alike, they share Vecchia's sums, and each gets the same answer as one

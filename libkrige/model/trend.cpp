@@ -6,6 +6,7 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/geometry/faults.hpp"
 
 namespace krige {
 namespace {
@@ -14,6 +15,27 @@ namespace {
 constexpr double kLeastNewShare = 1e-8;
 /// Stricter for a linear term: across a line of samples it would be fitted to their coordinates' rounding.
 constexpr double kLeastNewShareOfSlope = 1e-4;
+
+/// Each throw adds a column to every system. Other faults still cut the covariance.
+constexpr std::size_t kMostThrows = 200;
+constexpr std::size_t kSamplesPerThrow = 4;
+
+double lift_at(const Faults& faults, std::size_t fault, const Sites& sites, std::size_t i) {
+  const auto at = [&](const double* offset, double times) {
+    return faults.lift(fault, sites.places[i][0] + times * offset[0], sites.places[i][1] + times * offset[1]);
+  };
+  if (sites.is_gradient(i)) {
+    const double* direction = &sites.directions[i * sites.dims()];
+    const double step = 1e-4 * faults.traces()[fault].healing;
+    return (at(direction, step) - at(direction, -step)) / (2 * step);
+  }
+  const Support* support = sites.support_of(i);
+  if (support == nullptr) return faults.lift(fault, sites.places[i][0], sites.places[i][1]);
+  double sum = 0;
+  for (std::size_t p = 0; p < support->size(); ++p)
+    sum += support->weight(p) * at(support->offsets[p].data(), 1);
+  return sum;
+}
 
 double reciprocal_or_zero(double size) { return size > 0 ? 1 / size : 0; }
 
@@ -29,7 +51,10 @@ double DriftCurve::at(double drift) const {
 }
 
 TrendBasis::TrendBasis(const Trend& trend, const Sites& samples)
-    : drifts_(samples.drifts.size()), curves_(trend.curves), reference_(trend.reference.value_or(-1)) {
+    : drifts_(samples.drifts.size()),
+      curves_(trend.curves),
+      reference_(trend.reference.value_or(-1)),
+      faults_(trend.faults) {
   if (!curves_.empty() && curves_.size() != drifts_)
     throw Error("The model has {} drifts, but the samples have {}.", curves_.size(), drifts_);
   if (trend.reference && std::ranges::count(samples.batches, reference_) == 0)
@@ -48,7 +73,17 @@ TrendBasis::TrendBasis(const Trend& trend, const Sites& samples)
         "--offset-by.",
         size(), kMostTrendTerms);
   }
+  if (faults_ && !trend.mean) add_throws(samples);
   drop_dependent_terms(samples);
+  // Two polygons that share an edge have one throw between them, which is no cause for a warning.
+  std::erase_if(dropped_, [](const Term& term) { return term.kind == Kind::kThrow; });
+}
+
+void TrendBasis::add_throws(const Sites& samples) {
+  if (samples.dims() < 2) throw Error("Faults are lines on a map, so they need an x and a y.");
+  for (const Index fault :
+       faults_->measured_by(samples.places, std::min(kMostThrows, samples.size() / kSamplesPerThrow)))
+    terms_.push_back({Kind::kThrow, fault, faults_->traces()[fault].number});
 }
 
 void TrendBasis::add_terms(const Trend& trend, const Sites& samples) {
@@ -131,6 +166,7 @@ double TrendBasis::evaluate(const Term& term, const Sites& sites, std::size_t i)
           support->weight(p) * at_offset(support->offsets[p][term.first], support->offsets[p][term.second]);
     return sum;
   };
+  if (term.kind == Kind::kThrow) return lift_at(*faults_, term.first, sites, i);
   switch (term.kind) {
     case Kind::kConstant:
       return is_gradient ? 0 : 1;
@@ -145,6 +181,7 @@ double TrendBasis::evaluate(const Term& term, const Sites& sites, std::size_t i)
     case Kind::kDrift:
       return curves_.empty() ? sites.drifts[term.first][i] - term.centre
                              : curves_[term.first].at(sites.drifts[term.first][i]);
+    case Kind::kThrow:
     case Kind::kBatch:
       break;
   }
@@ -178,6 +215,8 @@ std::string name_of(const TrendBasis::Term& term, const Names& names) {
       return coordinate(term.first) + "*" + coordinate(term.second);
     case TrendBasis::Kind::kDrift:
       return listed(names.drifts, term.first, "drift");
+    case TrendBasis::Kind::kThrow:
+      return fmt::format("throw of fault {}", term.second);
     case TrendBasis::Kind::kBatch:
       break;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "libkrige/core/samples.hpp"
 
 namespace krige {
+
+class Faults;
 
 constexpr std::size_t kMostTrendTerms = 500;
 
@@ -31,6 +34,8 @@ struct Trend {
   std::vector<DriftCurve> curves{};  ///< One for each drift. With none, they enter linearly.
   /// The batch at whose level sites with no batch are predicted. By default it is the batches' average.
   std::optional<int> reference{};
+  /// The mean steps across each by its own throw, and the covariance is cut there too.
+  std::shared_ptr<const Faults> faults{};
 
   bool operator==(const Trend&) const = default;
 };
@@ -38,7 +43,7 @@ struct Trend {
 /// The trend's terms for one set of samples: centred, scaled, and without any that the rest already explain.
 class TrendBasis {
  public:
-  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kBatch };
+  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kBatch, kThrow };
   struct Term {
     Kind kind;
     std::size_t first = 0;   ///< A coordinate, drift or batch.
@@ -60,6 +65,7 @@ class TrendBasis {
 
  private:
   void add_terms(const Trend& trend, const Sites& samples);
+  void add_throws(const Sites& samples);
   void drop_dependent_terms(const Sites& samples);
   [[nodiscard]] double evaluate(const Term& term, const Sites& sites, std::size_t i) const;
 
@@ -67,6 +73,7 @@ class TrendBasis {
   std::size_t drifts_;
   std::vector<DriftCurve> curves_;
   int reference_;
+  std::shared_ptr<const Faults> faults_;
   std::vector<Term> terms_;
   std::vector<Term> dropped_;
 };

@@ -2,7 +2,7 @@
 
 namespace krige {
 
-Area read_area(Job& job, const std::string& given, const Frame& frame, Result& result, AreaOptions options) {
+AreaOptions with_file_and_layer(const std::string& given, AreaOptions options) {
   options.name = given;
   std::error_code absent;
   // Either name may hold a colon.
@@ -12,6 +12,11 @@ Area read_area(Job& job, const std::string& given, const Frame& frame, Result& r
     options.layer = given.substr(std::min(end + 1, given.size()));
     break;
   }
+  return options;
+}
+
+Area read_area(Job& job, const std::string& given, const Frame& frame, Result& result, AreaOptions options) {
+  options = with_file_and_layer(given, options);
   Area area = Area::read(job.input(options.name), frame, options);
   result.say_each(area.notes);
   result.warn(area.warnings);

@@ -7,6 +7,9 @@
 
 namespace krige {
 
+/// Sets `name` and `layer` from the FILE or FILE:LAYER of a flag.
+AreaOptions with_file_and_layer(const std::string& given, AreaOptions options = {});
+
 /// Reads the FILE or FILE:LAYER of a flag, and says in `result` what was left out. A file of the whole name
 /// wins.
 Area read_area(Job& job, const std::string& given, const Frame& frame, Result& result,

@@ -7,6 +7,7 @@
 #include "libkrige/io/store/gis_edits.hpp"
 #include "libkrige/io/store/layer_edits.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/boundaries.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/staleness.hpp"
 
@@ -93,6 +94,9 @@ Bases describe_models(const Store& store, Result& result) {
       trouble = error.what();
     }
     const Json definition = Json::parse(model.definition);
+    const BoundaryChanges boundaries = boundary_changes(store, definition);
+    if (trouble.empty() && !boundaries.changed.empty())
+      trouble = listed(boundaries.changed) + " has changed, so a refit is due";
     const bool is_default = &model == &models.back();
     result.say("  {}: column '{}' of layer '{}'{}", model.name, model.query.value, model.query.layer,
                is_default ? " (default)" : "");
@@ -105,6 +109,8 @@ Bases describe_models(const Store& store, Result& result) {
     }
     result.say("    made {} by: {}", model.made, model.command);
     if (!trouble.empty()) result.say("    stale: {}", trouble);
+    for (const std::string& file : boundaries.gone)
+      result.say("    {} is gone, but the model keeps its shapes", file);
     if (!outdated.empty()) result.say("    {}", outdated);
     all.push(Json::object({{"name", model.name},
                            {"refit_due", !trouble.empty() || !outdated.empty()},

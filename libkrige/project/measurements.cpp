@@ -8,6 +8,7 @@
 #include "libkrige/core/angles.hpp"
 #include "libkrige/core/error.hpp"
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/io/area/domain_map.hpp"
 #include "libkrige/io/columns/column_names.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/observations.hpp"
@@ -144,6 +145,16 @@ const Labels& labels_of(const LoadedSamples& loaded, const std::string& name) {
   return loaded.labels[require_column(loaded.query.labels, name, loaded.layer.name)];
 }
 
+Labels domain_labels(const LoadedSamples& loaded, const ModelColumns& columns) {
+  if (!columns.domain_map) return labels_of(loaded, columns.domain);
+  Labels labels{{}, columns.domain_map->at(loaded.points)};
+  const std::set distinct(labels.codes.begin(), labels.codes.end());
+  const std::vector present(distinct.begin(), distinct.end());
+  labels.names = pick(columns.domain_map->names(), present);
+  for (std::uint32_t& code : labels.codes) code = std::ranges::lower_bound(present, code) - present.begin();
+  return labels;
+}
+
 void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
   const auto add = [](std::vector<std::string>& list, const std::string& name) {
     if (!name.empty() && !find_name(list, name)) list.push_back(name);
@@ -164,7 +175,8 @@ void ModelColumns::add_to(SampleQuery& query, std::size_t dims) const {
   for (const Drift& drift : drifts) add(query.numbers, drift.is_column ? drift.name : "");
   if (!reference.empty() && offset_by.empty())
     throw UsageError("--reference names one of the batches of --offset-by");
-  for (const std::string& name : {offset_by, hole, domain, shared_by == "none" ? "" : shared_by})
+  for (const std::string& name :
+       {offset_by, hole, domain_map ? "" : domain, shared_by == "none" ? "" : shared_by})
     add(query.labels, name);
   for (const auto& names :
        {slopes.gradient, slopes.direction, {slopes.slope, slopes.dip, slopes.dip_direction}}) {
@@ -280,7 +292,7 @@ std::vector<int> positions_among(const std::vector<std::string>& labels,
 void assign_domains(Samples& samples, const LoadedSamples& loaded, const ModelColumns& columns,
                     const std::vector<std::string>& names) {
   if (columns.domain.empty()) return;
-  const Labels& labels = labels_of(loaded, columns.domain);
+  const Labels labels = domain_labels(loaded, columns);
   const std::vector<int> positions = positions_among(labels.names, names);
   for (const std::int64_t id : samples.ids) {
     samples.sites.domains.push_back(

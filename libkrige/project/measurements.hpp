@@ -11,6 +11,15 @@
 /// From a layer's rows to the samples that the numerics take.
 namespace krige {
 
+class DomainMap;
+
+/// A file whose shapes a model keeps.
+struct MappedFile {
+  std::string path = {};  ///< A stored path. Empty if there is none.
+  std::string layer = {};
+  std::string fingerprint = {};
+};
+
 struct Drift {
   std::string name;
   std::string raster = {};   ///< A stored path. Empty if only tables of points can give this drift.
@@ -42,6 +51,8 @@ struct ModelColumns {
   std::string domain = {};
   SlopeColumns slopes = {};
   std::vector<std::string> no_core = {};  ///< As `no_core_among` takes them, for the labels of `domain`.
+  std::shared_ptr<const DomainMap> domain_map = {};  ///< If given, `domain` is an attribute of its polygons.
+  MappedFile domain_file = {}, fault_file = {};
 
   /// Adds them to a query, and refuses those that do not go together.
   void add_to(SampleQuery& query, std::size_t dims) const;
@@ -49,6 +60,9 @@ struct ModelColumns {
 
 /// One of the columns of labels that were loaded.
 const Labels& labels_of(const LoadedSamples& loaded, const std::string& name);
+
+/// The samples' domains, from their column or from the polygons.
+Labels domain_labels(const LoadedSamples& loaded, const ModelColumns& columns);
 
 /// From COL or COL=RASTER.
 Drift parse_drift(const Store& store, const std::string& text);

@@ -2,6 +2,7 @@
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/kernel/expression.hpp"
+#include "libkrige/project/boundaries.hpp"
 
 namespace krige {
 namespace {
@@ -195,9 +196,11 @@ Json to_json(const ModelRecord& record) {
                    .set("domain", part.domain)
                    .set("variable", part.variable)
                    .set("weight", part.weight));
-  return Json::object({{"columns", columns_record(record.columns)},
-                       {"request", request_record(record.request)},
-                       {"parts", parts}});
+  Json json = Json::object({{"columns", columns_record(record.columns)},
+                            {"request", request_record(record.request)},
+                            {"parts", parts}});
+  write_boundaries(record, json);
+  return json;
 }
 
 ModelRecord record_from(const Json& json) {
@@ -210,6 +213,7 @@ ModelRecord record_from(const Json& json) {
                             number_if_any(part["weight"]).value_or(1)});
   }
   expect_sound(!record.parts.empty());
+  read_boundaries(json, record);
   return record;
 }
 

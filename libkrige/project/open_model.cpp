@@ -2,9 +2,12 @@
 
 #include <cmath>
 
+#include "libkrige/geometry/faults.hpp"
+#include "libkrige/io/area/domain_map.hpp"
 #include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/model/detail/fit_summary.hpp"
+#include "libkrige/project/boundaries.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/verbs/holes/hole_store.hpp"
 
@@ -56,6 +59,12 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
   record = record_from(Json::parse(stored.definition));
   use.rasters = replace_rasters(job.store(), choice.drifts, record.columns.drifts);
   loaded = job.use_model(stored, result, use).samples;
+  for (const std::string& file : boundary_changes(job.store(), Json::parse(stored.definition)).changed)
+    result.warn({fmt::format(
+        "{} has changed since model '{}' was fitted. Its earlier shapes are used; a refit is due.", file,
+        name)});
+  if (record.request.faults)
+    result.say("It is cut by {}.", counted(record.request.faults->traces().size(), "fault"));
   for (ModelPart& part : record.parts) part.model.kernel = complete(part.model.kernel, frame().dims());
   rasters_.resize(record.columns.drifts.size());
   samples = to_samples(job, loaded, record.columns, result);
@@ -73,7 +82,7 @@ OpenModel::OpenModel(Job& job, const ModelChoice& choice, Result& result) : job_
 void OpenModel::keep_domains(const std::string& only, Result& result) {
   if (!has_domains() && only.empty()) return;
   const std::vector<std::string>& present =
-      has_domains() ? labels_of(loaded, record.columns.domain).names : std::vector<std::string>();
+      has_domains() ? domain_labels(loaded, record.columns).names : std::vector<std::string>();
   std::erase_if(record.parts,
                 [&](const ModelPart& part) { return std::ranges::count(present, part.domain) == 0; });
   if (!only.empty()) {
@@ -86,7 +95,8 @@ void OpenModel::keep_domains(const std::string& only, Result& result) {
   assign_domains(samples, loaded, record.columns, domain_names());
   const std::size_t all = samples.size();
   samples = samples.subset(rows_with_a_model(samples.sites));
-  result.say("Domains, by column '{}': {}.{}", record.columns.domain, listed(domain_names(), 12),
+  result.say("Domains, by {} '{}': {}.{}", record.columns.domain_map ? "the polygons'" : "column",
+             record.columns.domain, listed(domain_names(), 12),
              samples.size() < all
                  ? fmt::format(" {} in none of these left out.", counted(all - samples.size(), "sample"))
                  : "");
@@ -145,6 +155,8 @@ NearestDomain OpenModel::logged_domains() const {
 
 std::vector<int> OpenModel::domains_at(const Points& places) const {
   if (!has_domains()) return {};
+  if (const auto& map = record.columns.domain_map)
+    return pick(positions_among(map->names(), domain_names()), map->at(places));
   if (!nearest_domain_) nearest_domain_ = logged_domains();
   return nearest_domain_->at(places);
 }
@@ -197,7 +209,7 @@ Sites OpenModel::sites(const Targets& targets) const {
   Sites found{targets.points};
   found.domains = domains_at(found.places);
   for (const std::string& column : {std::string("domain"), record.columns.domain}) {
-    if (!has_domains() || !targets.has_column(column)) continue;
+    if (!has_domains() || record.columns.domain_map || !targets.has_column(column)) continue;
     const Field given = targets.column(column);
     const std::vector<std::string> names = domain_names();
     std::vector<int> domains = found.domains;

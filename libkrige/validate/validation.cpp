@@ -142,7 +142,7 @@ Outcomes cross_validate(std::span<const Component> components, const Samples& sa
                      : leave_folds_out(component.model, own, folds, scheme.kind, options, is_divided),
                  rows, all);
   }
-  if (is_divided && !samples.sites.domains.empty())
+  if (is_divided && !samples.sites.domains.empty() && !options.knows_domains)
     test_across_boundaries(components, samples, scheme, options, all);
   return all;
 }

@@ -28,6 +28,7 @@ struct ValidationOptions {
   bool mixed_units = false;  ///< As in `FitOptions`. Distances then mean nothing, so there are no buffers.
   std::uint64_t seed = 1;
   Progress progress{};
+  bool knows_domains = false;  ///< They are mapped, so a sample that is left out keeps its own.
 
   /// Throws if they do not go together.
   void check() const;
@@ -55,7 +56,7 @@ struct Scheme {
 };
 
 /// Predicts each sample from those outside its fold or buffer. Like a cell, it takes the domain of the
-/// nearest of those.
+/// nearest of those, unless domains are mapped.
 Outcomes cross_validate(std::span<const Component> components, const Samples& samples, const Scheme& scheme,
                         const ValidationOptions& options);
 inline Outcomes cross_validate(const Model& model, const Samples& samples,

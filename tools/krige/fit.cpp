@@ -35,8 +35,11 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
   verb.option("--lower COL", request.query.lower,
               "The least that a row with no value can be, such as a hole's total depth");
   verb.option("--upper COL", request.query.upper, "The most that it can be, such as a detection limit");
-  verb.option("--domain COL", columns.domain,
-              "Fit a part for each domain, with hard boundaries between them");
+  verb.option("--domain COL[=FILE]", columns.domain,
+              "Fit a part for each domain, with hard boundaries between them. With FILE[:LAYER], COL is an "
+              "attribute of its polygons");
+  verb.option("--faults FILE[:LAYER]", request.faults,
+              "Lines that nothing is smoothed across: faults or coastlines");
   add_no_core_flag(verb, columns.no_core);
   verb.option("--hole COL", columns.hole,
               "Samples of one hole are left out together. Default in 3D: found by name");

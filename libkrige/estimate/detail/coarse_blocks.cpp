@@ -62,8 +62,8 @@ bool is_centred(const Points& offsets) {
 std::optional<CoarseBlocks> CoarseBlocks::of(const ConditioningData& data, const Sites& targets) {
   const bool applies = targets.discretisation().size() > kCoarsePoints &&
                        (targets.dims() == 2 || targets.dims() == 3) && targets.directions.empty() &&
-                       data.sample_search && data.covariance.kernel().is_stationary() &&
-                       is_centred(targets.discretisation());
+                       data.sample_search && !data.model.trend.faults &&
+                       data.covariance.kernel().is_stationary() && is_centred(targets.discretisation());
   return applies ? std::optional(CoarseBlocks(data, targets)) : std::nullopt;
 }
 

@@ -17,7 +17,7 @@ Precision precision_of(const Model& model, const Observations& observations, Sol
     precision.members.resize(std::max(precision.members.size(), group + 1));
     precision.members[group].push_back(i);
   }
-  const Covariance covariance(model.kernel, ordered.dims(), false, observations.local);
+  const Covariance covariance(model.kernel, ordered.dims(), false, observations.local, model.trend.faults);
   for (const double jitter : jitters_from(model.jitter)) {
     precision.solved.assign(observations.table.size(), 0);
     precision.blocks.clear();

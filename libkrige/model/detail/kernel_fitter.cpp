@@ -132,7 +132,8 @@ const std::vector<Index>& KernelFitter::screening_rows() {
 Sums KernelFitter::screening_sums(const Observations& observations, const Model& model) {
   prepare_screening();
   for (const double jitter : jitters_from(model.jitter)) {
-    if (auto sums = screening_solver_->sums(observations, Covariance(model.kernel, ordered_.dims()), jitter))
+    if (auto sums = screening_solver_->sums(
+            observations, Covariance(model.kernel, ordered_.dims(), false, {}, model.trend.faults), jitter))
       return *sums;
   }
   fail_as_singular();
@@ -179,7 +180,7 @@ KernelFit KernelFitter::maximise_from(const Problem& problem, Model model) {
     if (problem.is_full) report(options_.progress, "Fitting", passes_ / std::max(6.0, passes_ + 2.0));
     passes_ += problem.is_full ? 1 : 0;
     const Covariance covariance(at_coordinates(model.kernel, point), ordered_.dims(), true,
-                                problem.observations.local);
+                                problem.observations.local, model.trend.faults);
     std::optional<Sums> sums = problem.solver.sums(problem.observations, covariance, model.jitter);
     if (!sums) return std::nullopt;
     Evaluation evaluation = log_likelihood(*sums, terms, problem.likelihood);
@@ -225,7 +226,8 @@ std::vector<KernelFit> KernelFitter::maximise_from_several(const Problem& proble
   std::vector<std::pair<double, std::size_t>> ranked;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const std::optional<Sums> sums = problem.solver.sums(
-        problem.observations, Covariance(starts[i], ordered_.dims(), false, problem.observations.local),
+        problem.observations,
+        Covariance(starts[i], ordered_.dims(), false, problem.observations.local, model.trend.faults),
         kJitters[0]);
     double value = sums ? log_likelihood(*sums, terms, problem.likelihood).value : -HUGE_VAL;
     // The total sill has a closed form where every variance scales with it.

@@ -45,7 +45,7 @@ void SampleKriging::estimate_trend(const Observations& observations, const Model
   if (!trend_solver_)
     trend_solver_.emplace(*search_, coarse_and_fine_rows(*search_, kRowsForTrend * (terms + 1)),
                           kNeighboursOfSample);
-  const Covariance covariance(model.kernel, ordered_.dims(), false, observations.local);
+  const Covariance covariance(model.kernel, ordered_.dims(), false, observations.local, model.trend.faults);
   for (const double jitter : jitters_from(model.jitter)) {
     const std::optional<Sums> sums = trend_solver_->sums(observations, covariance, jitter);
     if (!sums) continue;
@@ -118,7 +118,7 @@ LeftOut SampleKriging::predict(const Observations& observations, const Model& mo
     return {pick(all.mean, rows), pick(all.variance, rows)};
   }
   const Neighbourhoods& found = neighbourhoods(rows, without, buffers);
-  const Covariance covariance(model.kernel, ordered_.dims(), false, observations.local);
+  const Covariance covariance(model.kernel, ordered_.dims(), false, observations.local, model.trend.faults);
   LeftOut out{std::vector<double>(rows.size()), std::vector<double>(rows.size())};
   const std::vector<double> jitters = jitters_from(model.jitter);
   parallel_chunks(rows.size(), kRowsInRun, [&](std::size_t begin, std::size_t end) {

@@ -70,10 +70,11 @@ ConditionalFields::ConditionalFields(const Posterior& posterior, const Simulatio
       options_(keyed_by_values(options, posterior.samples())),
       covariance_(posterior_.prior()),
       fields_(PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
-                               options.first, options.count, false)) {
+                               options.first, options.count, false, posterior.model().trend.faults.get())) {
   if (posterior.model().kernel.local_window() > 0)
-    local_fields_ = PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed,
-                                     options.first, options.count, true);
+    local_fields_ =
+        PriorField::draw(posterior.model().kernel, posterior.samples().dims(), options_.seed, options.first,
+                         options.count, true, posterior.model().trend.faults.get());
   if (options.prior) return;
   const OrderedSamples& ordered = posterior.samples();
   Matrix drawn(options.count, ordered.size());

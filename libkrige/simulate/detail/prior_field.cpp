@@ -10,6 +10,7 @@
 #include "libkrige/kernel/axes.hpp"
 #include "libkrige/simd/panels.hpp"
 #include "libkrige/simd/waves.hpp"
+#include "libkrige/simulate/detail/faulted_waves.hpp"
 #include "libkrige/simulate/detail/spectrum.hpp"
 
 namespace krige {
@@ -139,7 +140,7 @@ Matrix values_of(const Part& part, const Matrix& offsets, const Matrix& places) 
 
 /// One copy of a term, with a sill of 1: a part for each factor that is not stationary, and one for the rest.
 std::vector<Part> parts_of(const Term& term, const Spectra& spectra, std::size_t dims, std::size_t waves,
-                           Random& random) {
+                           Random& random, bool is_faulted) {
   std::vector<Part> parts;
   Term stationary;
   for (const Factor* factor : term) {
@@ -156,7 +157,7 @@ std::vector<Part> parts_of(const Term& term, const Spectra& spectra, std::size_t
       for (int k = 0; k < degree; ++k) parts.push_back(plane_of(*factor, dims, random));
     }
   }
-  if (!stationary.empty()) parts.push_back(waves_of(stationary, spectra, dims, waves, random));
+  if (!stationary.empty() || is_faulted) parts.push_back(waves_of(stationary, spectra, dims, waves, random));
   if (parts.empty()) parts.push_back({random.normal()});
   return parts;
 }
@@ -170,7 +171,8 @@ void scale(Part& part, std::size_t dims, double by) {
 }  // namespace
 
 std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims, std::uint64_t seed,
-                                         std::size_t first, std::size_t count, bool local) {
+                                         std::size_t first, std::size_t count, bool local,
+                                         const Faults* faults) {
   const std::vector<Term> terms = terms_of(kernel);
   Spectra spectra;
   for (const Factor* factor : kernel.factors()) {
@@ -180,15 +182,17 @@ std::vector<PriorField> PriorField::draw(const Kernel& kernel, std::size_t dims,
   }
   std::vector<PriorField> fields(count);
   parallel_for(count, [&](std::size_t k) {
+    fields[k].faults_ = faults;
     for (std::size_t t = 0; t < terms.size(); ++t) {
       if ((terms[t].front()->local > 0) != local) continue;
       Random random(seed, {first + k, t});
       double sill = 1;
       for (const Factor* factor : terms[t]) sill *= factor->sill.number();
-      const std::size_t copies = parts_of(terms[t], spectra, dims, 1, random).size() > 1 ? kProductCopies : 1;
+      const std::size_t copies =
+          parts_of(terms[t], spectra, dims, 1, random, faults != nullptr).size() > 1 ? kProductCopies : 1;
       for (std::size_t copy = 0; copy < copies; ++copy) {
         fields[k].products_.push_back(
-            parts_of(terms[t], spectra, dims, copies > 1 ? kWaves / 16 : kWaves, random));
+            parts_of(terms[t], spectra, dims, copies > 1 ? kWaves / 16 : kWaves, random, faults != nullptr));
         scale(fields[k].products_.back()[0], dims, std::sqrt(sill / static_cast<double>(copies)));
       }
     }
@@ -202,9 +206,15 @@ Matrix PriorField::at(const Points& offsets, const Points& places) const {
   Matrix sum(offsets.size(), places.size());
   const std::size_t cells = sum.rows() * sum.panels() * Matrix::kPanel;
   for (const std::vector<Part>& parts : products_) {
-    Matrix product = values_of(parts[0], rows, columns);
+    const auto part_at = [&](std::size_t k) {
+      if (faults_ == nullptr || k + 1 < parts.size()) return values_of(parts[k], rows, columns);
+      const std::vector<double>& waves = parts[k].waves;
+      return faulted_waves({waves.data(), waves.size() / (places.dims + 2), places.dims}, *faults_, offsets,
+                           places);
+    };
+    Matrix product = part_at(0);
     for (std::size_t k = 1; k < parts.size(); ++k) {
-      const Matrix next = values_of(parts[k], rows, columns);
+      const Matrix next = part_at(k);
       std::transform(next.panel(0), next.panel(0) + cells, product.panel(0), product.panel(0),
                      std::multiplies());
     }

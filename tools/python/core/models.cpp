@@ -1,6 +1,7 @@
 #include "libkrige/domain/nearest_domain.hpp"
 #include "libkrige/estimate/blocks.hpp"
 #include "libkrige/estimate/prediction.hpp"
+#include "libkrige/geometry/faults.hpp"
 #include "libkrige/io/columns/no_core.hpp"
 #include "libkrige/io/columns/repeats.hpp"
 #include "libkrige/io/text.hpp"
@@ -137,7 +138,7 @@ FitOptions make_fit_options(const Word& kernel, const Word& trend, Number mean, 
 std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& options,
                                            const std::vector<std::string>& batch_names,
                                            const std::vector<std::string>& domain_names,
-                                           const std::string& reference) {
+                                           const std::string& reference, const std::vector<Points>& faults) {
   if (!samples.lower.empty() && !samples.has_detected_value())
     throw Error("values has no detected value: every sample is only known to be below or above a limit");
   LoadedSamples loaded;
@@ -147,6 +148,9 @@ std::pair<std::string, Result> fit_samples(Samples samples, const FitOptions& op
   ModelRecord record;
   record.request = options;
   record.request.names = {.coordinates = frame.axes, .batches = batch_names};
+  if (!faults.empty() && options.mixed_units)
+    throw UsageError("faults lie on a map, so they cannot go with mixed_units");
+  if (!faults.empty()) record.request.faults = std::make_shared<const Faults>(faults, samples.sites.places);
   record.columns.reference = reference;
   record.find_reference(batch_names);
   Result result;

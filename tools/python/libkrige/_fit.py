@@ -33,6 +33,7 @@ def fit(
     reference: str | int | None = None,
     shared_by: ArrayLike | None = None,
     domains: ArrayLike | None = None,
+    faults: Sequence[ArrayLike] = (),
     no_core: Sequence[str] = (),
     duplicates: Duplicates = "once",
     trend: Trend | None = None,
@@ -77,6 +78,8 @@ def fit(
         that the layout shows.
     domains
         A label for each sample, or "" to leave it out. Each gets its own model, with hard boundaries.
+    faults
+        Lines that nothing is smoothed across, each as (k, 2) corners. A ring ends at its first corner.
     exact
         Estimates solve with all samples at once.
 
@@ -115,11 +118,12 @@ def fit(
         _arrays.word("drift_form", drift_form),
         _arrays.word("wild", wild),
     )
+    lines = [_arrays.places(f"faults[{k}]", line, 2) for k, line in enumerate(faults)]
     names = data.domain_names
     samples, said = data.samples(names, keeps_blanks=True)
     repeats = summary_of(said)
     record, result = _core.fit(
-        samples, options, data.batch_names, names, "" if reference is None else str(reference)
+        samples, options, data.batch_names, names, "" if reference is None else str(reference), lines
     )
     summary = summary_of(result)
     for part in (summary, *summary.get("domains", ())):

@@ -42,6 +42,12 @@ def model_field() -> QgsProcessingParameterString:
 
 
 def add_fit_fields(verb: Verb) -> list[str]:
+    lines = [QgsProcessing.TypeVectorLine, QgsProcessing.TypeVectorPolygon]
+    verb.add(
+        QgsProcessingParameterFeatureSource("FAULTS", "Faults or coastlines", lines, optional=True),
+        area("DOMAIN_POLYGONS", "Polygons of domains"),
+        text("DOMAIN", "Column of domains: of those polygons, or else of the samples"),
+    )
     verb.add(
         text("KERNEL", "Kernel, such as matern() + nugget() (default: chosen from the data)"),
         text("TRANSFORM", "Transform: none, log, boxcox or nscore"),
@@ -54,7 +60,13 @@ def add_fit_fields(verb: Verb) -> list[str]:
         text("UPPER", "Column of upper bounds, for rows with no value"),
         advanced=True,
     )
-    return ["VALUE", "KERNEL", "TRANSFORM", "WHERE", "BELOW_DETECTION", "LOWER", "UPPER"]
+    return ["VALUE", "KERNEL", "TRANSFORM", "WHERE", "BELOW_DETECTION", "LOWER", "UPPER", "FAULTS"]
+
+
+def domain_flags(form: Form) -> list[str]:
+    if not form.values.get("DOMAIN_POLYGONS"):
+        return form.flags("DOMAIN")
+    return [f"--domain={form.text('DOMAIN')}={form.layer_file('DOMAIN_POLYGONS')}"]
 
 
 def add_grid_fields(verb: Verb) -> list[str]:
@@ -104,7 +116,7 @@ class Run(Verb):
 
     def work(self, form: Form) -> Answer:
         folder = form.destination("OUT")
-        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *form.flags(*self.names))
+        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *form.flags(*self.names), *domain_flags(form))
         form.feedback.pushInfo(answer["summary"])
         project = answer["project"]
         results = {"OUT": folder, "PROJECT": project, "REPORT": answer["report"]["path"]}
@@ -132,7 +144,7 @@ class Fit(Verb):
         self.addOutput(QgsProcessingOutputString("FITTED_KERNEL", "Fitted kernel"))
 
     def work(self, form: Form) -> Answer:
-        answer = form.call("fit", form.text("PROJECT"), *form.flags(*self.names))
+        answer = form.call("fit", form.text("PROJECT"), *form.flags(*self.names), *domain_flags(form))
         for line in (*answer["rules"]["notes"], answer["description"], answer["kernel"]):
             form.feedback.pushInfo(line)
         return {"MODEL": answer["model"], "FITTED_KERNEL": answer["kernel"]}

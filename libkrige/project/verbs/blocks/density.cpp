@@ -95,7 +95,9 @@ std::vector<double> kriged_densities(Job& job, const std::string& column, const 
   if (model.is_from_holes() && job.store().database().has_table(layer_name(HoleTable::assay)))
     refuse_impossible_densities(job.store(), layer_name(HoleTable::assay), column);
   refuse_impossible_densities(job.store(), model.loaded.layer.name, column);
-  const ModelColumns columns{.hole = model.record.columns.hole, .domain = model.record.columns.domain};
+  const ModelColumns columns{.hole = model.record.columns.hole,
+                             .domain = model.record.columns.domain,
+                             .domain_map = model.record.columns.domain_map};
   SampleQuery query{model.loaded.layer.name, column};
   columns.add_to(query, model.frame().dims());
   const LoadedSamples loaded = load_samples(job.store(), query);

@@ -102,7 +102,8 @@ void OpenBlocks::describe(const BlockRules& rules, const OpenModel& model, Resul
                      blocks.beyond_footprint, dims == 3 ? ", or deeper than the holes" : "")});
   }
   const std::string& column = model.record.columns.domain;
-  if (model.has_domains() && !(onto && (onto->has_column(column) || onto->has_column("domain")))) {
+  if (model.has_domains() && !model.record.columns.domain_map &&
+      !(onto && (onto->has_column(column) || onto->has_column("domain")))) {
     result.say(
         "Each block takes the domain that was logged nearest to it, which misshapes thin bodies. For those, "
         "give your own blocks as --onto, with a column '{}'.",
@@ -112,8 +113,8 @@ void OpenBlocks::describe(const BlockRules& rules, const OpenModel& model, Resul
     result.warn(
         {fmt::format("{} left out, where {} has no data.", counted(without_surface, "block"), rules.topo)});
   if (without_model > 0)
-    result.say("{} left out, in a domain that is not estimated or for lack of a drift.",
-               counted(without_model, "block"));
+    result.say("{} left out, in {}a domain that is not estimated or for lack of a drift.",
+               counted(without_model, "block"), model.record.columns.domain_map ? "no polygon, in " : "");
 }
 
 }  // namespace krige

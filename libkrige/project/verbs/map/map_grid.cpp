@@ -243,7 +243,10 @@ void MapGrid::describe(std::size_t cells, std::size_t without_drift, Result& res
   result.text += said_.text;
   result.warn(said_.warnings);
   const std::string blank = counted(grid_.size() - cells - without_drift, "cell");
-  if (uses_footprint_ && !options_.max_distance) {
+  if (model_.record.columns.domain_map) {
+    result.say("{} left blank: in no polygon of a sampled domain{}{}.", blank, mask_ ? ", or masked" : "",
+               uses_footprint_ ? ", or too far from the samples (--max-distance)" : "");
+  } else if (uses_footprint_ && !options_.max_distance) {
     result.say(
         "{} left blank, being {}{}outside the sampled ground, whose spacing is {}{}. Change that with "
         "--max-distance D or --mask none.",

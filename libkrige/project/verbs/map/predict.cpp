@@ -90,7 +90,8 @@ Result predict_points(Job& job, const PredictOptions& options) {
   if (without_drift > 0)
     result.warn({fmt::format("{} left blank, for lack of a drift.", counted(without_drift, "row"))});
   if (const auto unmodelled = std::ranges::count(sites.domains, -1); unmodelled > 0)
-    result.warn({fmt::format("{} left blank, in a domain that has no model.", counted(unmodelled, "row"))});
+    result.warn({fmt::format("{} left blank, in {}a domain that has no model.", counted(unmodelled, "row"),
+                             model.record.columns.domain_map ? "no polygon or in " : "")});
   describe_outside(footprint, sites.places, model, result);
   model.warn_of_jitter(result);
   return result;

@@ -8,6 +8,7 @@
 #include "libkrige/model/choice/drift_curves.hpp"
 #include "libkrige/model/fit.hpp"
 #include "libkrige/model/observations.hpp"
+#include "libkrige/project/boundaries.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/model_record.hpp"
 #include "libkrige/project/staleness.hpp"
@@ -71,8 +72,11 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   if (transform.shift != 0 || record.request.shift) flags.add("--shift", transform.shift);
   flags.add("--floor", transform.floor);
   flags.add("--ceiling", transform.ceiling);
-  flags.add("--where",
-            part.domain.empty() ? query.where : domain_condition(query.where, columns.domain, part.domain));
+  flags.add("--where", part.domain.empty() || columns.domain_map
+                           ? query.where
+                           : domain_condition(query.where, columns.domain, part.domain));
+  if (columns.domain_map) flags.add("--domain", columns.domain + '=' + flag_text(store, columns.domain_file));
+  flags.add("--faults", flag_text(store, columns.fault_file));
   flags.add("--lower", query.lower);
   flags.add("--upper", query.upper);
   const RuleCounts& counts = loaded.counts;
@@ -106,8 +110,10 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   return flags.words;
 }
 
-ModelColumns columns_for(const Store& store, const Layer& layer, const FitRequest& request) {
+ModelColumns columns_for(Job& job, const Layer& layer, const FitRequest& request, Result& result) {
+  const Store& store = job.store();
   ModelColumns columns = request.columns;
+  read_mapped_domains(job, layer, columns, result);
   for (const std::string& text : request.drifts) {
     Drift drift = parse_drift(store, text);
     drift.is_column = drift.raster.empty() || find_name(layer.column_names(), drift.name);
@@ -117,7 +123,7 @@ ModelColumns columns_for(const Store& store, const Layer& layer, const FitReques
   const std::optional<Kernel>& kernel = request.options.kernel;
   if (columns.shared_by.empty() && (!kernel || kernel->shared_sill() > 0))
     columns.shared_by = source_column(layer);
-  if (!columns.domain.empty()) columns.domain = layer.column(columns.domain).name;
+  if (!columns.domain.empty() && !columns.domain_map) columns.domain = layer.column(columns.domain).name;
   if (columns.no_core.empty()) columns.no_core = no_core_codes_of(store, layer);
   return columns;
 }
@@ -173,7 +179,8 @@ Result fit_model(Job& job, const FitRequest& request) {
   const Store& store = job.store();
   const Layer layer = find_layer(store, request.query.layer);
   ModelRecord record;
-  record.columns = columns_for(store, layer, request);
+  Result result;
+  record.columns = columns_for(job, layer, request, result);
   record.request = request.options;
   record.request.mixed_units = request.mixed_units.value_or(layer.frame.mixed_units);
   SampleQuery query = request.query;
@@ -184,7 +191,6 @@ Result fit_model(Job& job, const FitRequest& request) {
   refuse_directions_all_round(loaded);
   refuse_undetected(loaded);
 
-  Result result;
   const std::string name = request.name.empty() ? default_model_name(store, loaded.query) : request.name;
   result.json.set("model", name);
   result.say("Model '{}' of column '{}' in layer '{}', from {}.", name, loaded.query.value, layer.name,
@@ -194,6 +200,8 @@ Result fit_model(Job& job, const FitRequest& request) {
   check_drift_rasters(job, loaded, record.columns.drifts,
                       request.options.bends_drifts.value_or(!request.options.kernel), result);
   const Samples samples = to_samples(job, loaded, record.columns, result);
+  describe_mapped_domains(loaded, record.columns, result);
+  read_faults(job, request.faults, layer.frame, samples.sites.places, record, result);
   if (!samples.groups.empty()) {
     result.say("Samples are grouped into holes by {}.",
                record.columns.hole.empty() ? "their x and y" : "column '" + record.columns.hole + "'");

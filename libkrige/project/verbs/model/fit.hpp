@@ -14,6 +14,7 @@ struct FitRequest {
   std::vector<std::string> drifts;  ///< Each COL or COL=RASTER, added to those of `columns`.
   FitOptions options;               ///< Its `names`, `progress` and `mixed_units` are filled in.
   std::optional<bool> mixed_units;  ///< By default, as the layer was imported.
+  std::string faults = {};          ///< FILE or FILE:LAYER. Likewise `columns.domain` may be COL=FILE.
   std::string name;                 ///< By default the value column's.
 };
 

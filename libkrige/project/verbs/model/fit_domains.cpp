@@ -12,9 +12,8 @@ namespace krige {
 namespace {
 
 // Those with samples, the largest first.
-std::vector<std::string> domains_by_size(const LoadedSamples& loaded, const std::string& column,
+std::vector<std::string> domains_by_size(const Labels& labels, const std::string& column,
                                          std::span<const Index> no_core) {
-  const Labels& labels = labels_of(loaded, column);
   if (labels.names.size() > kMostDomains) {
     throw Error("column '{}' has {}, and the limit for --domain is {}. Choose a column of classes", column,
                 counted(labels.names.size(), "distinct value"), kMostDomains);
@@ -36,12 +35,15 @@ void fit_and_describe_domains(const LoadedSamples& loaded, Samples samples, Mode
                               const std::function<std::vector<std::string>(const ModelPart&)>& flags_for,
                               Result& result) {
   const std::string& column = record.columns.domain;
-  const std::vector<std::string>& labels = labels_of(loaded, column).names;
+  const Labels given = domain_labels(loaded, record.columns);
+  const std::vector<std::string>& labels = given.names;
   const std::vector<Index> no_core = no_core_among(labels, record.columns.no_core);
-  const std::vector<std::string> names = domains_by_size(loaded, column, no_core);
+  const std::vector<std::string> names = domains_by_size(given, column, no_core);
   assign_domains(samples, loaded, record.columns, names);
   const auto blank = static_cast<std::size_t>(std::ranges::count(samples.sites.domains, -1));
-  if (blank > 0) {
+  if (blank > 0 && record.columns.domain_map) {
+    result.warn({fmt::format("{} left out, in no polygon of a domain.", counted(blank, "sample"))});
+  } else if (blank > 0) {
     result.warn(
         {fmt::format("{} left out, with no domain in column '{}'.{}", counted(blank, "sample"), column,
                      no_core.empty() ? ""

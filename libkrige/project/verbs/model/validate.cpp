@@ -184,8 +184,9 @@ Validated validate_model(Job& job, const ValidateOptions& options, const OpenMod
     if (scheme) {
       Scheme own = all.empty() || !scheme->is_closed_form ? *scheme : Scheme(run.samples, asked);
       own.folds = run.folds;
-      run.outcomes = cross_validate(each.record.components(), run.samples, own,
-                                    validation_options(options, each.record.request, job.context()));
+      ValidationOptions leaving = validation_options(options, each.record.request, job.context());
+      leaving.knows_domains = each.record.columns.domain_map != nullptr;
+      run.outcomes = cross_validate(each.record.components(), run.samples, own, leaving);
     } else {
       run.outcomes = test_against(each.mixture(), run.samples);
     }
