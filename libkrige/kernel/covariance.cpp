@@ -115,7 +115,7 @@ void Covariance::lay_out(const Sites& sites, std::span<const Index> rows, Layout
     }
   }
   if (needs_weights) weigh_points(sites, rows, layout);
-  if (faults_) layout.faults.find(*faults_, layout);
+  if (faults_) layout.faults.find(faults_, layout);
 }
 
 /// Gives blanks, gradients and sites with their own support their points and weights. Others repeat one
@@ -196,15 +196,9 @@ void Covariance::sum_over_points(const Layout& a, const Layout& b, std::size_t c
       subtract(a.coordinate(p, k), b.coordinate(q, k), pairs.lags[k]);
       if (!kernel_.is_stationary()) subtract(a.coordinate(p, k), zeros.data(), pairs.starts[k]);
     }
-    if (faults_) {
-      thread_local Scratch memory;
-      const Arrays ends = memory.arrays(2, count);
-      subtract(&a.faults.numbers[p * a.stride], zeros.data(), ends[0]);
-      subtract(zeros.data(), &b.faults.numbers[q * b.stride], ends[1]);
-      for (std::size_t i = 0; i < count; ++i)
-        ends[0][i] = Faults::passage(a.faults.at(ends[0][i]), b.faults.at(-ends[1][i]));
-      pairs.passage = ends[0];
-    }
+    if (faults_)
+      pairs.passage =
+          a.faults.passage(p * a.stride, b.faults, q * b.stride, count, std::cref(subtract), zeros.data());
     if (plain) return kernel_.evaluate(pairs, out);
 
     const double share =

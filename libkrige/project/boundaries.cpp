@@ -1,5 +1,7 @@
 #include "libkrige/project/boundaries.hpp"
 
+#include <cmath>
+
 #include "libkrige/geometry/faults.hpp"
 #include "libkrige/io/area/boundary_files.hpp"
 #include "libkrige/io/fingerprint.hpp"
@@ -29,6 +31,31 @@ MappedFile mapped_file(const Store& store, const AreaOptions& named) {
 void require_map(const Frame& frame, bool mixed_units, std::string_view what) {
   if (mixed_units || frame.dims() < 2 || frame.dims() > 3)
     throw UsageError("{} lie on a map, so the samples need an x and a y, and perhaps a z", what);
+}
+
+/// Four places a hair from each sample, which differ if it is on a line.
+Points hairs_about(const Points& samples) {
+  const Extent extent = extent_of(samples);
+  const double hair = 1e-7 * std::hypot(extent.width(), extent.height());
+  Points hairs;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const double x = samples[i][0];
+    const double y = samples[i][1];
+    hairs.push_back(std::array{x - hair, y, x + hair, y, x, y - hair, x, y + hair});
+  }
+  return hairs;
+}
+
+/// `differ` compares two of `hairs_about` the samples.
+void warn_of_samples_on_lines(std::size_t samples,
+                              const std::function<bool(std::size_t, std::size_t)>& differ,
+                              std::string_view line, Result& result) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < 4 * samples; i += 4) count += differ(i, i + 1) || differ(i + 2, i + 3) ? 1 : 0;
+  if (count > 0)
+    result.warn({fmt::format(
+        "{} right on {}. Each is taken to one side, by rule the west: move the line if that is wrong.",
+        counted(count, "sample"), line)});
 }
 
 Json file_record(const MappedFile& file) {
@@ -74,6 +101,11 @@ void describe_mapped_domains(const LoadedSamples& loaded, const ModelColumns& co
   }
   result.say("Samples and targets take their domain from '{}' of {} in {}.", columns.domain,
              counted(columns.domain_map->polygons().size(), "polygon"), columns.domain_file.path);
+  const std::vector<std::uint32_t> about = columns.domain_map->at(hairs_about(loaded.points));
+  const auto differ = [&](std::size_t a, std::size_t b) {
+    return about[a] != about[b] && about[a] != 0 && about[b] != 0;
+  };
+  warn_of_samples_on_lines(loaded.points.size(), differ, "the edge between two domains", result);
   std::vector<std::string> unsampled = columns.domain_map->names();
   std::erase_if(unsampled, [&](const std::string& name) {
     return name.empty() || std::ranges::binary_search(present, name);
@@ -97,6 +129,14 @@ void read_faults(Job& job, const std::string& given, const Frame& frame, const P
   const auto faults = std::make_shared<const Faults>(read.lines, samples);
   record.request.faults = faults;
   record.columns.fault_file = mapped_file(job.store(), named);
+  const Points hairs = hairs_about(samples);
+  const auto differ = [&](std::size_t a, std::size_t b) {
+    std::vector<Faults::Side> first, second;
+    faults->add_sides(hairs[a][0], hairs[a][1], first);
+    faults->add_sides(hairs[b][0], hairs[b][1], second);
+    return Faults::passage(first, second) < 0.5;
+  };
+  warn_of_samples_on_lines(samples.size(), differ, "a fault", result);
   const auto count = [&](FaultTrace::Kind kind) {
     return std::ranges::count(faults->traces(), kind, &FaultTrace::kind);
   };

@@ -197,3 +197,21 @@ def test_progress_and_cancel(ran):
     assert "Cancelled" in error
     assert 0 < seen[-1] < 100
     assert list(Path().glob("large/*")) == []
+
+
+def test_faults_and_polygons_of_domains_reach_the_fit():
+    subprocess.run([PROGRAM, "import", "p.gpkg", ROOT / "data/meuse.csv", "--crs", "EPSG:28992"], check=True)
+    faults, zones = (str(ROOT / f"data/meuse_{name}.geojson") for name in ("fault", "zones"))
+    kernel = "exponential(sill=1, length=300) + nugget(sill=0.1)"
+    run(
+        "fit",
+        PROJECT="p.gpkg",
+        VALUE="zinc",
+        KERNEL=kernel,
+        FAULTS=faults,
+        DOMAIN_POLYGONS=zones,
+        DOMAIN="zone",
+    )
+    said = subprocess.run([PROGRAM, "validate", "p.gpkg"], check=True, capture_output=True, text=True).stdout
+    assert "cut by 1 fault" in said
+    assert "Domain north" in said

@@ -5,6 +5,7 @@
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/estimate/detail/cell.hpp"
+#include "libkrige/estimate/detail/fault_neighbours.hpp"
 
 namespace krige {
 namespace {
@@ -209,6 +210,11 @@ std::span<const Index> MovingSearch::around(std::span<const double> place) {
   const auto [samples, inducing] = usual_size(place.size());
   find(place, samples, inducing);
   if (place.size() <= 2 && !is_surrounded(place)) find(place, kSizeInGaps.samples, kSizeInGaps.inducing);
+  if (data_.model.trend.faults) {
+    fill_both_sides(data_, *data_.sample_search, 0, place, samples_);
+    fill_both_sides(data_, *data_.inducing_search, static_cast<Index>(data_.ordered.size()), place,
+                    inducing_);
+  }
   // The search's own order depends on earlier searches, and rounding must not.
   members_.clear();
   append_in_order(samples_.found, 0, members_);

@@ -1,11 +1,18 @@
 #include "libkrige/io/area/domain_map.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "libkrige/core/parallel.hpp"
 
 namespace krige {
+namespace {
+
+/// A share of the coordinates that is just beyond their rounding.
+constexpr double kHair = 1e-13;
+
+}  // namespace
 
 DomainMap::DomainMap(std::vector<DomainPolygon> polygons) : polygons_(std::move(polygons)) {
   std::set<std::string> distinct{""};
@@ -28,7 +35,12 @@ std::vector<std::uint32_t> DomainMap::at(const Points& places) const {
       const double x = places[i][0];
       const double y = places[i][1];
       const std::span<const Index> near = index_.near(x, y);
-      const auto first = std::ranges::find_if(near, [&](Index k) { return edges_[k].covers(x, y); });
+      const auto holder = [&](double east) {
+        return std::ranges::find_if(near, [&](Index k) { return edges_[k].covers(east, y); });
+      };
+      // On an edge, the ground to the west counts if there is any, as it does on a fault.
+      auto first = holder(x - kHair * (std::abs(x) + std::abs(y)));
+      if (first == near.end()) first = holder(x);
       if (first != near.end()) found[i] = codes_[*first];
     }
   });

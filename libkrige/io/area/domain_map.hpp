@@ -16,7 +16,7 @@ struct DomainPolygon {
 /// Domains as polygons in plan. It may be shared between threads.
 class DomainMap {
  public:
-  /// Where polygons overlap or share an edge, the earlier one counts.
+  /// Where polygons overlap, the earlier one counts.
   explicit DomainMap(std::vector<DomainPolygon> polygons);
 
   [[nodiscard]] const std::vector<DomainPolygon>& polygons() const { return polygons_; }

@@ -58,6 +58,7 @@ class Chooser {
         is_drilled() || validator_.has_buffers() || !trials_.ordered.crowding_groups.empty();
     const std::vector<double> gaps = footprint_ ? distances_in_gaps(*footprint_) : std::vector<double>();
     if (is_crowded || !gaps.empty()) try_deposit_scale();
+    if (!mixed_units_) try_very_smooth();
     try_trend(notes);
     if (!has_gradients()) consider(nugget());
     if (is_crowded) check_at_map_distances(notes);
@@ -162,6 +163,19 @@ class Chooser {
       model.kernel.factors()[0]->exponent = nu;
       consider(model);
     }
+  }
+
+  /// Ground that is measured all but exactly, as a horizon is, can show that it is smoother than the usual
+  /// kernels allow. That matters most where it is extrapolated, as it is up to a fault or a domain's edge.
+  void try_very_smooth() {
+    constexpr double kVerySmooth = 5;
+    constexpr double kMostNuggetShare = 1e-4;
+    const std::vector<const Factor*> factors = best_->model.kernel.factors();
+    if (factors[0]->shape != Shape::kMatern || factors[0]->exponent.number() != smoothnesses_.back() ||
+        factors.back()->sill.number() > kMostNuggetShare * factors[0]->sill.number() ||
+        !trials_.ordered.crowding_groups.empty())
+      return;
+    consider(structure(kVerySmooth) + errors_);
   }
 
   /// A second structure is often needed by, or stands in for, anisotropy; so the best pair is also tried with

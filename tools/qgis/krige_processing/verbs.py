@@ -116,7 +116,13 @@ class Run(Verb):
 
     def work(self, form: Form) -> Answer:
         folder = form.destination("OUT")
-        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *form.flags(*self.names), *domain_flags(form))
+        answer = form.call(
+            "run",
+            form.layer_file("SAMPLES"),
+            f"--out={folder}",
+            *form.flags(*self.names),
+            *domain_flags(form),
+        )
         form.feedback.pushInfo(answer["summary"])
         project = answer["project"]
         results = {"OUT": folder, "PROJECT": project, "REPORT": answer["report"]["path"]}
