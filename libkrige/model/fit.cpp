@@ -162,8 +162,9 @@ Fit fit(const Samples& samples, const FitOptions& given) {
   result.likelihood =
       given.likelihood.value_or(given.kernel ? Likelihood::kMaximum : Likelihood::kRestricted);
   if (result.method == Method::kExact) require_exact_is_feasible(samples.size());
-  const bool restricts_wild =
-      given.restricts_wild.value_or(!given.kernel && !given.has_mixed_units(samples.sites.dims()));
+  // A lone sample beyond a fault would look wild among its neighbours.
+  const bool restricts_wild = given.restricts_wild.value_or(!given.kernel && !given.faults &&
+                                                            !given.has_mixed_units(samples.sites.dims()));
   const OrderedSamples ordered = ordered_for_fit(samples, given, restricts_wild);
   check_variation(ordered, given.names.value);
 

@@ -5,6 +5,7 @@
 
 #include "libkrige/core/random.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/kernel/covariance.hpp"
 #include "libkrige/kernel/expression.hpp"
 #include "libkrige/simulate/simulation.hpp"
 #include "tests/reference.hpp"

@@ -80,7 +80,7 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
               "two values");
   add_word_flag(verb, "--wild", kWildNames, options.restricts_wild,
                 "Whether a value far beyond its neighbours counts only in the ground nearest to it. Default: "
-                "keep with --kernel");
+                "keep with --kernel or --faults");
   add_word_flag(verb, "--likelihood", kLikelihoodNames, options.likelihood,
                 "Default: ml with --kernel, else reml");
   verb.toggle("--priors", verb.make<bool>(),
