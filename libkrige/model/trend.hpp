@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "libkrige/core/samples.hpp"
 
 namespace krige {
+
+class Faults;
 
 constexpr std::size_t kMostTrendTerms = 500;
 
@@ -33,6 +36,8 @@ struct Trend {
   std::optional<int> reference{};
   /// Under co-kriging, the variable of a site that names none. Each other variable has a mean of its own.
   std::optional<int> variable{};
+  /// The mean steps across each by its own throw, and the covariance is cut there too.
+  std::shared_ptr<const Faults> faults{};
 
   bool operator==(const Trend&) const = default;
 };
@@ -40,7 +45,7 @@ struct Trend {
 /// The trend's terms for one set of samples: centred, scaled, and without any that the rest already explain.
 class TrendBasis {
  public:
-  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kVariable, kBatch };
+enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kVariable, kBatch, kThrow };
   struct Term {
     Kind kind;
     std::size_t first = 0;   ///< A coordinate, drift or batch.
@@ -62,6 +67,7 @@ class TrendBasis {
 
  private:
   void add_terms(const Trend& trend, const Sites& samples);
+  void add_throws(const Sites& samples);
   void drop_dependent_terms(const Sites& samples);
   [[nodiscard]] double evaluate(const Term& term, const Sites& sites, std::size_t i) const;
 
@@ -69,6 +75,7 @@ class TrendBasis {
   std::size_t drifts_;
   std::vector<DriftCurve> curves_;
   int reference_;
+  std::shared_ptr<const Faults> faults_;
   std::vector<Term> terms_;
   std::vector<Term> dropped_;
 };

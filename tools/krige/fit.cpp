@@ -35,8 +35,11 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
   verb.option("--lower COL", request.query.lower,
               "The least that a row with no value can be, such as a hole's total depth");
   verb.option("--upper COL", request.query.upper, "The most that it can be, such as a detection limit");
-  verb.option("--domain COL", columns.domain,
-              "Fit a part for each domain, with hard boundaries between them");
+  verb.option("--domain COL[=FILE]", columns.domain,
+              "Fit a part for each domain, with hard boundaries between them. With FILE[:LAYER], COL is an "
+              "attribute of its polygons");
+  verb.option("--faults FILE[:LAYER]", request.faults,
+              "Lines that nothing is smoothed across: faults or coastlines");
   add_no_core_flag(verb, columns.no_core);
   verb.option("--hole COL", columns.hole,
               "Samples of one hole are left out together. Default in 3D: found by name");
@@ -77,7 +80,7 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
               "two values");
   add_word_flag(verb, "--wild", kWildNames, options.restricts_wild,
                 "Whether a value far beyond its neighbours counts only in the ground nearest to it. Default: "
-                "keep with --kernel");
+                "keep with --kernel or --faults");
   add_word_flag(verb, "--likelihood", kLikelihoodNames, options.likelihood,
                 "Default: ml with --kernel, else reml");
   verb.toggle("--priors", verb.make<bool>(),

@@ -183,7 +183,13 @@ def usual_length(lengths: Array, /) -> float: ...
 def no_core(labels: list[str], given: list[str], /) -> list[int]: ...
 def prepare(samples: Samples, duplicates: str, /) -> tuple[Samples, _Result]: ...
 def fit(
-    samples: Samples, options: FitOptions, batch_names: list[str], domain_names: list[str], reference: str, /
+    samples: Samples,
+    options: FitOptions,
+    batch_names: list[str],
+    domain_names: list[str],
+    reference: str,
+    faults: list[Array],
+    /,
 ) -> tuple[str, _Result]: ...
 def fit_variables(
     samples: list[Samples],
