@@ -143,9 +143,13 @@ Scheme::Scheme(const Samples& samples, const ValidationOptions& options) {
   options.check();
   const bool is_default =
       !options.by_group && !options.folds && !options.spatial && !options.holdout && !options.refit;
-  // A group is left out with all its variables. In plan it is a line or a cluster, of which a stretch is
-  // enough.
-  Samples split = is_default && samples.sites.dims() < 3 ? with_groups_as_sources(samples) : samples;
+  // In plan a group may be a line or a cluster, of which a stretch is enough.
+  if (is_default && samples.sites.dims() < 3 && !samples.groups.empty()) {
+    *this = Scheme(with_groups_as_sources(samples), options);
+    if (!buffers.empty()) return;
+  }
+  // A group is left out with all its variables.
+  Samples split = samples;
   split.sites.variables.clear();
   const OrderedSamples ordered(split);
   groups = count_groups(ordered);

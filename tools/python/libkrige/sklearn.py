@@ -1,6 +1,6 @@
 """Kriging as a scikit-learn estimator."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,6 +34,7 @@ class KrigingRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         shift: float | None = None,
         floor: float | None = None,
         ceiling: float | None = None,
+        wild: Literal["keep", "restrict"] | None = None,
         likelihood: Likelihood | None = None,
         priors: bool | None = None,
         method: Method | None = None,
@@ -51,6 +52,7 @@ class KrigingRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.shift = shift
         self.floor = floor
         self.ceiling = ceiling
+        self.wild = wild
         self.likelihood = likelihood
         self.priors = priors
         self.method = method
