@@ -20,4 +20,6 @@
 #include "libkrige/resource/density.hpp"
 #include "libkrige/resource/tonnage.hpp"
 #include "libkrige/simulate/simulation.hpp"
+#include "libkrige/survey/anomalies.hpp"
+#include "libkrige/survey/formula.hpp"
 #include "libkrige/validate/validation.hpp"

@@ -7,7 +7,8 @@ find_package(hwy REQUIRED)
 find_package(nanoflann REQUIRED)
 
 krige_sources(sources libkrige/core libkrige/simd libkrige/geometry libkrige/kernel libkrige/model libkrige/estimate
-  libkrige/simulate libkrige/domain libkrige/validate libkrige/drillhole libkrige/resource libkrige/plan)
+  libkrige/simulate libkrige/domain libkrige/validate libkrige/drillhole libkrige/resource libkrige/plan
+  libkrige/survey)
 krige_library(krige_numerics ${sources})
 target_include_directories(krige_numerics PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_options(krige_numerics PRIVATE -fno-math-errno)

@@ -112,6 +112,10 @@ fs::path Outputs::stage(const fs::path& target, Kind kind) {
   return staged_.back().folder / place.filename();
 }
 
+void Outputs::withdraw(const fs::path& draft) {
+  std::erase_if(staged_, [&](const Staged& staged) { return staged.folder == draft.parent_path(); });
+}
+
 fs::path Outputs::hidden_folder(const fs::path& parent) {
   std::error_code error;
   const Lock no_other_command(parent, true);

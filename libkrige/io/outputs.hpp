@@ -28,6 +28,9 @@ class Outputs {
   /// same file name, and side-car files written beside it are published too.
   std::filesystem::path stage(const std::filesystem::path& target, Kind kind = Kind::output);
 
+  /// Takes back a path that `stage` gave, so that nothing of it is published.
+  void withdraw(const std::filesystem::path& draft);
+
   /// Makes a folder that lasts as long as this does. What is in it is never published.
   std::filesystem::path hidden_folder(const std::filesystem::path& parent);
 

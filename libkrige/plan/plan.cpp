@@ -159,14 +159,14 @@ Plan plan_holes(const Mixture& mixture, const Candidates& candidates, const Bloc
   const double spacing = spacing_for(plan, mixture[0], open, options);
   open.append_free(options.pending);
   if (plan.criterion->curve != nullptr) {
-    const MixtureValues block_values(mixture, blocks, *plan.criterion, options.goal);
+    const MixtureValues block_values(mixture, blocks, *plan.criterion, options.goal, options.others);
     if (block_values.count() == 0) {
       throw NothingToGain("No hole could gain anything: the model leaves no block uncertain{}.",
                           options.goal.cutoff ? " at this cut-off. Check --cutoff against the map"
                                               : ". It may be pure noise");
     }
     plan.attainable = block_values.attainable();
-    plan.holes = plan_jointly(mixture, open, block_values, options, spacing);
+    plan.holes = plan_jointly(open, block_values, options, spacing);
     if (options.gains_are_money) plan.paying = paying_holes(plan.holes);
   } else {
     plan.holes = plan_pointwise(mixture[0], open, *plan.criterion, options, spacing);
@@ -194,7 +194,8 @@ std::vector<double> score_candidates(const Mixture& mixture, const Candidates& c
   options.budget.reset();
   std::vector<double> scores =
       criterion.curve != nullptr
-          ? score_jointly(mixture, all, MixtureValues(mixture, blocks, criterion, options.goal), options)
+          ? score_jointly(all, MixtureValues(mixture, blocks, criterion, options.goal, options.others),
+                          options)
           : score_pointwise(mixture[0], all, criterion, options);
   scores.resize(candidates.size());
   for (double& score : scores) score = raw ? score : criterion.shown(score, options.goal);

@@ -40,6 +40,9 @@ struct PlanOptions {
   Candidates pending{};  ///< Holes whose assays are still to come.
   std::uint64_t seed = 1;
   Progress progress{};
+  /// Other elements that each hole would assay, whose models read the same sites. Under an integral criterion
+  /// each element counts equally, by the share of its attainable gain. Scores stay in the first one's units.
+  std::vector<const Mixture*> others{};
 };
 
 struct PlannedHole {

@@ -1,5 +1,7 @@
 #include "libkrige/project/job.hpp"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 
 #include "libkrige/core/error.hpp"
@@ -122,15 +124,16 @@ Layer Job::output_layer(const std::string& name, LayerKind kind, const PointTabl
 }
 
 void Job::replace_earlier(const std::filesystem::path& folder, const std::string& verb) {
-  if (context_.overwrite) replaced_.emplace_back(folder, verb);
+  if (context_.overwrite) replaced_.push_back({folder, verb});
 }
 
 void Job::save_model(const std::string& name, const LoadedSamples& samples, const std::string& definition) {
   dismiss_followers();
   const StoredModel model{name, samples.query, definition, samples.fingerprint, context_.command};
   put_model(*store_, model);
-  style::put(store_->database(), samples.layer.name,
-             style::graded(samples.query.value, colour_scale(samples.values, Palette::value)));
+  if (samples.query.formula.empty())
+    style::put(store_->database(), samples.layer.name,
+               style::graded(samples.query.value, colour_scale(samples.values, Palette::value)));
   keep_drift_fingerprints(*store_, model);
   subject_ = {name, standing_of(*store_, model, samples).basis};
 }
@@ -179,14 +182,38 @@ void Job::keep_finding(const std::string& verb, const std::string& layer, const 
   put_finding(*store_, {verb, layer, result, "", context_.command, source});
 }
 
-void Job::remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result) {
+void Job::for_one_model(const std::function<void()>& work) {
+  const std::size_t outputs = pending_.size();
+  const std::size_t folders = replaced_.size();
+  const Database& database = store_->database();
+  database.run("SAVEPOINT one_model");
+  try {
+    work();
+  } catch (const Error& error) {
+    // SQLite ends the whole transaction after some failures, such as a full disk.
+    if (sqlite3_get_autocommit(database.handle()) != 0) throw std::runtime_error(error.what());
+    database.run_script("ROLLBACK TO one_model; RELEASE one_model");
+    for (const Pending& pending : std::span(pending_).subspan(outputs)) {
+      if (!pending.record.is_layer) outputs_.withdraw(pending.draft);
+    }
+    pending_.resize(outputs);
+    replaced_.resize(folders);
+    throw;
+  }
+  database.run("RELEASE one_model");
+  for (Pending& pending : std::span(pending_).subspan(outputs)) pending.subject = subject_;
+  for (Replaced& replaced : std::span(replaced_).subspan(folders)) replaced.basis = subject_.basis;
+}
+
+void Job::remove_superseded(const std::filesystem::path& folder, const std::string& verb,
+                            const std::string& basis, Result& result) {
   for (const StoredOutput& earlier : list_outputs(*store_)) {
     const std::filesystem::path file = store_->real_path(earlier.name);
     const auto is_rewritten = [&](const Pending& pending) {
       return pending.record.name == earlier.name && std::filesystem::exists(pending.draft);
     };
     std::error_code absent;
-    if (earlier.is_layer || earlier.verb != verb || earlier.basis == subject_.basis ||
+    if (earlier.is_layer || earlier.verb != verb || earlier.basis == basis ||
         !std::filesystem::equivalent(file.parent_path(), folder, absent) ||
         std::ranges::any_of(pending_, is_rewritten) || fingerprint_of_file(file) != earlier.content) {
       continue;
@@ -198,18 +225,20 @@ void Job::remove_superseded(const std::filesystem::path& folder, const std::stri
 }
 
 void Job::commit(Result& result) {
-  for (const auto& [folder, verb] : replaced_) remove_superseded(folder, verb, result);
-  for (auto& [record, draft] : pending_) {
+  for (const auto& [folder, verb, basis] : replaced_)
+    remove_superseded(folder, verb, basis.value_or(subject_.basis), result);
+  for (auto& [record, draft, own] : pending_) {
+    const Subject& subject = own ? *own : subject_;
     if (!store_->is_writable()) {
       result.warn({"The project is read-only, so it keeps no record of these outputs."});
     } else if (record.is_layer || std::filesystem::exists(draft)) {
       const std::string content = record.is_layer ? fingerprint_of_layer(store_->database(), record.name)
                                                   : fingerprint_of_file(draft);
-      put_output(*store_, {record.is_layer, record.name, record.verb, subject_.model, subject_.basis, content,
+      put_output(*store_, {record.is_layer, record.name, record.verb, subject.model, subject.basis, content,
                            context_.command});
+      keep_use(*store_, subject.basis, subject.use);
     }
   }
-  if (store_->is_writable() && !pending_.empty()) keep_use(*store_, subject_.basis, subject_.use);
   report(context_.progress, "Saving", 1);  // The last chance to cancel.
   outputs_.publish([&] {
     if (!store_->commit()) {

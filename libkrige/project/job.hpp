@@ -82,6 +82,10 @@ class Job {
   void keep_finding(const std::string& verb, const std::string& layer, const Result& result,
                     const std::string& source = {});
 
+  /// Does the work for one model of several. What it declares is recorded with the model that it leaves in
+  /// use. If it throws, its files and its changes to the project are dropped.
+  void for_one_model(const std::function<void()>& work);
+
   /// What outputs and findings are recorded with: the model last saved or used.
   struct Subject {
     std::string model, basis;  ///< The basis is as `standing_of` gives it.
@@ -92,19 +96,26 @@ class Job {
 
  private:
   Job(const std::filesystem::path& project, Access access, const Context& context);
-  void remove_superseded(const std::filesystem::path& folder, const std::string& verb, Result& result);
+  void remove_superseded(const std::filesystem::path& folder, const std::string& verb,
+                         const std::string& basis, Result& result);
   void commit(Result& result);
 
   struct Pending {
     StoredOutput record;
     std::filesystem::path draft;
+    std::optional<Subject> subject = {};  ///< By default the job's last.
+  };
+  struct Replaced {
+    std::filesystem::path folder;
+    std::string verb;
+    std::optional<std::string> basis = {};
   };
   const Context& context_;
   Outputs outputs_;  // Before the store, which may live in one of its folders.
   std::optional<Store> store_;
   std::vector<Pending> pending_;
   std::vector<std::string> claimed_layers_;
-  std::vector<std::pair<std::filesystem::path, std::string>> replaced_;
+  std::vector<Replaced> replaced_;
   Subject subject_;
 };
 

@@ -292,6 +292,8 @@ std::vector<std::string> batch_names(const LoadedSamples& loaded, const ModelCol
   return columns.offset_by.empty() ? std::vector<std::string>() : labels_of(loaded, columns.offset_by).names;
 }
 
-std::string value_unit(const LoadedSamples& loaded) { return loaded.layer.column(loaded.query.value).unit; }
+std::string value_unit(const LoadedSamples& loaded) {
+  return loaded.query.formula.empty() ? loaded.layer.column(loaded.query.value).unit : "";
+}
 
 }  // namespace krige

@@ -1,5 +1,6 @@
 #include "libkrige/project/staleness.hpp"
 
+#include "libkrige/io/columns/value_formula.hpp"
 #include "libkrige/io/fingerprint.hpp"
 #include "libkrige/io/store/gis_edits.hpp"
 #include "libkrige/io/text.hpp"
@@ -121,7 +122,9 @@ bool holes_were_edited(const Store& store, const Layer& layer, std::vector<std::
 
 bool holes_were_edited(const Store& store, const LoadedSamples& samples) {
   std::vector<std::string> columns = samples.query.numbers;
-  columns.push_back(samples.query.value);
+  for (const std::string& name : value_columns(samples.query)) {
+    if (!name.empty()) columns.push_back(samples.layer.column(name).name);
+  }
   return holes_were_edited(store, samples.layer, columns);
 }
 

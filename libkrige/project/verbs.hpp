@@ -19,3 +19,4 @@
 #include "libkrige/project/verbs/plan/backtest.hpp"
 #include "libkrige/project/verbs/plan/recommend.hpp"
 #include "libkrige/project/verbs/report/report.hpp"
+#include "libkrige/project/verbs/suite/anomalies.hpp"

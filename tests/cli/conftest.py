@@ -37,7 +37,8 @@ class Krige:
         done = self.raw(verb, *words, "--json", **options)
         assert done.returncode == 0, done.stderr
         report = json.loads(done.stdout)
-        check_schema(verb, report)
+        is_suite = "members" in report and verb != "anomalies"
+        check_schema("suite" if is_suite else verb, report)
         return report
 
     def text(self, *words, **options):

@@ -56,7 +56,10 @@ void add_measurement_flags(Verb& verb, FitRequest& request) {
 
 void add_fit_flags(Verb& verb, FitRequest& request) {
   FitOptions& options = request.options;
-  verb.option("--value COL", request.query.value, "The column to model").required();
+  verb.option("--value COL", request.query.value,
+              "The column to model; a list, A,B,C; or a formula, ratio=Cu/Zn")
+      .required();
+  verb.toggle("--joint", request.joint, "Fit the listed values as one model, with their correlations");
   verb.option("--name NAME", request.name, "The model's name. Default: the column's");
   verb.group("Model (without --kernel, what is left out is chosen from the data)");
   auto& kernel = verb.make<std::string>();

@@ -78,7 +78,7 @@ void add_sample_flags(Verb& verb, SampleQuery& query) {
 }
 
 void add_model_flag(Verb& verb, std::string& name) {
-  verb.option("--model NAME", name, "Default: the model last fitted");
+  verb.option("--model NAME", name, "Default: the model last fitted. Most verbs also take a list, A,B,C");
 }
 
 void add_raster_format_flags(Verb& verb, RasterFormat& format) {

@@ -11,6 +11,9 @@ Verb import_verb() {
   verb.on_project(Access::create, [&options](Job& job) { return import_samples(job, options); });
   verb.argument("FILE", options.file,
                 "Delimited text, a workbook, GIS points, GeoEAS, Geosoft XYZ, AGS4 or MRT");
+  verb.option(
+      "--join KEY[=COL]", options.join,
+      "Add its columns to a layer's samples, matched by this column of ids. COL is the file's name for it");
   add_import_flags(verb, options);
   return verb;
 }

@@ -20,13 +20,14 @@ Verb recommend_verb();
 Verb backtest_verb();
 Verb report_verb();
 Verb info_verb();
+Verb anomalies_verb();
 
 std::vector<Verb> all_verbs() {
   return {
       run_verb(),  // The main job comes first.
       import_verb(),    import_holes_verb(), composite_verb(), stats_verb(),  fit_verb(),     validate_verb(),
       variogram_verb(), predict_verb(),      map_verb(),       blocks_verb(), tonnage_verb(), simulate_verb(),
-      recommend_verb(), backtest_verb(),     report_verb(),    info_verb(),
+      anomalies_verb(), recommend_verb(),    backtest_verb(),  report_verb(), info_verb(),
   };
 }
 

@@ -66,6 +66,9 @@ class MpiTeam : public krige::Team {
 
   /// A process that fails never gets here, and mpirun then ends the others.
   void disband() override {
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    if (has_ended != 0) return;
     for (Sending& earlier : sending_) MPI_Wait(&earlier.request, MPI_STATUS_IGNORE);
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();

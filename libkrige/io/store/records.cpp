@@ -13,6 +13,7 @@ const std::string kSqlNow = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')";
 Json query_record(const SampleQuery& query) {
   return Json::object({{"layer", query.layer},
                        {"value", query.value},
+                       {"formula", query.formula},
                        {"where", query.where},
                        {"below_detection", query.rules.below_detection},
                        {"negatives", query.rules.negatives},
@@ -35,6 +36,7 @@ SampleQuery query_from(const Json& record) {
   // The rule on angles came with the other later ones.
   query.rules.are_first = record["angles"].is_null();
   query.rules.angles = query.rules.are_first ? "plain" : record["angles"].text();
+  if (!record["formula"].is_null()) query.formula = record["formula"].text();
   query.numbers = record["numbers"].texts();
   query.labels = record["labels"].texts();
   if (!record["readings"].is_null()) query.readings = record["readings"].texts();

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/drillhole/composite.hpp"
 #include "libkrige/io/columns/identity.hpp"
 #include "libkrige/io/columns/repeats.hpp"
+#include "libkrige/io/columns/value_formula.hpp"
 #include "libkrige/io/fingerprint.hpp"
 #include "libkrige/io/store/core_columns.hpp"
 #include "libkrige/io/store/gis_edits.hpp"
@@ -183,11 +185,31 @@ void refuse_text(const RawColumn& column, const LoadedSamples& samples) {
               samples.query.value, listed(column.unreadable, 3), listed(numeric, 30));
 }
 
+// Each of the formula's columns is read as a value is, with its own bounds. Lengths are those of the first.
+RawRows read_derived_rows(const Store& store, LoadedSamples& samples) {
+  const std::string name = std::exchange(samples.query.value, {});
+  RawRows raw = read_rows(store, samples);
+  samples.query.value = name;
+  const auto read = [&](const std::string& column) {
+    LoadedSamples operand;
+    operand.layer = samples.layer;
+    operand.query = {samples.layer.name, column, samples.query.where, samples.query.rules};
+    RawColumn cells = std::move(read_rows(store, operand).numbers.front());
+    refuse_text(cells, operand);
+    if (samples.lengths.empty()) samples.lengths = std::move(operand.lengths);
+    return cells;
+  };
+  raw.numbers.insert(raw.numbers.begin(), derived_column(samples.query, read));
+  return raw;
+}
+
 void take_columns(std::vector<RawColumn>& columns, LoadedSamples& samples) {
   for (RawColumn& column : columns) {
     if (&column == columns.data() && !samples.query.value.empty()) {
-      refuse_text(column, samples);
-      column.apply_rules();
+      if (samples.query.formula.empty()) {
+        refuse_text(column, samples);
+        column.apply_rules();
+      }
       samples.values = std::move(column.values);
       samples.lower = std::move(column.lower);
       samples.upper = std::move(column.upper);
@@ -272,7 +294,8 @@ LoadedSamples load_samples(const Store& store, const SampleQuery& query) {
   samples.query = query;
   samples.layer = find_layer(store, query.layer);
   samples.query.layer = samples.layer.name;
-  RawRows raw = read_rows(store, samples);
+  read_formula(samples.query, samples.layer.column_names());
+  RawRows raw = samples.query.formula.empty() ? read_rows(store, samples) : read_derived_rows(store, samples);
   samples.rows = samples.ids.size();
   if (!query.where.empty() && samples.rows == 0) {
     throw Error("--where {} picks no row of layer '{}'. Text is compared with its letter case", query.where,
@@ -308,8 +331,9 @@ LoadedSamples load_samples(const Store& store, const SampleQuery& query) {
   if (std::ranges::all_of(samples.lower, [](double bound) { return std::isnan(bound); }))
     samples.lower = samples.upper = {};
   if (!samples.lengths.empty()) {
-    samples.lengths = relative_lengths(std::move(samples.lengths),
-                                       usual_core_length(store, samples.layer, samples.query.value));
+    samples.lengths =
+        relative_lengths(std::move(samples.lengths),
+                         usual_core_length(store, samples.layer, value_columns(samples.query).front()));
   }
   warn_of_ties(samples);
   return samples;

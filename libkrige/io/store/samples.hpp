@@ -20,6 +20,8 @@ struct SampleQuery {
   std::vector<std::string> labels = {};    ///< Such as a hole, a domain or a survey. Blank is a label too.
   std::vector<std::string> readings = {};  ///< Such as a dip, which a row may have with or without a value.
   std::string lower = {}, upper = {};      ///< Columns of bounds. Composites have their own by default.
+  /// If the value is derived, and so only a name. Loading takes this out of a value such as ratio=Cu/Zn.
+  std::string formula = {};
 };
 
 /// A column of labels.

@@ -44,10 +44,9 @@ std::vector<double> score_pointwise(const Posterior& posterior, const Candidates
                                     const Criterion& criterion, const PlanOptions& options);
 
 /// Values the batch jointly, builds it greedily and improves it by exchange.
-std::vector<PlannedHole> plan_jointly(const Mixture& mixture, const Candidates& candidates,
-                                      const MixtureValues& block_values, const PlanOptions& options,
-                                      double spacing);
-std::vector<double> score_jointly(const Mixture& mixture, const Candidates& candidates,
-                                  const MixtureValues& block_values, const PlanOptions& options);
+std::vector<PlannedHole> plan_jointly(const Candidates& candidates, const MixtureValues& block_values,
+                                      const PlanOptions& options, double spacing);
+std::vector<double> score_jointly(const Candidates& candidates, const MixtureValues& block_values,
+                                  const PlanOptions& options);
 
 }  // namespace krige

@@ -17,9 +17,9 @@ constexpr int kExchangeRounds = 3;
 /// Greedy selection and exchange, given the pending holes.
 class Chooser {
  public:
-  Chooser(const Mixture& mixture, const Candidates& candidates, const MixtureValues& block_values,
-          const PlanOptions& options, double spacing)
-      : marginal(mixture, candidates, block_values, options.progress),
+  Chooser(const Candidates& candidates, const MixtureValues& block_values, const PlanOptions& options,
+          double spacing)
+      : marginal(candidates, block_values, options.progress),
         batch(candidates, options, spacing),
         options_(options) {
     for (const Index hole : batch.pending()) marginal.add(hole);
@@ -103,9 +103,8 @@ std::vector<Index> shortlist(Chooser& chooser, const Candidates& candidates, std
 }
 
 /// The chosen holes, then the pending ones.
-std::vector<Index> choose(const Mixture& mixture, const Candidates& candidates,
-                          const MixtureValues& block_values, const PlanOptions& options, double spacing,
-                          bool may_screen) {
+std::vector<Index> choose(const Candidates& candidates, const MixtureValues& block_values,
+                          const PlanOptions& options, double spacing, bool may_screen) {
   const std::size_t samples = candidates.samples.size();
   const std::size_t length = std::max(20 * options.count, kShortlistSamples * candidates.size() / samples /
                                                               (candidates.ends.empty() ? 6 : 1));
@@ -113,11 +112,11 @@ std::vector<Index> choose(const Mixture& mixture, const Candidates& candidates,
   const bool thins_holes = may_screen && samples > kScreeningSamples * candidates.size();
   const Candidates seen =
       candidates.subset(all_rows(candidates.size()), thins_holes ? kScreeningSamples : samples);
-  auto chooser = std::make_unique<Chooser>(mixture, seen, block_values, options, spacing);
+  auto chooser = std::make_unique<Chooser>(seen, block_values, options, spacing);
   if (may_screen && (thins_holes || chooser->marginal.is_expensive())) {
     const std::vector<Index> kept = shortlist(*chooser, seen, length);
     chooser.reset();
-    return pick(kept, choose(mixture, candidates.subset(kept), block_values, options, spacing, false));
+    return pick(kept, choose(candidates.subset(kept), block_values, options, spacing, false));
   }
   chooser->fill();
   for (int round = 0; round < kExchangeRounds && chooser->exchange(); ++round) chooser->fill();
@@ -136,15 +135,14 @@ std::size_t blocks_giving_most(std::vector<double> gains, double total) {
 
 }  // namespace
 
-std::vector<PlannedHole> plan_jointly(const Mixture& mixture, const Candidates& candidates,
-                                      const MixtureValues& block_values, const PlanOptions& options,
-                                      double spacing) {
-  const std::vector<Index> chosen = choose(mixture, candidates, block_values, options, spacing, true);
+std::vector<PlannedHole> plan_jointly(const Candidates& candidates, const MixtureValues& block_values,
+                                      const PlanOptions& options, double spacing) {
+  const std::vector<Index> chosen = choose(candidates, block_values, options, spacing, true);
   if (chosen.size() == options.pending.size()) return {};
 
   // The few chosen holes are ranked, and valued anew against far more of the blocks.
   const Candidates few = candidates.subset(chosen);
-  Chooser ranker(mixture, few, block_values, options, 0);
+  Chooser ranker(few, block_values, options, 0);
   std::vector<PlannedHole> holes;
   std::vector<double> before = ranker.marginal.block_gains();
   for (Index hole = ranker.best(false); hole != kNoIndex; hole = ranker.best(false)) {
@@ -158,9 +156,9 @@ std::vector<PlannedHole> plan_jointly(const Mixture& mixture, const Candidates& 
   return holes;
 }
 
-std::vector<double> score_jointly(const Mixture& mixture, const Candidates& candidates,
-                                  const MixtureValues& block_values, const PlanOptions& options) {
-  return Chooser(mixture, candidates, block_values, options, 0).marginal.gains();
+std::vector<double> score_jointly(const Candidates& candidates, const MixtureValues& block_values,
+                                  const PlanOptions& options) {
+  return Chooser(candidates, block_values, options, 0).marginal.gains();
 }
 
 }  // namespace krige

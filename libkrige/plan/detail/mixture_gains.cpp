@@ -22,29 +22,50 @@ Candidates parts_in(const Component& component, const Candidates& all, std::vect
 }  // namespace
 
 MixtureValues::MixtureValues(const Mixture& mixture, const Blocks& blocks, const Criterion& criterion,
-                             const Goal& goal) {
+                             const Goal& goal, std::span<const Mixture* const> others) {
   if (!blocks.weights.empty() && blocks.weights.size() != blocks.sites.size())
     throw Error("There are {} weights for {} blocks.", blocks.weights.size(), blocks.sites.size());
+  std::vector<const Mixture*> elements{&mixture};
+  elements.insert(elements.end(), others.begin(), others.end());
+  double uncertain = 0;
+  for (const Mixture* element : elements) {
+    const double own = add(*element, blocks, criterion, goal);
+    if (attainable_ == 0) attainable_ = own;
+    scales_.resize(values_.size(), own > 0 ? attainable_ / own : 1);
+    uncertain += own > 0 ? 1 : 0;
+  }
+  for (double& scale : scales_) scale /= std::max(uncertain, 1.0);
+}
+
+double MixtureValues::add(const Mixture& mixture, const Blocks& blocks, const Criterion& criterion,
+                          const Goal& goal) {
+  double attainable = 0;
   for (std::size_t d = 0; d < mixture.size(); ++d) {
     const std::vector<Index> rows = mixture.rows_of(d, blocks.sites);
     if (rows.empty()) continue;
     domains_.push_back(d);
+    mixtures_.push_back(&mixture);
     blocks_.push_back({blocks.sites.subset(rows), pick(blocks.weights, rows)});
     const BlockValues& block_values = values_.emplace_back(mixture[d], blocks_.back(), criterion, goal);
     count_ += block_values.count();
-    attainable_ += block_values.attainable();
+    attainable += block_values.attainable();
   }
+  return attainable;
 }
 
-MixtureGains::MixtureGains(const Mixture& mixture, const Candidates& candidates,
-                           const MixtureValues& block_values, const Progress& progress)
+MixtureGains::MixtureGains(const Candidates& candidates, const MixtureValues& block_values,
+                           const Progress& progress)
     : gains_(candidates.size()) {
   for (std::size_t k = 0; k < block_values.domains_.size(); ++k) {
-    const double share =
-        block_values.attainable() > 0 ? block_values.values_[k].attainable() / block_values.attainable() : 1;
+    const Mixture& mixture = *block_values.mixtures_[k];
+    const double scale = block_values.scales_[k];
+    const double share = block_values.attainable() > 0
+                             ? scale * block_values.values_[k].attainable() / block_values.attainable()
+                             : 1;
     std::vector<Index> holes;
     Candidates parts = parts_in(mixture.components()[block_values.domains_[k]], candidates, holes);
     if (holes.empty() || share < kNegligibleDomain) continue;
+    scales_.push_back(scale);
     holes_.push_back(std::move(holes));
     components_.emplace_back(mixture[block_values.domains_[k]], parts_.emplace_back(std::move(parts)),
                              block_values.values_[k], progress, share);
@@ -67,16 +88,15 @@ const std::vector<double>& MixtureGains::gains() {
   std::ranges::fill(gains_, 0);
   for (std::size_t k = 0; k < holes_.size(); ++k) {
     const std::vector<double>& own = components_[k].gains();
-    for (std::size_t i = 0; i < own.size(); ++i) gains_[holes_[k][i]] += own[i];
+    for (std::size_t i = 0; i < own.size(); ++i) gains_[holes_[k][i]] += scales_[k] * own[i];
   }
   return gains_;
 }
 
 std::vector<double> MixtureGains::block_gains() const {
   std::vector<double> all;
-  for (const MarginalGains& marginal : components_) {
-    const std::vector<double> own = marginal.block_gains();
-    all.insert(all.end(), own.begin(), own.end());
+  for (std::size_t k = 0; k < components_.size(); ++k) {
+    for (const double gain : components_[k].block_gains()) all.push_back(scales_[k] * gain);
   }
   return all;
 }

@@ -10,14 +10,20 @@ namespace krige {
 
 class MixtureValues {
  public:
-  MixtureValues(const Mixture& mixture, const Blocks& blocks, const Criterion& criterion, const Goal& goal);
+  MixtureValues(const Mixture& mixture, const Blocks& blocks, const Criterion& criterion, const Goal& goal,
+                std::span<const Mixture* const> others = {});
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] double attainable() const { return attainable_; }
 
  private:
   friend class MixtureGains;
-  std::vector<std::size_t> domains_;  ///< Those that have blocks.
+  /// Gives what the element can attain.
+  double add(const Mixture& mixture, const Blocks& blocks, const Criterion& criterion, const Goal& goal);
+
+  std::vector<std::size_t> domains_;  ///< Those that have blocks, for one element after another.
+  std::vector<const Mixture*> mixtures_;
+  std::vector<double> scales_;
   std::deque<Blocks> blocks_;
   std::deque<BlockValues> values_;
   std::size_t count_ = 0;
@@ -27,8 +33,7 @@ class MixtureValues {
 /// The sum of each domain's `MarginalGains`, with the same interface. The arguments must outlive this.
 class MixtureGains {
  public:
-  MixtureGains(const Mixture& mixture, const Candidates& candidates, const MixtureValues& block_values,
-               const Progress& progress);
+  MixtureGains(const Candidates& candidates, const MixtureValues& block_values, const Progress& progress);
 
   [[nodiscard]] bool is_expensive() const;
   void add(Index hole) { change(hole, &MarginalGains::add); }
@@ -43,6 +48,7 @@ class MixtureGains {
   std::vector<std::vector<Index>> holes_;
   std::deque<Candidates> parts_;
   std::deque<MarginalGains> components_;
+  std::vector<double> scales_;
   std::vector<double> gains_;
 };
 

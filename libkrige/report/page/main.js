@@ -51,20 +51,15 @@ function methodSection(report) {
 }
 
 /** Printing changes the layout without resizing the window. */
-function followLayout(groups, charts) {
-  const resize = () => {
-    groups.forEach(group => group.resize());
-    charts.forEach(chart => chart.resize());
-  };
+function followLayout(resize) {
   addEventListener('resize', resize);
   matchMedia('print').addEventListener('change', resize);
 }
 
-async function showReport() {
-  const report = await readReport(document.getElementById('report').textContent);
+/** Gives its maps and charts. */
+function showModel(report, holder) {
   const groups = report.groups.map(group => new MapGroup(report, group));
-  document.title = `${report.value}: kriging report`;
-  document.querySelector('main').append(element(
+  holder.replaceChildren(element(
       'div', element('h1', `${report.label} in ${report.layer}`), element('p.faint', report.subtitle),
       opening(report, groups[0]), cautions(report), planSection(report), mapSections(groups),
       tonnageSection(report), validationSection(report), swathSection(report),
@@ -73,7 +68,21 @@ async function showReport() {
           'div.pair', histogramFigure(report), report.models.map(model => variogramFigures(report, model))),
       backtestSection(report), methodSection(report)));
   groups.forEach(group => group.start());
-  followLayout(groups, waitingCharts.map(start => start()));
+  return [...groups, ...waitingCharts.splice(0).map(start => start())];
+}
+
+async function showReport() {
+  const report = await readReport(document.getElementById('report').textContent);
+  const holder = element('div');
+  let shown = [];
+  const show = page => {
+    shown.forEach(part => part.destroy?.());
+    shown = showModel(page, holder);
+  };
+  document.title = `${report.names?.join(', ') ?? report.value}: kriging report`;
+  document.querySelector('main').append(element('div', report.pages && suiteSection(report, show), holder));
+  show(report.pages?.[0] ?? report);
+  followLayout(() => shown.forEach(part => part.resize()));
   document.body.dataset.state = 'ready';
 }
 

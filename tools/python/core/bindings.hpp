@@ -34,6 +34,7 @@ std::vector<double> as_numbers(const std::vector<Code>& codes) {
   return {codes.begin(), codes.end()};
 }
 
+void bind_anomalies(py::module_& module);
 void bind_blocks(py::module_& module);
 void bind_holes(py::module_& module);
 void bind_kernels(py::module_& module);

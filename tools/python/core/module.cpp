@@ -87,5 +87,6 @@ PYBIND11_MODULE(_core, module) {
   bind_blocks(module);
   bind_optimiser(module);
   bind_plans(module);
+  bind_anomalies(module);
   bind_verbs(module);
 }

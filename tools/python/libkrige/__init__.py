@@ -10,6 +10,7 @@ from . import _load  # noqa: F401
 import libkrige.verbs as verbs
 
 from . import _core
+from ._anomalies import Anomalies, anomalies
 from ._blocks import BlockModel
 from ._composite import Composites, Problem, composite
 from ._core import Error, UsageError
@@ -36,6 +37,7 @@ from ._results import DrillPlan, Estimate, KrigeWarning, Plan, Prediction, Summa
 
 __version__ = _core.VERSION
 __all__ = [
+    "Anomalies",
     "BlockModel",
     "Bound",
     "Composites",
@@ -54,6 +56,7 @@ __all__ = [
     "Tonnage",
     "UsageError",
     "Validation",
+    "anomalies",
     "brownian",
     "composite",
     "constant",

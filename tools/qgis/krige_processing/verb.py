@@ -101,6 +101,9 @@ class Form:
 
     def load_rasters(self, mapped: Answer) -> Answer:
         """The variance is written too, but left off the map, where it would hide the mean."""
+        if "members" in mapped:
+            loaded = [self.load_rasters(member.get("map", member)) for member in mapped["members"]]
+            return loaded[0]
         paths = {file["name"]: file["path"] for file in mapped["files"]}
         for name, path in paths.items():
             if name != "variance":

@@ -1,4 +1,4 @@
-"""The four algorithms."""
+"""The algorithms."""
 
 from qgis.core import (
     QgsProcessing,
@@ -38,7 +38,7 @@ def project_field() -> QgsProcessingParameterFile:
 
 
 def model_field() -> QgsProcessingParameterString:
-    return text("MODEL", "Model (default: the last fitted)")
+    return text("MODEL", "Model, or several as A,B,C (default: the last fitted)")
 
 
 def add_fit_fields(verb: Verb) -> list[str]:
@@ -97,6 +97,7 @@ class Run(Verb):
         self.add(
             QgsProcessingParameterFeatureSource("SAMPLES", "Samples", [QgsProcessing.TypeVectorPoint]),
             QgsProcessingParameterField("VALUE", "Column to map", parentLayerParameterName="SAMPLES"),
+            text("SUITE", "More columns or formulas to map, such as: As,Sb,ratio=Cu/Zn"),
         )
         self.names = add_fit_fields(self) + add_plan_fields(self) + add_grid_fields(self)
         self.addOutput(QgsProcessingOutputFile("PROJECT", "Project"))
@@ -104,11 +105,14 @@ class Run(Verb):
 
     def work(self, form: Form) -> Answer:
         folder = form.destination("OUT")
-        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *form.flags(*self.names))
+        flags = form.flags(*self.names)
+        if more := form.text("SUITE"):
+            flags = [f"{flag},{more}" if flag.startswith("--value=") else flag for flag in flags]
+        answer = form.call("run", form.layer_file("SAMPLES"), f"--out={folder}", *flags)
         form.feedback.pushInfo(answer["summary"])
         project = answer["project"]
-        results = {"OUT": folder, "PROJECT": project, "REPORT": answer["report"]["path"]}
-        results |= form.load_rasters(answer["map"])
+        results = {"OUT": folder, "PROJECT": project, "REPORT": answer.get("report", answer)["path"]}
+        results |= form.load_rasters(answer.get("map", answer))
         form.load_layer(project, answer["layer"])
         if answer.get("recommend"):
             results["PLAN"] = form.load_layer(project, answer["recommend"]["plan"])
@@ -123,7 +127,7 @@ class Fit(Verb):
     def add_fields(self) -> None:
         self.add(
             project_field(),
-            QgsProcessingParameterString("VALUE", "Column to model"),
+            QgsProcessingParameterString("VALUE", "Column to model, a list A,B,C, or a formula: ratio=Cu/Zn"),
             text("LAYER", "Layer (default: the samples last imported)"),
             text("NAME", "Name of the model (default: the column's)"),
         )
@@ -133,9 +137,11 @@ class Fit(Verb):
 
     def work(self, form: Form) -> Answer:
         answer = form.call("fit", form.text("PROJECT"), *form.flags(*self.names))
-        for line in (*answer["rules"]["notes"], answer["description"], answer["kernel"]):
-            form.feedback.pushInfo(line)
-        return {"MODEL": answer["model"], "FITTED_KERNEL": answer["kernel"]}
+        fits = answer.get("members", [answer])
+        for fit in fits:
+            for line in (*fit["rules"]["notes"], fit["description"], fit["kernel"]):
+                form.feedback.pushInfo(line)
+        return {"MODEL": ",".join(fit["model"] for fit in fits), "FITTED_KERNEL": fits[0]["kernel"]}
 
 
 class Map(Verb):
@@ -151,6 +157,29 @@ class Map(Verb):
         folder = form.destination("OUT")
         answer = form.call("map", form.text("PROJECT"), f"--out={folder}", *form.flags(*self.names))
         return {"OUT": folder, **form.load_rasters(answer)}
+
+
+class Anomalies(Verb):
+    """Ranks the samples and areas that stand above their local background, in one element or in several
+    together. To follow them up, give the outlines to Recommend as the area to drill within."""
+
+    title = "Find anomalies"
+
+    def add_fields(self) -> None:
+        self.add(
+            project_field(),
+            model_field(),
+            number("THRESHOLD", "Standard deviations above background (default: 3)"),
+            QgsProcessingParameterFileDestination("OUT", "File for the samples", "GeoPackage (*.gpkg)"),
+        )
+        self.addOutput(QgsProcessingOutputVectorLayer("OUTLINES", "Anomalous areas"))
+
+    def work(self, form: Form) -> Answer:
+        file = form.destination("OUT")
+        flags = form.flags("MODEL", "THRESHOLD")
+        answer = form.call("anomalies", form.text("PROJECT"), f"--out={file}", *flags)
+        outlines = form.load(answer["outlines"], "Anomalous areas")
+        return {"OUT": form.load(file, "Anomalous samples"), "OUTLINES": outlines}
 
 
 class Recommend(Verb):
@@ -169,4 +198,4 @@ class Recommend(Verb):
     def work(self, form: Form) -> Answer:
         file, project = form.destination("OUT"), form.text("PROJECT")
         answer = form.call("recommend", project, f"--out={file}", *form.flags(*self.names))
-        return {"OUT": file, "PLAN": form.load_layer(project, answer["plan"])}
+        return {"OUT": file, "PLAN": form.load_layer(project, answer.get("recommend", answer)["plan"])}

@@ -6,6 +6,7 @@
 #include "libkrige/io/export/block_files.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/verbs/holes/composite.hpp"
+#include "libkrige/project/verbs/suite/suite.hpp"
 
 namespace krige {
 namespace {
@@ -21,16 +22,26 @@ void round_qualities(BlockGrades& grades) {
   });
 }
 
-BlockTable block_table(OpenBlocks& open, const OpenModel& model, BlockGrades&& grades, Result& result) {
+std::vector<Field> grade_fields(BlockGrades&& grades) {
+  std::vector<Field> fields;
+  for (std::size_t k = 0; k < kColumnNames.size(); ++k) {
+    fields.push_back({kColumnNames[k],
+                      std::move(grades.*kBlockGradeLists[k]),
+                      {},
+                      kBlockGradeLists[k] == &BlockGrades::holes});
+  }
+  return fields;
+}
+
+BlockTable block_table(OpenBlocks& open, const OpenModel& model, std::vector<Field> fields, Result& result) {
   BlockModel& blocks = open.blocks;
   BlockTable made{{model.frame(), {}}, blocks.lattice, {}, "Blocks of " + model.loaded.query.value};
   if (open.onto) {
     Targets& onto = *open.onto;
-    for (std::size_t k = 0; k < kColumnNames.size(); ++k) {
+    for (const Field& field : fields) {
       std::vector<double> values(onto.points.size(), kNoNumber);
-      for (std::size_t i = 0; i < blocks.cells.size(); ++i)
-        values[blocks.cells[i]] = (grades.*kBlockGradeLists[k])[i];
-      onto.add(kColumnNames[k], values);
+      for (std::size_t i = 0; i < blocks.cells.size(); ++i) values[blocks.cells[i]] = field.numbers[i];
+      onto.add(field.name, values);
     }
     if (model.has_domains() && !onto.has_column(model.record.columns.domain))
       onto.add(model.domain_field(model.sites(onto).domains));
@@ -39,11 +50,7 @@ BlockTable block_table(OpenBlocks& open, const OpenModel& model, BlockGrades&& g
     made.sizes = std::move(blocks.sizes);
     return made;
   }
-  for (std::size_t k = 0; k < kColumnNames.size(); ++k)
-    made.table.fields.push_back({kColumnNames[k],
-                                 std::move(grades.*kBlockGradeLists[k]),
-                                 {},
-                                 kBlockGradeLists[k] == &BlockGrades::holes});
+  made.table.fields = std::move(fields);
   if (model.has_domains()) made.table.fields.push_back(model.domain_field(blocks.sites.domains));
   made.table.points = std::move(blocks.sites.places);
   made.cells = std::move(blocks.cells);
@@ -73,12 +80,79 @@ std::vector<std::filesystem::path> files_for(const std::filesystem::path& out, B
   return files;
 }
 
+BlockGrades checked_grades(Job& job, const OpenModel& model, const BlockModel& blocks, Result& result) {
+  model.solve_together();
+  BlockGrades grades =
+      estimate_blocks(model.mixture(), model.samples, blocks, job.context().progress, *job.context().team);
+  job.dismiss_followers();
+  round_qualities(grades);
+  check_block_means(blocks, model, grades, result);
+  return grades;
+}
+
+void write_block_table(const std::filesystem::path& file, BlockFormat format, BlockTable& table,
+                       const OpenModel& model, Result& result) {
+  if (format == BlockFormat::points) return write_points(file, table.table);
+  number_the_domains(table, model, result);
+  format == BlockFormat::gslib ? write_gslib(file, table)
+                               : write_vtk(file, table, format == BlockFormat::vtu);
+}
+
+/// The first model lays the blocks out, and gives them their domains. Each has its own columns.
+Result blocks_of_suite(Job& job, const BlocksOptions& options, BlockFormat format) {
+  Suite suite(job, options.model);
+  Result& result = suite.results.shared;
+  if (format != BlockFormat::geotiff) job.output(options.out, "blocks");
+  Result aside;
+  const OpenModel first(job,
+                        {suite.names().front(), options.model.layer, options.model.exact,
+                         options.model.drifts, options.model.domain},
+                        aside);
+  OpenBlocks open(job, options.rules, first, result);
+  Sites& sites = open.blocks.sites;
+  const std::vector<int> domains = sites.domains;
+  std::vector<Field> fields;
+  suite.for_each([&](Suite::Member& member) {
+    const OpenModel& model = member.model;
+    const Sites own =
+        open.onto ? model.sites(*open.onto).subset(open.blocks.cells) : model.sites(sites.places);
+    sites.drifts = own.drifts;
+    sites.domains = own.domains;
+    if (const std::size_t lacking = sites.size() - rows_with_a_model(sites).size(); lacking > 0)
+      throw Error("it has no domain or drift for {}. List it first, or estimate it by itself",
+                  counted(lacking, "block"));
+    BlockGrades grades = checked_grades(job, model, open.blocks, member.result);
+    for (Field& field : grade_fields(std::move(grades))) {
+      field.name.insert(0, model.name + '_');
+      fields.push_back(std::move(field));
+    }
+    model.warn_of_jitter(member.result);
+  });
+  sites.domains = domains;
+  BlockTable table = block_table(open, first, std::move(fields), result);
+  table.title = "Blocks of " + listed(suite.names());
+  std::vector<std::string> files;
+  for (const Field& field : table.table.fields) {
+    if (format != BlockFormat::geotiff || field.numbers.empty()) continue;
+    files.push_back(file_beside(options.out, field.name).string());
+    write_levels(job.output(files.back(), "blocks"), table, field, {});
+  }
+  if (format != BlockFormat::geotiff)
+    write_block_table(job.output(files.emplace_back(options.out.string()), "blocks"), format, table, first,
+                      result);
+  if (job.store().is_writable()) store_block_rules(job, options.name, options.rules, result.json["layout"]);
+  result.json.set("name", options.name).set("files", files);
+  result.say("Wrote {}.", listed(files, 6));
+  return suite.finish();
+}
+
 }  // namespace
 
 Result make_blocks(Job& job, const BlocksOptions& options) {
   const BlockFormat format = block_format(options.out);
   if (format == BlockFormat::geotiff && !options.rules.onto.empty())
     throw UsageError("a GeoTIFF needs a lattice. With --onto, write .csv, .gslib or .vtk");
+  if (is_suite(job.store(), options.model)) return blocks_of_suite(job, options, format);
   std::vector<std::string> names;
   std::vector<std::filesystem::path> drafts;
   for (const std::filesystem::path& file : files_for(options.out, format)) {
@@ -89,21 +163,14 @@ Result make_blocks(Job& job, const BlocksOptions& options) {
   const OpenModel model(job, options.model, result);
   OpenBlocks open(job, options.rules, model, result);
   const BlockModel& blocks = open.blocks;
-  model.solve_together();
-  BlockGrades grades =
-      estimate_blocks(model.mixture(), model.samples, blocks, job.context().progress, *job.context().team);
-  job.dismiss_followers();
-  round_qualities(grades);
-  check_block_means(blocks, model, grades, result);
+  BlockGrades grades = checked_grades(job, model, blocks, result);
   result.json.set("name", options.name)
       .set("blocks", blocks.sites.size())
       .set("files", names)
       .set("exact", model.is_exact());
-  BlockTable table = block_table(open, model, std::move(grades), result);
+  BlockTable table = block_table(open, model, grade_fields(std::move(grades)), result);
 
-  if (format == BlockFormat::points) {
-    write_points(drafts[0], table.table);
-  } else if (format == BlockFormat::geotiff) {
+  if (format == BlockFormat::geotiff) {
     for (std::size_t k = 0; k < drafts.size(); ++k) {
       RasterLayout raster;
       raster.unit = k == 0 ? value_unit(model.loaded) : "";
@@ -112,9 +179,7 @@ Result make_blocks(Job& job, const BlocksOptions& options) {
       write_levels(drafts[k], table, table.table.fields[k], raster);
     }
   } else {
-    number_the_domains(table, model, result);
-    format == BlockFormat::gslib ? write_gslib(drafts[0], table)
-                                 : write_vtk(drafts[0], table, format == BlockFormat::vtu);
+    write_block_table(drafts[0], format, table, model, result);
   }
   if (job.store().is_writable()) store_block_rules(job, options.name, options.rules, result.json["layout"]);
   result.say("Wrote {}.{}", listed(names),

@@ -5,11 +5,13 @@
 
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/columns/column_names.hpp"
+#include "libkrige/io/columns/value_formula.hpp"
 #include "libkrige/io/fingerprint.hpp"
 #include "libkrige/io/store/gis_edits.hpp"
 #include "libkrige/io/table/stray_rows.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/verbs/import/join.hpp"
 #include "libkrige/project/verbs/import/table_import.hpp"
 
 namespace krige {
@@ -31,7 +33,7 @@ Layer layer_to_extend(const Store& store, const std::string& name) {
   if (const std::string trouble = rename_trouble(store); names.empty() && !trouble.empty())
     throw Error("{}", trouble);
   if (names.empty())
-    throw Error("{} has no samples to append to. Leave out --append", store.database().name());
+    throw Error("{} has no samples to add to. Leave out --append or --join", store.database().name());
   if (names.size() > 1)
     throw Error("there are several layers of samples. Give --layer with one of: {}", listed(names));
   return find_layer(store, names.front());
@@ -81,36 +83,23 @@ void store_rows(Job& job, const Table& table, const Located& located, const Laye
   writer.finish();
 }
 
-void describe_columns(const Table& table, const Located& located, Result& result) {
-  Json columns = Json::array();
-  std::vector<std::string> censored;
-  for (std::size_t i = 0; i < table.names.size(); ++i) {
-    const TableColumn& column = table.columns[i];
-    const std::string& name = table.names[i];
-    Json entry =
-        Json::object({{"name", name}, {"type", column.numeric ? "number" : "text"}, {"unit", column.unit}});
-    if (column.numeric) {
-      entry.set("numbers", column.numbers)
-          .set("below_detection", column.below)
-          .set("above_limit", column.above)
-          .set("unreadable", column.texts)
-          .set("missing", table.rows - column.numbers - column.below - column.above - column.texts);
-      if (column.below + column.above > 0)
-        censored.push_back(fmt::format("{} ({})", name, column.below + column.above));
-    }
-    columns.push(entry);
-    if (located.frame.dims() == 2 && height_name(name) == HeightName::z && column.numbers > 0) {
-      result.say("Column '{0}' is not used as a coordinate; for 3D, give --z {0}.", name);
-    }
+/// Of the columns that `run` will map, one that could be taken for z. Refuses a lone value that the table
+/// lacks.
+std::string mapped_height(const Table& table, const std::string& values) {
+  const std::vector<std::string> items = split_names(values, table.names);
+  if (values.empty() || items.size() > 1) {
+    const auto height = std::ranges::find_if(
+        items, [](const std::string& name) { return height_name(name) != HeightName::no; });
+    return height == items.end() ? "" : *height;
   }
-  result.json.set("columns", columns);
-  result.say("Columns: {}.", listed(table.names, 30));
-  if (!table.encoding.empty() && !lower(table.encoding).starts_with("utf")) {
-    result.say("The text was read as {}. If letters look wrong, give --encoding, such as windows-1251.",
-               table.encoding);
+  SampleQuery query{"", values};
+  read_formula(query, table.names);
+  std::string height = values;
+  for (const std::string& name : value_columns(query)) {
+    require_column(table.names, name, table.file_name);
+    if (height_name(name) != HeightName::no) height = name;
   }
-  if (!censored.empty())
-    result.say("Cells beyond a detection limit, kept as written: {}.", listed(censored, 20));
+  return height;
 }
 
 std::string import_fingerprint(const Table& table, const Located& located, const ImportOptions& options) {
@@ -128,6 +117,11 @@ Result import_samples(Job& job, const ImportOptions& options) {
   if (options.append && !options.to_crs.empty()) {
     throw UsageError("--to-crs cannot go with --append: the rows are moved to the layer's working CRS");
   }
+  if (!options.join.empty()) {
+    if (options.append || !options.to_crs.empty())
+      throw UsageError("--join cannot go with --append or --to-crs");
+    return join_table(job, options, layer_to_extend(store, options.layer));
+  }
   Layer layer;
   if (options.append) {
     layer = layer_to_extend(store, options.layer);
@@ -136,10 +130,10 @@ Result import_samples(Job& job, const ImportOptions& options) {
   }
   Table table(job.input(options.file), options.points.table);
   rename_columns(table, options.renames, options.append);
-  Located located = options.append ? locate_appended(table, options.points, layer)
-                                   : locate_new(table, options.points, options.to_crs, options.value);
+  Located located =
+      options.append ? locate_appended(table, options.points, layer)
+                     : locate_new(table, options.points, options.to_crs, mapped_height(table, options.value));
   warn_of_outliers(table, located);
-  if (!options.value.empty()) require_column(table.names, options.value, table.file_name);
   free_reserved_names(table, layer, result);
   const std::size_t rows = located.points.size();
   const std::string fingerprint = import_fingerprint(table, located, options);
@@ -163,6 +157,7 @@ Result import_samples(Job& job, const ImportOptions& options) {
     Points aligned;
     if (options.append) {
       aligned = align_coordinates(table, located, layer);
+      match_elements(store, table, layer, result);
       compare_columns(table, layer, result);
     } else {
       for (std::size_t axis = 0; axis < located.columns.size(); ++axis) {
@@ -189,7 +184,7 @@ Result import_samples(Job& job, const ImportOptions& options) {
   }
   result.say_each(table.notes);
   result.say_each(located.notes);
-  describe_columns(table, located, result);
+  describe_columns(table, located.frame.dims() == 2, result);
   result.warn(located.warnings);
   if (!is_known) job.keep_finding("import", layer.name, result, fingerprint);
   return result;

@@ -16,6 +16,10 @@ struct ImportOptions {
   bool append = false;
   std::vector<std::string> renames;  ///< Each OLD=NEW.
 
+  /// The column of ids by which the table's columns are added to a layer's samples: KEY, or KEY=COL if the
+  /// table has another name for it.
+  std::string join;
+
   /// For `run`: the column that will be mapped. It must exist, and is never taken for z.
   std::string value;
   /// For `run`: if this table is in the project already, use its layer; if only the name is taken, choose

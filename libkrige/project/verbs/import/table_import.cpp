@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "libkrige/core/error.hpp"
+#include "libkrige/core/statistics.hpp"
+#include "libkrige/io/columns/column_names.hpp"
 #include "libkrige/io/limits.hpp"
+#include "libkrige/io/store/samples.hpp"
 #include "libkrige/io/text.hpp"
 
 namespace krige {
@@ -33,7 +36,88 @@ void keep_named_unit(Table& table, std::size_t column, const std::string& new_na
   if (stated->is_grade()) table.columns[column].unit = stated->name;
 }
 
+/// What a name such as CU or Cu_mgkg is a grade of. Empty if it says any more, such as a method.
+std::string element_of(const std::string& name) {
+  const std::vector<std::string> words = words_of(name);
+  const auto is_unit_word = [](const std::string& word) {
+    return is_among(word, "ppm ppb pct percent wt mg ug ng kg g t gt gpt opt mgkg ugkg");
+  };
+  return is_grade_name(name) && std::all_of(words.begin() + 1, words.end(), is_unit_word) ? words[0] : "";
+}
+
+double positive_median(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return !(value > 0); });
+  std::ranges::sort(values);
+  return values.empty() ? kNoNumber : quantile_of_sorted(values, 0.5);
+}
+
+// Units of grade differ by a thousand times or more.
+bool are_of_like_size(const Store& store, const Table& table, std::size_t column, const Layer& layer,
+                      const std::string& name) {
+  std::vector<double> given;
+  table.for_each([&](const TableRow& row) { given.push_back(row.number(column)); });
+  const double ratio =
+      positive_median(given) / positive_median(load_samples(store, {layer.name, name}).values);
+  return ratio > 1.0 / 30 && ratio < 30;
+}
+
 }  // namespace
+
+void match_elements(const Store& store, Table& table, const Layer& layer, Result& result) {
+  const std::vector<std::string> present = layer.column_names();
+  for (std::size_t i = 0; i < table.names.size(); ++i) {
+    const std::string name = table.names[i];
+    const std::string element = element_of(name);
+    if (element.empty() || !table.columns[i].numeric || find_name(present, name) ||
+        std::ranges::count(table.names, element, element_of) != 1 ||
+        std::ranges::count(present, element, element_of) != 1)
+      continue;
+    const LayerColumn& column = layer.column(*std::ranges::find(present, element, element_of));
+    const std::string unit = unit_held_in({name, true, table.columns[i].unit});
+    const std::string held = unit_held_in(column);
+    const bool is_stated = !unit.empty() && !held.empty();
+    if (!column.numeric ||
+        !(is_stated ? is_same_unit(unit, held) : are_of_like_size(store, table, i, layer, column.name)))
+      continue;
+    table.names[i] = column.name;
+    result.warn({fmt::format(
+        "Column '{}' is appended to '{}': the same element{}. To keep it apart, give --rename {}.", name,
+        column.name, is_stated ? " and unit" : ", with values of like size, though one states no unit",
+        shell_word(name + '=' + name + "_2"))});
+  }
+}
+
+void describe_columns(const Table& table, bool is_flat, Result& result) {
+  Json columns = Json::array();
+  std::vector<std::string> censored;
+  for (std::size_t i = 0; i < table.names.size(); ++i) {
+    const TableColumn& column = table.columns[i];
+    const std::string& name = table.names[i];
+    Json entry =
+        Json::object({{"name", name}, {"type", column.numeric ? "number" : "text"}, {"unit", column.unit}});
+    if (column.numeric) {
+      entry.set("numbers", column.numbers)
+          .set("below_detection", column.below)
+          .set("above_limit", column.above)
+          .set("unreadable", column.texts)
+          .set("missing", table.rows - column.numbers - column.below - column.above - column.texts);
+      if (column.below + column.above > 0)
+        censored.push_back(fmt::format("{} ({})", name, column.below + column.above));
+    }
+    columns.push(entry);
+    if (is_flat && height_name(name) == HeightName::z && column.numbers > 0) {
+      result.say("Column '{0}' is not used as a coordinate; for 3D, give --z {0}.", name);
+    }
+  }
+  result.json.set("columns", columns);
+  result.say("Columns: {}.", listed(table.names, 30));
+  if (!table.encoding.empty() && !lower(table.encoding).starts_with("utf")) {
+    result.say("The text was read as {}. If letters look wrong, give --encoding, such as windows-1251.",
+               table.encoding);
+  }
+  if (!censored.empty())
+    result.say("Cells beyond a detection limit, kept as written: {}.", listed(censored, 20));
+}
 
 void rename_columns(Table& table, const std::vector<std::string>& renames, bool appending) {
   std::vector<std::string> names = table.names;

@@ -20,6 +20,13 @@ void free_reserved_names(Table& table, const Layer& layer, Result& result);
 /// Returns the values for those columns if they are not the table's own.
 Points align_coordinates(Table& table, const Located& located, const Layer& layer);
 
+/// Gives a new column the name of the layer's for the same element and unit: CU becomes Cu_mgkg. If either
+/// has no unit, their medians must be alike.
+void match_elements(const Store& store, Table& table, const Layer& layer, Result& result);
+
+/// Sets `columns`, and says what they hold. `is_flat` if the table could have given a z, but did not.
+void describe_columns(const Table& table, bool is_flat, Result& result);
+
 /// Warns of the columns that only one of the two has, and refuses those whose units differ.
 void compare_columns(const Table& table, const Layer& layer, Result& result);
 

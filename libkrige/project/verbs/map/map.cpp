@@ -2,6 +2,7 @@
 
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/verbs/map/quantities.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 
@@ -12,6 +13,7 @@ void claim_map_files(Job& job, const MapOptions& options) {
 }
 
 Result make_map(Job& job, const MapOptions& options) {
+  if (is_suite(job.store(), options.model)) return map_suite(job, options);
   claim_map_files(job, options);
   Result result;
   make_map(job, options, OpenModel(job, options.model, result), result);

@@ -92,7 +92,11 @@ void check_grid_flags(const GridOptions& options, const Frame& frame) {
 }
 
 MapGrid::MapGrid(Job& job, const GridOptions& options, const OpenModel& model)
-    : job_(job), options_(options), model_(model), crs_(output_crs(options, model.frame())) {
+    : job_(job),
+      options_(options),
+      model_(model),
+      footprint_(options.footprint),
+      crs_(output_crs(options, model.frame())) {
   check_grid_flags(options, model.frame());
   const Points& places = model.samples.sites.places;
   const Extent data = extent_of(places);
@@ -155,6 +159,10 @@ void MapGrid::choose_grid(const Extent& data) {
   }
   const Crs& working = model_.frame().working;
   to_working_ = Reprojection(crs_, working);
+  if (options_.cells) {
+    grid_ = *options_.cells;
+    return;
+  }
   const auto on_grid = [&](const Extent& box) { return box_in_crs(box, working, crs_); };
   const Extent extent = !options_.section.empty() ? section_extent()
                         : options_.extent.empty() ? on_grid(default_extent(data))
@@ -178,7 +186,7 @@ void MapGrid::choose_grid(const Extent& data) {
 }
 
 const Footprint& MapGrid::footprint() const {
-  if (!footprint_) footprint_ = model_.footprint(options_.max_distance);
+  if (!footprint_) footprint_ = std::make_shared<const Footprint>(model_.footprint(options_.max_distance));
   return *footprint_;
 }
 

@@ -27,6 +27,9 @@ struct GridOptions {
   std::vector<double> section = {};
   std::string topo = {};
   std::string out_crs = {};  ///< Of the grid, and so of `resolution` and a bare `extent`.
+  // What the maps of a suite share: the grid that these flags give for them all, and the samples' footprint.
+  std::optional<Grid> cells = {};
+  std::shared_ptr<const Footprint> footprint = {};
 };
 
 /// Refuses flags that do not go together, and a frame that cannot be mapped. A `MapGrid` does this too.
@@ -90,7 +93,7 @@ class MapGrid {
   GridOptions options_;
   const OpenModel& model_;
   bool uses_footprint_ = false;
-  mutable std::optional<Footprint> footprint_;
+  mutable std::shared_ptr<const Footprint> footprint_;
   std::optional<Area> mask_;
   Topography topography_;
   Result said_;

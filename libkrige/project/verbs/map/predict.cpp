@@ -6,6 +6,7 @@
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/verbs/map/quantities.hpp"
+#include "libkrige/project/verbs/suite/suite.hpp"
 
 namespace krige {
 namespace {
@@ -31,6 +32,65 @@ double add_quantities(const OpenModel& model, const Sites& sites, const std::vec
                          [](double a, double b) { return std::fmax(a, b); });
 }
 
+/// Each new column's name starts with `prefix`.
+void add_predictions(Job& job, const PredictOptions& options, const OpenModel& model,
+                     const std::string& prefix, Targets& targets, Result& result) {
+  std::vector<Quantity> quantities = quantities_for(options.also);
+  quantities.insert(quantities.begin() + 2,
+                    {{Quantity::Kind::quantile, "lower", 0.025}, {Quantity::Kind::quantile, "upper", 0.975}});
+  for (Quantity& quantity : quantities) quantity.name.insert(0, prefix);
+  Sites sites = model.sites(targets);
+  const Footprint footprint = model.footprint(options.max_distance);
+  const Progress& progress = job.context().progress;
+  model.warn_of_runaway(add_quantities(model, sites, quantities, footprint, progress, targets), result);
+  for (std::size_t axis = 0; options.gradient && axis < sites.dims(); ++axis) {
+    sites.directions.assign(sites.places.coordinates.size(), 0);
+    for (std::size_t i = 0; i < sites.size(); ++i) sites.directions[i * sites.dims() + axis] = 1;
+    const std::string name =
+        prefix + "gradient_" +
+        (model.has_mixed_units() ? model.frame().axes[axis] : std::string(1, "xyz"[axis]));
+    add_quantities(model, sites,
+                   {{Quantity::Kind::mean, name}, {Quantity::Kind::variance, name + "_variance"}}, footprint,
+                   progress, targets);
+  }
+  if (model.has_domains() && !targets.has_column(model.record.columns.domain)) {
+    Field domains = model.domain_field(sites.domains);
+    domains.name.insert(0, prefix);
+    targets.add(domains);
+  }
+
+  const std::size_t rows = targets.table.points.size();
+  const std::size_t without_drift = count_without_drift(sites);
+  result.json.set("path", options.out.string())
+      .set("rows", rows)
+      .set("predicted", rows_with_a_model(sites).size())
+      .set("without_drift", without_drift)
+      .set("exact", model.is_exact());
+  result.say("Wrote {} to {}, with the mean, the variance and the 95% interval of a new sample.",
+             counted(rows, "row"), options.out.string());
+  if (without_drift > 0)
+    result.warn({fmt::format("{} left blank, for lack of a drift.", counted(without_drift, "row"))});
+  if (const auto unmodelled = std::ranges::count(sites.domains, -1); unmodelled > 0)
+    result.warn({fmt::format("{} left blank, in a domain that has no model.", counted(unmodelled, "row"))});
+  describe_outside(footprint, sites.places, model, result);
+  model.warn_of_jitter(result);
+}
+
+Result predict_suite(Job& job, const PredictOptions& options) {
+  Suite suite(job, options.model);
+  const Frame frame = suite.members.front().model.frame();
+  check_points_format(options.out, frame);
+  Targets targets(job.input(options.file), options.points, frame);
+  const std::filesystem::path draft = job.output(options.out, "predict");
+  suite.for_each([&](Suite::Member& member) {
+    add_predictions(job, options, member.model, member.model.name + '_', targets, member.result);
+  });
+  write_points(draft, targets.table);
+  suite.results.shared.json.set("path", options.out.string());
+  suite.results.shared.warn(targets.warnings);
+  return suite.finish();
+}
+
 }  // namespace
 
 void describe_outside(const Footprint& footprint, const Points& places, const OpenModel& model,
@@ -51,48 +111,16 @@ void describe_outside(const Footprint& footprint, const Points& places, const Op
 }
 
 Result predict_points(Job& job, const PredictOptions& options) {
-  std::vector<Quantity> quantities = quantities_for(options.also);
-  quantities.insert(quantities.begin() + 2,
-                    {{Quantity::Kind::quantile, "lower", 0.025}, {Quantity::Kind::quantile, "upper", 0.975}});
+  if (is_suite(job.store(), options.model)) return predict_suite(job, options);
   Result result;
   const OpenModel model(job, options.model, result);
   check_points_format(options.out, model.frame());
   const std::filesystem::path file = job.input(options.file);
   const std::filesystem::path draft = job.output(options.out, "predict");
   Targets targets(file, options.points, model.frame());
-  Sites sites = model.sites(targets);
-  const Footprint footprint = model.footprint(options.max_distance);
-  const Progress& progress = job.context().progress;
-  model.warn_of_runaway(add_quantities(model, sites, quantities, footprint, progress, targets), result);
-  for (std::size_t axis = 0; options.gradient && axis < sites.dims(); ++axis) {
-    sites.directions.assign(sites.places.coordinates.size(), 0);
-    for (std::size_t i = 0; i < sites.size(); ++i) sites.directions[i * sites.dims() + axis] = 1;
-    const std::string name =
-        "gradient_" + (model.has_mixed_units() ? model.frame().axes[axis] : std::string(1, "xyz"[axis]));
-    add_quantities(model, sites,
-                   {{Quantity::Kind::mean, name}, {Quantity::Kind::variance, name + "_variance"}}, footprint,
-                   progress, targets);
-  }
-  if (model.has_domains() && !targets.has_column(model.record.columns.domain))
-    targets.add(model.domain_field(sites.domains));
+  add_predictions(job, options, model, "", targets, result);
   write_points(draft, targets.table);
-
-  const std::size_t rows = targets.table.points.size();
-  const std::size_t without_drift = count_without_drift(sites);
-  result.json.set("path", options.out.string())
-      .set("rows", rows)
-      .set("predicted", rows_with_a_model(sites).size())
-      .set("without_drift", without_drift)
-      .set("exact", model.is_exact());
-  result.say("Wrote {} to {}, with the mean, the variance and the 95% interval of a new sample.",
-             counted(rows, "row"), options.out.string());
   result.warn(targets.warnings);
-  if (without_drift > 0)
-    result.warn({fmt::format("{} left blank, for lack of a drift.", counted(without_drift, "row"))});
-  if (const auto unmodelled = std::ranges::count(sites.domains, -1); unmodelled > 0)
-    result.warn({fmt::format("{} left blank, in a domain that has no model.", counted(unmodelled, "row"))});
-  describe_outside(footprint, sites.places, model, result);
-  model.warn_of_jitter(result);
   return result;
 }
 

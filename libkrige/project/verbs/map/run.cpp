@@ -5,6 +5,7 @@
 #include "libkrige/project/verbs/model/describe_fit.hpp"
 #include "libkrige/project/verbs/model/validate.hpp"
 #include "libkrige/project/verbs/report/report.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -43,7 +44,7 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
 }
 
 Result run_steps(Job& job, RunOptions options, const std::filesystem::path& project) {
-  claim_map_files(job, options.map);
+  if (options.fit.query.value.find(',') == std::string::npos) claim_map_files(job, options.map);
   RecommendOptions& plan = options.recommend;
   plan.out = options.map.out / "next_holes.csv";
   job.output(plan.out, "recommend");
@@ -58,10 +59,13 @@ Result run_steps(Job& job, RunOptions options, const std::filesystem::path& proj
   result.json.set("project", project.string());
   options.import.value = options.fit.query.value;
   options.import.reuse = true;
-  add_step("import", import_samples(job, options.import), result);
+  const Result imported = import_samples(job, options.import);
+  add_step("import", imported, result);
   options.fit.query.layer = result.json["import"]["layer"].text();
   const Frame frame = find_layer(job.store(), options.fit.query.layer).frame;
   check_grid_flags(grid, frame);
+  if (listed_values(job.store(), options.fit.query).size() > 1)
+    return run_suite(job, options, page, imported);
   // The grid is not yet known, but most formats that will not do can be refused before the fit.
   try_raster_format(
       job.output(options.map.out / ("mean" + grid.format.extension()), "map"),

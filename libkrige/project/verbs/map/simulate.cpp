@@ -4,6 +4,7 @@
 
 #include "libkrige/io/limits.hpp"
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/verbs/suite/suite.hpp"
 #include "libkrige/simulate/simulation.hpp"
 
 namespace krige {
@@ -36,13 +37,19 @@ void for_each_realisation(const Simulations& all, const Sites& sites,
     batch.for_each(sites, [&](std::span<const double> values) { use(index++, values); });
 }
 
-void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& model, Result& result) {
-  check_points_format(options.out, model.frame());
+Targets simulation_points(Job& job, const SimulateOptions& options, const Frame& frame) {
+  check_points_format(options.out, frame);
   if (!options.grid.out_crs.empty()) throw UsageError("--out-crs is for a raster, not for --points");
   if (options.count > limits::kColumns)
     throw UsageError("a table holds at most {} realisations. Give a smaller --count", limits::kColumns);
-  Targets targets(job.input(options.points), options.point_options, model.frame());
-  const std::filesystem::path file = job.output(options.out, "simulate");
+  Targets targets(job.input(options.points), options.point_options, frame);
+  job.output(options.out, "simulate");
+  return targets;
+}
+
+/// Each new column's name starts with `prefix`.
+void add_realisations(Job& job, const SimulateOptions& options, const OpenModel& model,
+                      const std::string& prefix, Targets& targets, Result& result) {
   const Sites sites = model.sites(targets);
   const Simulations all = simulations(job, options, model);
   const std::vector<Index> rows = all_rows(sites.size());
@@ -67,10 +74,15 @@ void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& 
   share_out(*job.context().team, steps, work, use, job.context().progress, "Simulating");
   job.dismiss_followers();
   for (std::size_t k = 0; k < options.count; ++k)
-    targets.add(fmt::format("sim_{}", k + 1), std::exchange(columns[k], {}));
-  write_points(file, targets.table);
-  result.warn(targets.warnings);
+    targets.add(fmt::format("{}sim_{}", prefix, k + 1), std::exchange(columns[k], {}));
   result.json.set("points", sites.size());
+}
+
+void simulate_points(Job& job, const SimulateOptions& options, const OpenModel& model, Result& result) {
+  Targets targets = simulation_points(job, options, model.frame());
+  add_realisations(job, options, model, "", targets, result);
+  write_points(job.output(options.out, "simulate"), targets.table);
+  result.warn(targets.warnings);
 }
 
 void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& model, Result& result) {
@@ -94,14 +106,8 @@ void simulate_grid(Job& job, const SimulateOptions& options, const OpenModel& mo
   grid.stream("Simulating", result, visit, options.count);
 }
 
-}  // namespace
-
-Result simulate(Job& job, const SimulateOptions& options) {
-  if (options.count < 1 || options.count > kMostRealisations)
-    throw UsageError("--count must be from 1 to {}", kMostRealisations);
-  Result result;
-  const OpenModel model(job, options.model, result);
-  (options.points.empty() ? simulate_grid : simulate_points)(job, options, model, result);
+void describe_realisations(const Job& job, const SimulateOptions& options, const OpenModel& model,
+                           Result& result) {
   model.warn_of_jitter(result);
   result.json.set("count", options.count)
       .set("prior", options.prior)
@@ -110,6 +116,45 @@ Result simulate(Job& job, const SimulateOptions& options) {
   result.say("Wrote {} to {}, with seed {}. Each value is that of a sample, so it includes the nugget.",
              counted(options.count, options.prior ? "prior realisation" : "conditional realisation"),
              options.out.string(), job.context().seed);
+}
+
+/// Each model by itself, with the same seed.
+Result simulate_suite(Job& job, const SimulateOptions& options) {
+  Suite suite(job, options.model);
+  std::optional<Targets> targets;
+  if (options.points.empty()) {
+    suite.share_grid(options.grid);
+  } else {
+    targets = simulation_points(job, options, suite.members.front().model.frame());
+  }
+  suite.for_each([&](Suite::Member& member) {
+    SimulateOptions one = options;
+    if (targets) {
+      add_realisations(job, one, member.model, member.model.name + '_', *targets, member.result);
+    } else {
+      one.grid = member.grid;
+      one.out = file_beside(options.out, member.stem);
+      simulate_grid(job, one, member.model, member.result);
+    }
+    describe_realisations(job, one, member.model, member.result);
+  });
+  if (targets) {
+    write_points(job.output(options.out, "simulate"), targets->table);
+    suite.results.shared.warn(targets->warnings);
+  }
+  return suite.finish();
+}
+
+}  // namespace
+
+Result simulate(Job& job, const SimulateOptions& options) {
+  if (options.count < 1 || options.count > kMostRealisations)
+    throw UsageError("--count must be from 1 to {}", kMostRealisations);
+  if (is_suite(job.store(), options.model)) return simulate_suite(job, options);
+  Result result;
+  const OpenModel model(job, options.model, result);
+  (options.points.empty() ? simulate_grid : simulate_points)(job, options, model, result);
+  describe_realisations(job, options, model, result);
   return result;
 }
 

@@ -15,6 +15,7 @@
 #include "libkrige/project/verbs/model/describe_fit.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
 #include "libkrige/project/verbs/model/survey_steps.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -59,7 +60,9 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   const Model& model = part.model;
   const Transform& transform = model.transform;
   FlagList flags;
-  flags.add("--value", query.value);
+  flags.add("--value", query.formula.empty() || query.formula == query.value
+                           ? query.value
+                           : query.value + '=' + query.formula);
   std::vector<Layer> layers = list_layers(store);
   std::erase_if(layers, [](const Layer& layer) { return !layer.holds_samples(); });
   if (layers.empty() || layers.back().name != query.layer) flags.add("--layer", query.layer);
@@ -170,6 +173,12 @@ void refuse_undetected(const LoadedSamples& loaded) {
 
 Result fit_model(Job& job, const FitRequest& request) {
   if (request.query.value.empty()) throw UsageError("--value is required: the column to model");
+  if (!request.joint && listed_values(job.store(), request.query).size() > 1) return fit_suite(job, request);
+  PreparedFit prepared = prepare_fit(job, request);
+  return finish_fit(job, prepared);
+}
+
+PreparedFit prepare_fit(Job& job, const FitRequest& request) {
   const Store& store = job.store();
   const Layer layer = find_layer(store, request.query.layer);
   ModelRecord record;
@@ -180,7 +189,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   if (query.rules.below_detection.empty())
     query.rules.below_detection = request.options.kernel ? "half" : "bound";
   record.columns.add_to(query, layer.frame.dims());
-  const LoadedSamples loaded = load_samples(store, query);
+  LoadedSamples loaded = load_samples(store, query);
   refuse_directions_all_round(loaded);
   refuse_undetected(loaded);
 
@@ -193,7 +202,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   warn_of_edited_holes(store, loaded, result);
   check_drift_rasters(job, loaded, record.columns.drifts,
                       request.options.bends_drifts.value_or(!request.options.kernel), result);
-  const Samples samples = to_samples(job, loaded, record.columns, result);
+  Samples samples = to_samples(job, loaded, record.columns, result);
   if (!samples.groups.empty()) {
     result.say("Samples are grouped into holes by {}.",
                record.columns.hole.empty() ? "their x and y" : "column '" + record.columns.hole + "'");
@@ -210,9 +219,22 @@ Result fit_model(Job& job, const FitRequest& request) {
     options.names.batches.push_back(record.columns.offset_by + ' ' + (batch.empty() ? "(blank)" : batch));
   }
   record.find_reference(batch_names(loaded, record.columns));
-  options.is_percentage = grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
+  options.is_percentage = loaded.query.value != loaded.query.formula &&
+                          grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
   options.progress = job.context().progress;
   options.team = job.context().team;
+  return {name, std::move(loaded), std::move(samples), std::move(record), std::move(result)};
+}
+
+Result finish_fit(Job& job, PreparedFit& prepared) {
+  const Store& store = job.store();
+  const std::string& name = prepared.name;
+  const LoadedSamples& loaded = prepared.loaded;
+  const Layer& layer = loaded.layer;
+  const Samples& samples = prepared.samples;
+  ModelRecord& record = prepared.record;
+  const FitOptions& options = record.request;
+  Result& result = prepared.result;
   const auto flags_for = [&](const ModelPart& part) {
     const bool has_wild = part.model.restricts_wild &&
                           (!part.domain.empty() || !OrderedSamples(samples, part.model).wild.empty());
@@ -224,7 +246,7 @@ Result fit_model(Job& job, const FitRequest& request) {
     job.keep_finding("fit", result);
     return result;
   }
-  const Fit found = fit(samples, options);
+  const Fit found = prepared.found ? *prepared.found : fit(samples, options);
   record.parts.push_back({"", found.model});
   job.save_model(name, loaded, to_json(record).dump());
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "libkrige/model/fit_options.hpp"
-#include "libkrige/project/measurements.hpp"
+#include "libkrige/model/fit.hpp"
+#include "libkrige/project/model_record.hpp"
 
 namespace krige {
 
@@ -15,9 +15,22 @@ struct FitRequest {
   FitOptions options;               ///< Its `names`, `progress` and `mixed_units` are filled in.
   std::optional<bool> mixed_units;  ///< By default, as the layer was imported.
   std::string name;                 ///< By default the value column's.
+  bool joint = false;               ///< The values of a list are fitted as one model, and not each by itself.
 };
 
 /// Fits a model, stores it as the default, and describes it. Needs Access::write.
 Result fit_model(Job& job, const FitRequest& request);
+
+/// A fit between its reading of the project and its writing, so that several can be found side by side.
+struct PreparedFit {
+  std::string name;
+  LoadedSamples loaded;
+  Samples samples;
+  ModelRecord record;
+  Result result;
+  std::optional<Fit> found = {};  ///< `finish_fit` finds it if the caller has not.
+};
+PreparedFit prepare_fit(Job& job, const FitRequest& request);
+Result finish_fit(Job& job, PreparedFit& prepared);
 
 }  // namespace krige

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "libkrige/io/columns/value_formula.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/verbs/map/predict.hpp"
 
@@ -34,9 +35,13 @@ void bound_by_columns(const Targets& table, const SampleQuery& query, RawColumn&
 Samples unseen_samples(const Targets& table, const OpenModel& model, Result& result) {
   const ModelColumns& columns = model.record.columns;
   const SampleQuery& query = model.loaded.query;
-  RawColumn values = table.raw_column(query.value, query.rules);
-  bound_by_columns(table, query, values, result);
-  values.apply_rules();
+  const auto read = [&](const std::string& name) { return table.raw_column(name, query.rules); };
+  const bool is_derived = !query.formula.empty() && !table.has_column(query.value);
+  RawColumn values = is_derived ? derived_column(query, read) : read(query.value);
+  if (!is_derived) {
+    bound_by_columns(table, query, values, result);
+    values.apply_rules();
+  }
   result.say_each(values.notes);
   result.warn(values.warnings);
   Samples all{model.sites(table), std::move(values.values)};

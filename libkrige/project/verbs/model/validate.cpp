@@ -11,6 +11,7 @@
 #include "libkrige/project/verbs/model/describe_scores.hpp"
 #include "libkrige/project/verbs/model/test_table.hpp"
 #include "libkrige/project/verbs/model/validation_scheme.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 #include "libkrige/validate/folds.hpp"
 
 namespace krige {
@@ -80,8 +81,9 @@ std::vector<std::string> rivals_of(const Store& store, const OpenModel& model,
   for (std::size_t i = 0; i < wanted.size() && !takes_all; ++i)
     models.push_back(find_model(store, wanted[i]));
   for (const StoredModel& other : models) {
-    const bool matches =
-        other.query.value == model.loaded.query.value && other.query.layer == model.loaded.layer.name;
+    const bool matches = other.query.value == model.loaded.query.value &&
+                         other.query.formula == model.loaded.query.formula &&
+                         other.query.layer == model.loaded.layer.name;
     if (!matches && !takes_all) {
       throw Error("model '{}' is not of column '{}' in layer '{}', so its scores cannot be compared",
                   other.name, model.loaded.query.value, model.loaded.layer.name);
@@ -91,7 +93,33 @@ std::vector<std::string> rivals_of(const Store& store, const OpenModel& model,
   return names;
 }
 
-// What the user calls each of the samples with these ids. Those of a table count its placed rows from 1.
+PointTable residual_table(const Validated& run, const Frame& frame, bool has_folds) {
+  const Outcomes& seen = run.outcomes;
+  std::vector<Index> rows = all_rows(seen.mean.size());
+  std::erase_if(rows, [&](Index i) { return std::isnan(seen.mean[i]); });
+  PointTable table{frame, pick(run.samples.sites.places, rows)};
+  Field ids{.name = "row", .is_integer = true};
+  Field folds{.name = "fold", .is_integer = true};
+  Field residuals{"residual"};
+  for (const Index i : rows) {
+    ids.numbers.push_back(static_cast<double>(run.samples.id(i)));
+    folds.numbers.push_back(run.folds[i] + 1);
+    residuals.numbers.push_back(seen.observed[i] - seen.mean[i]);
+  }
+  table.fields = {ids,
+                  {"observed", pick(seen.observed, rows)},
+                  {"mean", pick(seen.mean, rows)},
+                  {"variance", pick(seen.variance, rows)},
+                  {"lower", pick(seen.lower, rows)},
+                  {"upper", pick(seen.upper, rows)},
+                  residuals,
+                  {"standardised", pick(seen.standardised, rows)}};
+  if (has_folds) table.fields.push_back(folds);
+  return table;
+}
+
+}  // namespace
+
 std::vector<Field> own_names(const Store& store, const OpenModel& model, const std::optional<Targets>& table,
                              std::span<const double> ids) {
   std::vector<Field> fields;
@@ -123,33 +151,6 @@ std::vector<Field> own_names(const Store& store, const OpenModel& model, const s
   return fields;
 }
 
-PointTable residual_table(const Validated& run, const Frame& frame, bool has_folds) {
-  const Outcomes& seen = run.outcomes;
-  std::vector<Index> rows = all_rows(seen.mean.size());
-  std::erase_if(rows, [&](Index i) { return std::isnan(seen.mean[i]); });
-  PointTable table{frame, pick(run.samples.sites.places, rows)};
-  Field ids{.name = "row", .is_integer = true};
-  Field folds{.name = "fold", .is_integer = true};
-  Field residuals{"residual"};
-  for (const Index i : rows) {
-    ids.numbers.push_back(static_cast<double>(run.samples.id(i)));
-    folds.numbers.push_back(run.folds[i] + 1);
-    residuals.numbers.push_back(seen.observed[i] - seen.mean[i]);
-  }
-  table.fields = {ids,
-                  {"observed", pick(seen.observed, rows)},
-                  {"mean", pick(seen.mean, rows)},
-                  {"variance", pick(seen.variance, rows)},
-                  {"lower", pick(seen.lower, rows)},
-                  {"upper", pick(seen.upper, rows)},
-                  residuals,
-                  {"standardised", pick(seen.standardised, rows)}};
-  if (has_folds) table.fields.push_back(folds);
-  return table;
-}
-
-}  // namespace
-
 Outcomes validate_samples(std::span<const Component> components, const Samples& samples, bool has_holes,
                           const ValidationOptions& options, Result& result) {
   const Scheme scheme(samples, options);
@@ -160,6 +161,7 @@ Outcomes validate_samples(std::span<const Component> components, const Samples& 
 }
 
 Result validate_model(Job& job, const ValidateOptions& options) {
+  if (is_suite(job.store(), options.model)) return validate_suite(job, options);
   Result result;
   validate_model(job, options, OpenModel(job, options.model, result), result);
   return result;

@@ -30,6 +30,10 @@ Result validate_model(Job& job, const ValidateOptions& options);
 /// The same with a model that is already open.
 Validated validate_model(Job& job, const ValidateOptions& options, const OpenModel& model, Result& result);
 
+/// What the user calls each of the samples with these ids. Those of a table count its placed rows from 1.
+std::vector<Field> own_names(const Store& store, const OpenModel& model, const std::optional<Targets>& table,
+                             std::span<const double> ids);
+
 /// Validates and describes samples that are in no project. `has_holes` is as for `describe_scheme`.
 Outcomes validate_samples(std::span<const Component> components, const Samples& samples, bool has_holes,
                           const ValidationOptions& options, Result& result);

@@ -9,6 +9,7 @@
 #include "libkrige/project/verbs/plan/plan_settings.hpp"
 #include "libkrige/project/verbs/plan/plan_table.hpp"
 #include "libkrige/project/verbs/plan/planned_holes.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -84,7 +85,8 @@ PlanOptions plan_options(const RecommendOptions& options, const Context& context
                        .gains_are_money = options.price.has_value(),
                        .spacing = options.spacing,
                        .seed = context.seed,
-                       .progress = context.progress};
+                       .progress = context.progress,
+                       .others = options.others};
   planning.goal.minimise = options.goal.minimise || seeks_lowest(options.criterion);
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   const bool has_costs = !options.cost.empty() || options.rig.metre_cost || options.rig.pad_cost;
@@ -133,6 +135,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   job.keep_finding("recommend", result);
 }
 Result recommend(Job& job, const RecommendOptions& options) {
+  if (is_suite(job.store(), options.model)) return recommend_suite(job, options);
   Result result;
   recommend(job, options, OpenModel(job, options.model, result), result);
   return result;

@@ -29,8 +29,9 @@ struct RecommendOptions {
   /// For coordinates that are settings. Each is [NAME=]LOW:HIGH[:log][:int].
   std::vector<std::string> bounds = {};
   std::filesystem::path out = {};
-  std::filesystem::path raster = {};  ///< For each candidate's score.
-  std::string name = {};              ///< Of the layer. By default that of `out`.
+  std::filesystem::path raster = {};        ///< For each candidate's score.
+  std::string name = {};                    ///< Of the layer. By default that of `out`.
+  std::vector<const Mixture*> others = {};  ///< As in `PlanOptions`.
 
   [[nodiscard]] PointOptions pending_points() const { return candidates.empty() ? points : PointOptions(); }
 };

@@ -9,6 +9,7 @@
 #include "libkrige/project/verbs/model/validate.hpp"
 #include "libkrige/project/verbs/model/variogram.hpp"
 #include "libkrige/project/verbs/report/report_words.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 #include "libkrige/report/evidence.hpp"
 #include "libkrige/report/page.hpp"
 #include "libkrige/validate/folds.hpp"
@@ -92,10 +93,15 @@ void add_history(const History& history, Json& page, Result& result) {
   page.set("steps_taken", steps).set("commands", history.commands);
 }
 
+void save_report(Job& job, const ReportOptions& options, const Json& page, Result& result) {
+  write_page(job.output(options.out, "report"), page, result.json["summary"].texts());
+  result.say("Wrote {}. It opens in a browser, and needs no other file or network.", options.out.string());
+}
+
 }  // namespace
 
-void write_report(Job& job, const ReportOptions& options, const OpenModel& model, ReportMaps& maps,
-                  const Validated* validated, const Result& scores, Result& result) {
+Json report_page(Job& job, const ReportOptions& options, const OpenModel& model, ReportMaps& maps,
+                 const Validated* validated, const Result& scores, Result& result) {
   const Store& store = job.store();
   const Context& context = job.context();
   const History history(job, model, result);
@@ -137,7 +143,6 @@ void write_report(Job& job, const ReportOptions& options, const OpenModel& model
 
   gist.insert(gist.end(), advice.begin(), advice.end());
   gist.push_back(fmt::format("{}. {}", verdict["heading"].text(), verdict["text"].text()));
-  write_page(job.output(options.out, "report"), page, gist);
   std::vector<std::string> included;
   for (const Finding& finding : history.findings) {
     if (!find_name(included, finding.verb)) included.push_back(finding.verb);
@@ -145,15 +150,10 @@ void write_report(Job& job, const ReportOptions& options, const OpenModel& model
   result.json.set("path", options.out.string()).set("cutoff", cutoff).set("validation", verdict["state"]);
   result.json.set("summary", gist).set("includes", included);
   result.say_each(gist);
-  result.say("Wrote {}. It opens in a browser, and needs no other file or network.", options.out.string());
+  return page;
 }
 
-Result write_report(Job& job, const ReportOptions& options) {
-  if (!is_among(lower(options.out.extension().string()), ".html .htm"))
-    throw UsageError("--out must end in .html");
-  job.output(options.out, "report");
-  Result result;
-  const OpenModel model(job, options.model, result);
+Json report_page(Job& job, const ReportOptions& options, const OpenModel& model, Result& result) {
   const GridOptions& grid = options.grid;
   if (model.frame().dims() != 2 && (!grid.extent.empty() || grid.resolution || !grid.mask.empty())) {
     throw UsageError("--extent, --resolution and --mask are for the map of a 2D model");
@@ -167,7 +167,22 @@ Result write_report(Job& job, const ReportOptions& options) {
     validated = validate_model(job, {.model = options.model, .stores_residuals = false}, model, scores);
   }
   result.warn(scores.warnings);
-  write_report(job, options, model, maps, validated ? &*validated : nullptr, scores, result);
+  return report_page(job, options, model, maps, validated ? &*validated : nullptr, scores, result);
+}
+
+void write_report(Job& job, const ReportOptions& options, const OpenModel& model, ReportMaps& maps,
+                  const Validated* validated, const Result& scores, Result& result) {
+  save_report(job, options, report_page(job, options, model, maps, validated, scores, result), result);
+}
+
+Result write_report(Job& job, const ReportOptions& options) {
+  if (!is_among(lower(options.out.extension().string()), ".html .htm"))
+    throw UsageError("--out must end in .html");
+  job.output(options.out, "report");
+  if (is_suite(job.store(), options.model)) return report_suite(job, options);
+  Result result;
+  const OpenModel model(job, options.model, result);
+  save_report(job, options, report_page(job, options, model, result), result);
   return result;
 }
 

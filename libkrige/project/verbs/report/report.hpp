@@ -24,4 +24,9 @@ Result write_report(Job& job, const ReportOptions& options);
 void write_report(Job& job, const ReportOptions& options, const OpenModel& model, ReportMaps& maps,
                   const Validated* validated, const Result& scores, Result& result);
 
+/// What those two put on their page, for one that shows several models. They set `summary` in the result.
+Json report_page(Job& job, const ReportOptions& options, const OpenModel& model, Result& result);
+Json report_page(Job& job, const ReportOptions& options, const OpenModel& model, ReportMaps& maps,
+                 const Validated* validated, const Result& scores, Result& result);
+
 }  // namespace krige
