@@ -12,6 +12,8 @@
 namespace krige {
 
 constexpr std::size_t kMostPlannedHoles = 2000;
+/// Of a larger suite, so many elements stand for the rest, so that its plan takes no longer.
+constexpr std::size_t kMostValuedElements = 3;
 
 /// The model leaves no uncertainty that the criterion values.
 class NothingToGain : public Error {

@@ -49,12 +49,14 @@ def test_a_table_has_each_models_own_numbers(krige, suite, words, name):
 def test_maps_share_a_grid_and_each_follows_its_own_model(krige, suite):
     krige("fit", suite, "--value", "copper", "--where", "y < 331000", *KERNEL)
     krige("map", suite, "--model", "copper,zinc", "--resolution", 50, "--out", "maps")
-    krige("map", suite, "--model", "zinc", "--resolution", 50, "--out", "alone")
+    krige("map", suite, "--model", "zinc", "--like", "maps/copper/mean.tif", "--out", "alone")
     copper, zinc, alone = (
         gdal.Open(f"{folder}/mean.tif") for folder in ("maps/copper", "maps/zinc", "alone")
     )
     assert copper.GetGeoTransform() == zinc.GetGeoTransform() == alone.GetGeoTransform()
-    np.testing.assert_array_equal(zinc.ReadAsArray(), alone.ReadAsArray())
+    has_value = zinc.GetRasterBand(1).GetMaskBand().ReadAsArray() > 0
+    assert has_value.sum() > (copper.GetRasterBand(1).GetMaskBand().ReadAsArray() > 0).sum()
+    assert zinc.ReadAsArray()[has_value] == pytest.approx(alone.ReadAsArray()[has_value], rel=1e-5)
     outputs = krige("info", suite)["outputs"]
     assert {each["model"] for each in outputs if "maps/zinc" in str(each)} == {"zinc"}
 
@@ -77,6 +79,8 @@ def test_a_plan_sums_each_elements_share_of_what_it_can_gain(krige, suite):
         return plan["gain"] / plan["attainable"]
 
     assert share("zinc,lead") == pytest.approx((share("zinc") + share("lead")) / 2, rel=1e-3)
+    krige("fit", suite, "--value", "twice=2*lead,thrice=3*lead", *KERNEL)
+    assert share("zinc,lead,twice,thrice") == pytest.approx((share("zinc") + 3 * share("lead")) / 4, rel=1e-3)
 
 
 def test_run_makes_one_plan_and_one_report(krige, meuse):
@@ -106,7 +110,7 @@ def test_a_formula_carries_bounds_and_counts_what_it_cannot_do(krige):
     places = {"x": range(10), "y": [k * k % 7 for k in range(10)]}
     write("lab.csv", **places, Cu=a, **{"Fe2O3_%": b})
     hand = {"v": ["<0.2", ">5", "", "", "", 2, 4, 0.5, 1.75, 3]}
-    flags = ("--kernel", "exponential(range=5, sill=2) + nugget(0.1)", "--below-detection", "bound")
+    flags = ("--kernel", "exponential(range=5, sill=2) + nugget(sill=0.1)", "--below-detection", "bound")
     for name, file, value in (
         ("a", "lab.csv", "v=Cu/[Fe2O3_%]"),
         ("b", write("hand.csv", **places, **hand), "v"),

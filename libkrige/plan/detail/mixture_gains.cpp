@@ -1,5 +1,7 @@
 #include "libkrige/plan/detail/mixture_gains.hpp"
 
+#include "libkrige/plan/detail/representatives.hpp"
+
 namespace krige {
 namespace {
 
@@ -28,11 +30,11 @@ MixtureValues::MixtureValues(const Mixture& mixture, const Blocks& blocks, const
   std::vector<const Mixture*> elements{&mixture};
   elements.insert(elements.end(), others.begin(), others.end());
   double uncertain = 0;
-  for (const Mixture* element : elements) {
+  for (const auto [element, count] : representatives_of(elements, blocks.sites)) {
     const double own = add(*element, blocks, criterion, goal);
     if (attainable_ == 0) attainable_ = own;
-    scales_.resize(values_.size(), own > 0 ? attainable_ / own : 1);
-    uncertain += own > 0 ? 1 : 0;
+    scales_.resize(values_.size(), own > 0 ? count * attainable_ / own : 1);
+    uncertain += own > 0 ? count : 0;
   }
   for (double& scale : scales_) scale /= std::max(uncertain, 1.0);
 }

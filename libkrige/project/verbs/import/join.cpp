@@ -107,6 +107,29 @@ std::vector<std::string> fill_column(const Database& database, const Layer& laye
   return clashes;
 }
 
+// With an id and one result, a header is hard to tell from the data, but it is the line that has the key.
+Table table_with_key(const std::filesystem::path& file, const ImportOptions& options,
+                     const std::string& key) {
+  constexpr int kLinesTried = 20;
+  TableOptions reading = options.points.table;
+  Table table(file, reading);
+  const auto is_renamed = [&](const std::string& rename) {
+    return lower(rename).ends_with('=' + lower(key));
+  };
+  if (find_name(table.names, key) || reading.header_line >= 0 ||
+      std::ranges::any_of(options.renames, is_renamed))
+    return table;
+  for (reading.header_line = 1; reading.header_line <= kLinesTried; ++reading.header_line) {
+    try {
+      Table other(file, reading);
+      if (find_name(other.names, key)) return other;
+    } catch (const Error&) {
+      continue;  // That line is blank, or is no header.
+    }
+  }
+  return table;
+}
+
 void describe_matches(const Join& join, const Table& table, const std::string& key, Result& result) {
   const auto disputed = join.keys([](const KeyedSamples& each) { return each.is_disputed; });
   if (!disputed.empty()) {
@@ -142,11 +165,11 @@ void describe_matches(const Join& join, const Table& table, const std::string& k
 Result join_table(Job& job, const ImportOptions& options, Layer layer) {
   Store& store = job.store();
   Result result;
-  Table table(job.input(options.file), options.points.table);
-  rename_columns(table, options.renames, true);
   const std::size_t equals =
       find_name(layer.column_names(), options.join) ? std::string::npos : options.join.find('=');
   const LayerColumn key = layer.column(options.join.substr(0, equals));
+  Table table = table_with_key(job.input(options.file), options, options.join.substr(equals + 1));
+  rename_columns(table, options.renames, true);
   const std::size_t own_key = table.column(options.join.substr(equals + 1));
   free_reserved_names(table, layer, result);
   Result compared;

@@ -107,17 +107,6 @@ void Suite::for_each(const std::function<void(Member&)>& work) {
   job_.return_to(members.front().subject);
 }
 
-void Suite::side_by_side(std::string_view stage, const std::function<void(Member&)>& work) {
-  std::vector<Member*> all;
-  for (Member& member : members) all.push_back(&member);
-  const std::vector<std::exception_ptr> failures =
-      each_on_a_thread(all.size(), job_.context().progress, stage, [&](std::size_t k) { work(*all[k]); });
-  auto failure = failures.begin();
-  for_each([&](Member& /*member*/) {
-    if (const std::exception_ptr thrown = *failure++) std::rethrow_exception(thrown);
-  });
-}
-
 void Suite::share_grid(const GridOptions& options) {
   std::optional<Grid> common;
   std::vector<const Member*> distinct;

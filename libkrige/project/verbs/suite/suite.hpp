@@ -52,8 +52,6 @@ class Suite {
 
   /// Members whose work fails leave the suite. Afterwards the job's subject is the first member.
   void for_each(const std::function<void(Member&)>& work);
-  /// The same on several threads, for work that does not touch the job.
-  void side_by_side(std::string_view stage, const std::function<void(Member&)>& work);
   /// Gives each member the one grid that covers them all, and a footprint that is made once for like samples.
   void share_grid(const GridOptions& options);
   [[nodiscard]] std::vector<std::string> names() const;

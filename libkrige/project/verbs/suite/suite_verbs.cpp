@@ -53,6 +53,9 @@ Result plan_for_suite(Job& job, RecommendOptions options, Suite& suite) {
         "and variances are in the units of {}.",
         listed(valued, 8), first.name);
   }
+  if (valued.size() > kMostValuedElements)
+    result.say("They are in at most {} groups of like uncertainty, and one of each stands for the rest.",
+               kMostValuedElements);
   recommend(job, options, first, result);
   suite.for_each([&](SuiteMember& member) {
     if (find_name(valued, member.model.name)) job.keep_finding("recommend", result);
@@ -239,7 +242,7 @@ Result run_suite(Job& job, RunOptions options, const ReportOptions& page, const 
   shared.json.set("project", job.store().database().name()).set("layer", options.fit.query.layer);
   shared.include("import", imported);
   shared.include("fit", fitted);
-  shared.text = imported.text + '\n';
+  shared.text = imported.text + '\n' + fitted.text;
   suite.share_grid(options.map.grid);
   std::map<std::string, ElementSteps> steps;
   std::optional<double> cutoff = options.recommend.goal.cutoff;
