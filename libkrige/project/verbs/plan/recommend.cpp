@@ -125,6 +125,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
     std::tie(plan, collars) = plan_settings(options, model, inputs.candidates, planning, result);
   }
 
+  for (PlannedHole& hole : plan.holes) hole.reason += options.others.empty() ? "" : " of " + model.name;
   const std::vector<Index> chosen = plan.chosen();
   PointTable table = plan_table(plan, frame, std::move(collars), !inputs.candidates.costs.empty());
   if (is_drilling) add_designs(job.store(), name, pick(inputs.designs, chosen), table);

@@ -128,7 +128,7 @@ void describe_anomalies(const Anomalies& found, const std::vector<Json>& areas, 
     const Json& area = areas[k];
     const std::vector<double> place = area["place"].numbers();
     result.say("{:>4}  {:.9g}, {:.9g}  score {:<5} {:.0f}% sure  {}  ids {}", k + 1, place[0], place[1],
-               rounded(area["score"].number(), 3), std::floor(100 * area["confidence"].number()),
+               rounded(area["score"].number(), 3), std::min(99.0, 100 * area["confidence"].number()),
                area["elements"].text(), listed(area["ids"].texts(), 4));
   }
 }
