@@ -197,3 +197,15 @@ def test_progress_and_cancel(ran):
     assert "Cancelled" in error
     assert 0 < seen[-1] < 100
     assert list(Path().glob("large/*")) == []
+
+
+def test_a_suite_is_mapped_and_searched_for_anomalies():
+    samples = table_layer(ROOT / "data/meuse.csv")
+    results, _ = run(
+        "run", SAMPLES=samples, VALUE="zinc", SUITE="lead", KERNEL="exponential() + nugget()", OUT="out"
+    )
+    assert Path("out/lead/mean.tif").exists()
+    _, layers = run(
+        "anomalies", PROJECT=results["PROJECT"], MODEL="zinc,lead", THRESHOLD=1.5, OUT="high.gpkg"
+    )
+    assert layers["Anomalous samples"].featureCount() >= layers["Anomalous areas"].featureCount() > 0
