@@ -1,5 +1,6 @@
 #include "libkrige/project/verbs/import/join.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
