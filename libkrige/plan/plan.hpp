@@ -12,6 +12,8 @@
 namespace krige {
 
 constexpr std::size_t kMostPlannedHoles = 2000;
+/// Of a larger suite, so many elements stand for the rest, so that its plan takes no longer.
+constexpr std::size_t kMostValuedElements = 3;
 
 /// The model leaves no uncertainty that the criterion values.
 class NothingToGain : public Error {
@@ -40,6 +42,9 @@ struct PlanOptions {
   Candidates pending{};  ///< Holes whose assays are still to come.
   std::uint64_t seed = 1;
   Progress progress{};
+  /// Other elements that each hole would assay, whose models read the same sites. Under an integral criterion
+  /// each element counts equally, by the share of its attainable gain. Scores stay in the first one's units.
+  std::vector<const Mixture*> others{};
 };
 
 struct PlannedHole {

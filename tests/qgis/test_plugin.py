@@ -215,3 +215,15 @@ def test_faults_and_polygons_of_domains_reach_the_fit():
     said = subprocess.run([PROGRAM, "validate", "p.gpkg"], check=True, capture_output=True, text=True).stdout
     assert "cut by 1 fault" in said
     assert "Domain north" in said
+
+
+def test_a_suite_is_mapped_and_searched_for_anomalies():
+    samples = table_layer(ROOT / "data/meuse.csv")
+    results, _ = run(
+        "run", SAMPLES=samples, VALUE="zinc", SUITE="lead", KERNEL="exponential() + nugget()", OUT="out"
+    )
+    assert Path("out/lead/mean.tif").exists()
+    _, layers = run(
+        "anomalies", PROJECT=results["PROJECT"], MODEL="zinc,lead", THRESHOLD=1.5, OUT="high.gpkg"
+    )
+    assert layers["Anomalous samples"].featureCount() >= layers["Anomalous areas"].featureCount() > 0

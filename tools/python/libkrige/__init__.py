@@ -10,6 +10,7 @@ from . import _load  # noqa: F401
 import libkrige.verbs as verbs
 
 from . import _core
+from ._anomalies import Anomalies, anomalies
 from ._blocks import BlockModel
 from ._cokriging import cokrige, fit_joint
 from ._composite import Composites, Problem, composite
@@ -37,6 +38,7 @@ from ._results import DrillPlan, Estimate, KrigeWarning, Plan, Prediction, Summa
 
 __version__ = _core.VERSION
 __all__ = [
+    "Anomalies",
     "BlockModel",
     "Bound",
     "Composites",
@@ -55,6 +57,7 @@ __all__ = [
     "Tonnage",
     "UsageError",
     "Validation",
+    "anomalies",
     "brownian",
     "cokrige",
     "composite",

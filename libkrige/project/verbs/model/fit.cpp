@@ -17,6 +17,7 @@
 #include "libkrige/project/verbs/model/fit_cokriging.hpp"
 #include "libkrige/project/verbs/model/fit_domains.hpp"
 #include "libkrige/project/verbs/model/survey_steps.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -61,7 +62,9 @@ std::vector<std::string> repeating_flags(const Store& store, const LoadedSamples
   const Model& model = part.model;
   const Transform& transform = model.transform;
   FlagList flags;
-  flags.add("--value", query.value);
+  flags.add("--value", query.formula.empty() || query.formula == query.value
+                           ? query.value
+                           : query.value + '=' + query.formula);
   std::vector<Layer> layers = list_layers(store);
   std::erase_if(layers, [](const Layer& layer) { return !layer.holds_samples(); });
   if (layers.empty() || layers.back().name != query.layer) flags.add("--layer", query.layer);
@@ -176,8 +179,16 @@ void refuse_undetected(const LoadedSamples& loaded) {
 }  // namespace
 
 Result fit_model(Job& job, const FitRequest& request) {
-  if (const std::optional<FitRequest> first = first_of_joint(request)) return fit_model(job, *first);
+  if (const std::optional<FitRequest> first = first_of_joint(job.store(), request)) return fit_model(job, *first);
   if (request.query.value.empty()) throw UsageError("--value is required: the column to model");
+  if (listed_values(job.store(), request.query).size() > 1) return fit_suite(job, request);
+  PreparedFit prepared = prepare_fit(job, request);
+  if (request.with.empty()) return finish_fit(job, prepared);
+  fit_and_describe_cokriging(job, request, prepared.name, prepared.loaded, prepared.samples, prepared.record, prepared.result);
+  return prepared.result;
+}
+
+PreparedFit prepare_fit(Job& job, const FitRequest& request) {
   const Store& store = job.store();
   const Layer layer = find_layer(store, request.query.layer);
   ModelRecord record;
@@ -189,7 +200,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   if (query.rules.below_detection.empty())
     query.rules.below_detection = request.options.kernel ? "half" : "bound";
   record.columns.add_to(query, layer.frame.dims());
-  const LoadedSamples loaded = load_samples(store, query);
+  LoadedSamples loaded = load_samples(store, query);
   refuse_directions_all_round(loaded);
   refuse_undetected(loaded);
 
@@ -201,7 +212,7 @@ Result fit_model(Job& job, const FitRequest& request) {
   warn_of_edited_holes(store, loaded, result);
   check_drift_rasters(job, loaded, record.columns.drifts,
                       request.options.bends_drifts.value_or(!request.options.kernel), result);
-  const Samples samples = to_samples(job, loaded, record.columns, result);
+  Samples samples = to_samples(job, loaded, record.columns, result);
   describe_mapped_domains(loaded, record.columns, result);
   read_faults(job, request.faults, layer.frame, samples.sites.places, record, result);
   if (!samples.groups.empty()) {
@@ -220,13 +231,22 @@ Result fit_model(Job& job, const FitRequest& request) {
     options.names.batches.push_back(record.columns.offset_by + ' ' + (batch.empty() ? "(blank)" : batch));
   }
   record.find_reference(batch_names(loaded, record.columns));
-  options.is_percentage = grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
+  options.is_percentage = loaded.query.value != loaded.query.formula &&
+                          grade_unit_in(loaded.query.value + ' ' + value_unit(loaded)) == "pct";
   options.progress = job.context().progress;
   options.team = job.context().team;
-  if (!request.with.empty()) {
-    fit_and_describe_cokriging(job, request, name, loaded, samples, record, result);
-    return result;
-  }
+  return {name, std::move(loaded), std::move(samples), std::move(record), std::move(result)};
+}
+
+Result finish_fit(Job& job, PreparedFit& prepared) {
+  const Store& store = job.store();
+  const std::string& name = prepared.name;
+  const LoadedSamples& loaded = prepared.loaded;
+  const Layer& layer = loaded.layer;
+  const Samples& samples = prepared.samples;
+  ModelRecord& record = prepared.record;
+  const FitOptions& options = record.request;
+  Result& result = prepared.result;
   const auto flags_for = [&](const ModelPart& part) {
     const bool has_wild = part.model.restricts_wild &&
                           (!part.domain.empty() || !OrderedSamples(samples, part.model).wild.empty());
@@ -238,7 +258,7 @@ Result fit_model(Job& job, const FitRequest& request) {
     job.keep_finding("fit", result);
     return result;
   }
-  const Fit found = fit(samples, options);
+  const Fit found = prepared.found ? *prepared.found : fit(samples, options);
   record.parts.push_back({"", found.model});
   job.save_model(name, loaded, to_json(record).dump());
 

@@ -2,12 +2,12 @@
 
 #include <cmath>
 #include <fstream>
-#include <sstream>
 
 #include "libkrige/io/text.hpp"
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/variables.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
+#include "libkrige/libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -62,19 +62,19 @@ void describe_matrices(const Model& model, const std::vector<std::string>& names
 
 }  // namespace
 
-std::optional<FitRequest> first_of_joint(const FitRequest& request) {
+std::optional<FitRequest> first_of_joint(const Store& store, const FitRequest& request) {
   if (!request.joint && (request.total || (request.with.empty() && !request.coregionalisation.empty())))
     throw UsageError("--total goes with --joint, and --coregionalisation with --joint or --with");
   if ((request.joint || !request.with.empty()) && !request.columns.domain.empty())
     throw UsageError("co-kriging cannot go with --domain. Fit each domain by itself, with --where");
   if (!request.joint || !request.with.empty()) return std::nullopt;
   FitRequest first = request;
-  std::istringstream list(request.query.value);
-  std::getline(list >> std::ws, first.query.value, ',');
-  for (std::string column; std::getline(list >> std::ws, column, ',');) first.with.push_back(column);
-  if (first.with.empty() || !request.name.empty())
+  first.with = listed_values(store, request.query);
+  if (first.with.size() < 2 || !request.name.empty())
     throw UsageError(
         "--joint takes several columns, as in --value Fe,SiO2, and each model takes its column's name");
+  first.query.value = first.with.front();
+  first.with.erase(first.with.begin());
   return first;
 }
 

@@ -8,7 +8,7 @@ namespace krige {
 
 /// For a joint request that still lists its columns: the same, as its first column with the others. Refuses
 /// flags that do not go together.
-std::optional<FitRequest> first_of_joint(const FitRequest& request);
+std::optional<FitRequest> first_of_joint(const Store& store, const FitRequest& request);
 
 /// Fits `loaded` with the request's other variables, and stores its model under `name`, or for a joint fit
 /// each under its column's.

@@ -9,6 +9,7 @@
 #include "libkrige/project/verbs/plan/plan_settings.hpp"
 #include "libkrige/project/verbs/plan/plan_table.hpp"
 #include "libkrige/project/verbs/plan/planned_holes.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
@@ -84,7 +85,8 @@ PlanOptions plan_options(const RecommendOptions& options, const Context& context
                        .gains_are_money = options.price.has_value(),
                        .spacing = options.spacing,
                        .seed = context.seed,
-                       .progress = context.progress};
+                       .progress = context.progress,
+                       .others = options.others};
   planning.goal.minimise = options.goal.minimise || seeks_lowest(options.criterion);
   const Criterion& criterion = find_criterion(options.criterion, options.goal);
   const bool has_costs = !options.cost.empty() || options.rig.metre_cost || options.rig.pad_cost;
@@ -123,6 +125,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
     std::tie(plan, collars) = plan_settings(options, model, inputs.candidates, planning, result);
   }
 
+  for (PlannedHole& hole : plan.holes) hole.reason += options.others.empty() ? "" : " of " + model.name;
   const std::vector<Index> chosen = plan.chosen();
   PointTable table = plan_table(plan, frame, std::move(collars), !inputs.candidates.costs.empty());
   if (is_drilling) add_designs(job.store(), name, pick(inputs.designs, chosen), table);
@@ -133,6 +136,7 @@ void recommend(Job& job, const RecommendOptions& options, const OpenModel& model
   job.keep_finding("recommend", result);
 }
 Result recommend(Job& job, const RecommendOptions& options) {
+  if (is_suite(job.store(), options.model)) return recommend_suite(job, options);
   Result result;
   recommend(job, options, OpenModel(job, options.model, result), result);
   return result;
