@@ -8,6 +8,7 @@
 #include "libkrige/drillhole/composite.hpp"
 #include "libkrige/drillhole/surface_collars.hpp"
 #include "libkrige/estimate/blocks.hpp"
+#include "libkrige/estimate/polygon_averages.hpp"
 #include "libkrige/estimate/prediction.hpp"
 #include "libkrige/geometry/declustering.hpp"
 #include "libkrige/kernel/expression.hpp"

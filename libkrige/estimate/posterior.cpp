@@ -1,6 +1,7 @@
 #include "libkrige/estimate/posterior.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -219,6 +220,15 @@ Matrix Posterior::covariance(const Sites& a, const Sites& b) const {
   add_product(1, left.trend_uncertainty, right.trend_uncertainty, joint);
   add_product(1, left.inducing_uncertainty, right.inducing_uncertainty, joint);
   return joint;
+}
+
+Posterior::WeightedSum Posterior::weighted_sum(const Sites& points, std::span<const double> weights,
+                                               std::span<const double> others) const {
+  const Posterior local = around(points.places);
+  const auto [mean, covariance] =
+      local.state_->whole->weighted_sum(points, terms_at(*state_->data, points), weights, others);
+  return {mean + state_->observations.level * std::accumulate(weights.begin(), weights.end(), 0.0),
+          covariance};
 }
 
 Posterior Posterior::around(const Points& focus, const Points& others) const {

@@ -48,6 +48,15 @@ class Posterior {
   /// most, so this is quickest and closest to `predict` for targets that lie together.
   [[nodiscard]] Matrix covariance(const Sites& a, const Sites& b) const;
 
+  /// Of the sum of the values at `points` with these `weights`, and its covariance with their sum by
+  /// `others`.
+  struct WeightedSum {
+    double mean, covariance;
+  };
+  /// As from `covariance`, but in memory that grows only as the points do.
+  [[nodiscard]] WeightedSum weighted_sum(const Sites& points, std::span<const double> weights,
+                                         std::span<const double> others) const;
+
   /// The same posterior, served by that one system for the given places: for many covariances among them.
   /// Where it cannot hold all the samples near them, it is most accurate for covariances with the `focus`.
   [[nodiscard]] Posterior around(const Points& focus, const Points& others = {}) const;

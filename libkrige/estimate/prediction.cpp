@@ -131,6 +131,10 @@ std::vector<double> Prediction::chance_above(double cutoff) const {
   return for_each_target([&](const Distribution& each) { return each.chance_above(cutoff); });
 }
 
+std::vector<double> Prediction::chance_below(double cutoff) const {
+  return for_each_target([&](const Distribution& each) { return 1 - each.chance_above(cutoff); });
+}
+
 std::vector<double> Prediction::model_sd() const {
   std::vector<double> deviations = gaussians_.variance;
   for (double& deviation : deviations) deviation = std::sqrt(deviation);

@@ -19,6 +19,8 @@ class Prediction {
   /// `probability` is strictly between 0 and 1: 0.025 and 0.975 bound the 95% interval.
   [[nodiscard]] std::vector<double> quantile(double probability) const;
   [[nodiscard]] std::vector<double> chance_above(double cutoff) const;
+  /// The rest of the chance, so a value on the cut-off counts as below it.
+  [[nodiscard]] std::vector<double> chance_below(double cutoff) const;
   /// The kriging standard deviation in the model's own units, without the nugget.
   [[nodiscard]] std::vector<double> model_sd() const;
   [[nodiscard]] const Gaussians& gaussians() const { return gaussians_; }

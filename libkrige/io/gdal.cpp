@@ -100,6 +100,13 @@ Dataset open(const std::filesystem::path& file, Content content) {
   return dataset;
 }
 
+std::string as_utf8(const char* text, const std::string& encoding) {
+  if (CPLIsUTF8(text, -1) != 0) return text;
+  const std::unique_ptr<char, void (*)(void*)> recoded(
+      CPLRecode(text, encoding.empty() ? "CP1252" : encoding.c_str(), CPL_ENC_UTF8), VSIFree);
+  return recoded.get();
+}
+
 OGRLayer& choose_layer(GDALDataset& dataset, const TableOptions& options, bool (*wanted)(OGRLayer&)) {
   const std::string& name = options.sheet;
   if (std::string_view(dataset.GetDriverName()) == "DXF") {

@@ -46,6 +46,9 @@ Dataset open(const std::filesystem::path& file, Content content);
 /// The layer of that name or, with no name, the only one with a usual name, or else with the wanted content.
 OGRLayer& choose_layer(GDALDataset& dataset, const TableOptions& options, bool (*wanted)(OGRLayer&));
 
+/// A Shapefile that names no code page gives its bytes as they are.
+std::string as_utf8(const char* text, const std::string& encoding);
+
 /// With x as easting or longitude. Null for no CRS.
 std::shared_ptr<OGRSpatialReference> reference_of(const Crs& crs);
 Crs crs_of(const OGRSpatialReference* reference);

@@ -17,7 +17,7 @@ using Bins = std::vector<Resource>;
 
 struct BinnedBlocks {
   BinnedBlocks(std::size_t cutoffs, std::size_t realisations)
-      : estimate(cutoffs), selected(realisations, estimate), errors(selected) {}
+      : estimate(cutoffs), selected(realisations, estimate), errors(selected), extra_tonnes(selected) {}
 
   Bins estimate;
   /// For each realisation, binned by its own grades.
@@ -25,6 +25,7 @@ struct BinnedBlocks {
   /// For each realisation, its excess over the estimates, binned by those. A sample of the blocks measures
   /// that far better than it does the content itself.
   std::vector<Bins> errors;
+  std::vector<Bins> extra_tonnes;  ///< The same for a thickness: its `grade` is the share that tonnes gain.
 };
 
 void add_to(Resource& sum, const Resource& more) {
@@ -41,12 +42,28 @@ void add_to(BinnedBlocks& sum, const BinnedBlocks& more) {
   for (std::size_t k = 0; k < sum.selected.size(); ++k) {
     add_to(sum.selected[k], more.selected[k]);
     add_to(sum.errors[k], more.errors[k]);
+    add_to(sum.extra_tonnes[k], more.extra_tonnes[k]);
   }
 }
 
-void add_block(Bins& bins, std::span<const double> cutoffs, double chosen_by, double grade, double tonnes) {
+void add_block(Bins& bins, std::span<const double> cutoffs, double chosen_by, const Resource& block) {
   const auto above = std::ranges::upper_bound(cutoffs, chosen_by) - cutoffs.begin();
-  if (above > 0) add_to(bins[above - 1], {tonnes, tonnes * grade});
+  if (above > 0) add_to(bins[above - 1], block);
+}
+
+/// A block's grade and tonnes.
+struct GradedBlock {
+  double grade, tonnes;
+
+  [[nodiscard]] Resource resource() const { return {tonnes, tonnes * grade}; }
+};
+
+void add_realised(BinnedBlocks& bins, std::size_t k, std::span<const double> cutoffs, GradedBlock estimate,
+                  GradedBlock drawn) {
+  add_block(bins.selected[k], cutoffs, drawn.grade, drawn.resource());
+  add_block(bins.errors[k], cutoffs, estimate.grade,
+            {estimate.tonnes, drawn.resource().content - estimate.resource().content});
+  add_block(bins.extra_tonnes[k], cutoffs, estimate.grade, {estimate.tonnes, drawn.tonnes - estimate.tonnes});
 }
 
 // One block at random from each of `count` strata of grade, with the tonnes of its stratum. The richest
@@ -87,6 +104,7 @@ std::vector<TonnageRow> rows_of(const BinnedBlocks& bins, std::span<const double
   Resource estimate;
   Bins selected(bins.selected.size());
   Bins errors = selected;
+  Bins extra_tonnes = selected;
   for (std::size_t c = cutoffs.size(); c-- > 0;) {
     add_to(estimate, bins.estimate[c]);
     std::vector<double> tonnes, grades, contents, reported_grades, reported_contents;
@@ -96,8 +114,10 @@ std::vector<TonnageRow> rows_of(const BinnedBlocks& bins, std::span<const double
       tonnes.push_back(selected[k].tonnes);
       grades.push_back(selected[k].grade());
       contents.push_back(selected[k].content);
-      reported_grades.push_back(estimate.grade() + errors[k].grade());
-      reported_contents.push_back(estimate.tonnes > 0 ? estimate.tonnes * reported_grades.back() : 0);
+      add_to(extra_tonnes[k], bins.extra_tonnes[k][c]);
+      const double per_estimated_tonne = estimate.grade() + errors[k].grade();
+      reported_grades.push_back(per_estimated_tonne / (1 + extra_tonnes[k].grade()));
+      reported_contents.push_back(estimate.tonnes > 0 ? estimate.tonnes * per_estimated_tonne : 0);
     }
     rows[c] = {cutoffs[c],
                estimate,
@@ -111,6 +131,19 @@ std::vector<TonnageRow> rows_of(const BinnedBlocks& bins, std::span<const double
 }
 
 }  // namespace
+
+Thickness::Thickness(const Mixture& model, Sites sites, const Sites& grade)
+    : mixture(model), blocks(std::move(sites)) {
+  blocks.supports = grade.supports;
+  blocks.support_ids = grade.support_ids;
+  if (const std::size_t without = blocks.size() - rows_with_a_model(blocks).size(); without > 0)
+    throw Error("The thickness has no drift or domain at {} of the {} blocks. Leave them out.", without,
+                blocks.size());
+  estimates = by_component(mixture.components(), blocks, 1, [&](std::size_t c, const Sites& own) {
+    return Columns{BlockEstimates(mixture[c], own).mean};
+  })[0];
+  for (double& estimate : estimates) estimate = std::max(estimate, 0.0);
+}
 
 void TonnageOptions::check() const {
   constexpr std::size_t kMostCutoffs = 1000;
@@ -127,6 +160,9 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
   if (!given.estimates.empty() && given.estimates.size() != blocks.size())
     throw Error("There are {} estimates for {} blocks.", given.estimates.size(), blocks.size());
   given.check();
+  const Thickness* thickness = given.thickness;
+  if (thickness != nullptr && thickness->blocks.size() != blocks.size())
+    throw Error("There are {} thicknesses for {} blocks.", thickness->blocks.size(), blocks.size());
   if (!is_finite_place(blocks.places.coordinates) || rows_with_a_model(blocks).size() != blocks.size())
     throw Error("A block has no place, domain or drift, and so no grade. Leave it out.");
   TonnageOptions options = given;
@@ -150,8 +186,12 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
     for (std::size_t i = grades.size(); i < rows.size(); ++i) grades.push_back(options.estimates[rows[i]]);
     BinnedBlocks bins = empty;
     std::vector<double> weights;
+    for (const Index row : rows) weights.push_back(tonnes[row]);
+    const auto estimated = [&](std::size_t i) {
+      return GradedBlock{grades[i], weights[i] * (thickness != nullptr ? thickness->estimates[rows[i]] : 1)};
+    };
     for (std::size_t i = 0; i < rows.size(); ++i)
-      add_block(bins.estimate, options.cutoffs, grades[i], grades[i], weights.emplace_back(tonnes[rows[i]]));
+      add_block(bins.estimate, options.cutoffs, grades[i], estimated(i).resource());
 
     const std::uint64_t seed = component_seed(options.seed, domain);
     const auto count =
@@ -166,11 +206,17 @@ Tonnage grade_and_tonnage(const Mixture& mixture, const Sites& blocks, std::span
       const std::size_t some = std::min(kRealisationsAtOnce, options.realisations - first);
       const RowMajor drawn = Simulation(mixture[domain], {.count = some, .seed = seed, .first = first})
                                  .values(own.subset(chosen));
+      // One seed for all domains, since the thickness runs on across the grade's boundaries.
+      const RowMajor thick =
+          thickness == nullptr
+              ? RowMajor()
+              : Simulation(thickness->mixture, {.count = some, .seed = options.seed, .first = first})
+                    .values(thickness->blocks.subset(pick(rows, chosen)));
       for (std::size_t k = 0; k < some; ++k) {
         for (std::size_t i = 0; i < chosen.size(); ++i) {
           const Index b = chosen[i];
-          add_block(bins.selected[first + k], options.cutoffs, drawn(k, i), drawn(k, i), weights[b]);
-          add_block(bins.errors[first + k], options.cutoffs, grades[b], drawn(k, i) - grades[b], weights[b]);
+          add_realised(bins, first + k, options.cutoffs, estimated(b),
+                       {drawn(k, i), weights[b] * (thickness != nullptr ? std::max(thick(k, i), 0.0) : 1)});
         }
       }
     }

@@ -24,8 +24,19 @@ struct TonnageRow {
   // none.
   /// Perfect selection: of the blocks whose true grade reaches the cut-off.
   std::array<double, 3> tonnes, grade, content;
-  /// What the blocks of `estimate` truly hold. Their tonnes are not in doubt.
+  /// What the blocks of `estimate` truly hold. Their tonnes are in doubt only with a `Thickness`.
   std::array<double, 3> reported_grade, reported_content;
+};
+
+/// A model of the thickness of 2D blocks. It is drawn independently of the grade, and below zero counts as
+/// zero.
+struct Thickness {
+  /// `sites` are the centres of the blocks of the `grade`, with this model's own drifts and domains.
+  Thickness(const Mixture& model, Sites sites, const Sites& grade);
+
+  const Mixture& mixture;
+  Sites blocks;
+  std::vector<double> estimates;
 };
 
 struct TonnageOptions {
@@ -35,7 +46,8 @@ struct TonnageOptions {
   std::size_t most_simulated = 8000;
   std::uint64_t seed = 1;
   Progress progress{};
-  std::span<const double> estimates{};  ///< Each block's grade, if `estimate_blocks` has found them already.
+  std::span<const double> estimates{};   ///< Each block's grade, if `estimate_blocks` has found them already.
+  const Thickness* thickness = nullptr;  ///< With it, the blocks' tonnes are those of one unit of it.
 
   /// Throws past the limits.
   void check() const;

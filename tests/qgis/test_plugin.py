@@ -141,6 +141,14 @@ def test_fit_map_and_recommend_while_the_project_is_open(ran):
     _, layers = run("recommend", PROJECT=project, COUNT=3, WITHIN=lease, OUT="infill.csv")
     assert [box.contains(hole.geometry().asPoint()) for hole in layers["infill"].getFeatures()] == [True] * 3
 
+    _, layers = run("predict", PROJECT=project, TARGETS=lease, OUT="lease.gpkg")
+    assert [row["area"] for row in layers["lead: estimates"].getFeatures()] == pytest.approx([box.area()])
+    assert layers["lead: estimates"].renderer().type() == "graduatedSymbol"
+    _, layers = run("map", PROJECT=project, RESOLUTION=50, CONTOURS="100,200", OUT="contoured")
+    assert layers["lead: contours"].labelsEnabled()
+    bands = layers["lead: contour_bands"].renderer()
+    assert len({bands.symbolForValue(upper).color().name() for upper in (100, 200, 300)}) == 3
+
     _, layers = run("map", PROJECT=project, RESOLUTION=0.001, OUT_CRS="EPSG:4326", OUT="degrees")
     assert layers["lead: mean"].crs().authid() == "EPSG:4326"
     _, layers = run("recommend", PROJECT=project, COUNT=3, AVOID=lease, AVOID_DISTANCE=300, OUT="far.shp")

@@ -12,6 +12,7 @@ Verb map_verb() {
   verb.on_project(Access::record, [&options](Job& job) { return make_map(job, options); });
   verb.option("--out DIR", options.out, "The folder for mean.tif, variance.tif and any extras").required();
   add_also_flag(verb, options.also);
+  add_contour_flags(verb, options.contours);
   add_grid_flags(verb, options.grid);
   add_model_flags(verb, options.model);
   return verb;

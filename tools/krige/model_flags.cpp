@@ -8,7 +8,13 @@ void add_exact_flag(Verb& verb, bool& exact) {
 
 void add_also_flag(Verb& verb, std::vector<std::string>& also) {
   verb.option("--also LIST", also,
-              "Extras: sd, median, a percentile such as p10, above:CUTOFF, model-sd, distance");
+              "Extras: sd, median, a percentile such as p10, above:CUTOFF, below:CUTOFF, model-sd, distance");
+}
+
+void add_contour_flags(Verb& verb, ContourOptions& options) {
+  verb.option("--contours STEP|A,B,...", options.levels,
+              "Contour the mean, as lines and the bands between. One level ends in a comma: 500,");
+  verb.choice("--contour-format gpkg|shp|dxf", options.format, "Default: gpkg");
 }
 
 void add_topo_flag(Verb& verb, std::string& topo) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libkrige/project/verbs/map/map_contours.hpp"
 #include "libkrige/project/verbs/map/map_grid.hpp"
 #include "libkrige/project/verbs/model/fit.hpp"
 #include "tools/krige/flags.hpp"
@@ -13,6 +14,7 @@ void add_fit_flags(Verb& verb, FitRequest& request);
 void add_exact_flag(Verb& verb, bool& exact);
 void add_topo_flag(Verb& verb, std::string& topo);
 void add_also_flag(Verb& verb, std::vector<std::string>& also);
+void add_contour_flags(Verb& verb, ContourOptions& options);
 
 /// --model, --layer, --domain, --exact, --drift
 void add_model_flags(Verb& verb, ModelChoice& choice);

@@ -17,6 +17,7 @@ Verb run_verb() {
   add_import_flags(verb, options.import);
   add_grid_flags(verb, options.map.grid);
   add_also_flag(verb, options.map.also);
+  add_contour_flags(verb, options.map.contours);
   add_exact_flag(verb, options.map.model.exact);
   add_recommend_flags(verb, options.recommend);
   return verb;

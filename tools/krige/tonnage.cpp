@@ -16,9 +16,10 @@ Verb tonnage_verb() {
       .required();
   verb.option("--blocks NAME", request.blocks, "Default: the layout last stored");
   verb.choice("--units m|ft", request.units, "Of coordinates that have no CRS, unless import-holes was told");
-  verb.choice("--grade-unit pct|ppm|g/t|ppb|opt", request.grade_unit,
+  verb.choice("--grade-unit pct|ppm|g/t|ppb|opt|fraction", request.grade_unit,
               "opt is troy ounces in a short ton. Default: from the column's name");
-  verb.option("--thickness T", request.thickness, "Of the blocks of a 2D model");
+  verb.option("--thickness T|MODEL", request.thickness,
+              "Of the blocks of a 2D model: a number, or a model of it");
   verb.option("--realisations N", request.realisations, "For P10, P50 and P90; 0 for none. Default: 100");
   add_model_flags(verb, request.model);
   return verb;

@@ -1,10 +1,37 @@
 #include "libkrige/estimate/detail/kriging_system.hpp"
 
+#include <array>
+#include <numeric>
+
 #include "libkrige/core/parallel.hpp"
 #include "libkrige/simd/arrays.hpp"
 #include "libkrige/simd/panels.hpp"
 
 namespace krige {
+namespace {
+
+/// C(sites, points) times `weights`, a panel of sites at a time.
+std::vector<double> covariances_with_sum(const Covariance& covariance, const Layout& sites,
+                                         const Layout& points, std::span<const double> weights) {
+  constexpr std::size_t kRows = 128;
+  std::vector<double> sums(sites.stride);
+  parallel_for(sites.stride / Matrix::kPanel, [&](std::size_t p) {
+    simd::Buffer cross(kRows * Matrix::kPanel);
+    std::array<double, Matrix::kPanel> sum{};
+    for (std::size_t first = 0; first < points.size; first += kRows) {
+      const std::size_t end = std::min(first + kRows, points.size);
+      covariance.panel(points, first, end, sites, p, {cross.data()});
+      for (std::size_t i = first; i < end; ++i) {
+        for (std::size_t j = 0; j < Matrix::kPanel; ++j)
+          sum[j] += weights[i] * cross[(i - first) * Matrix::kPanel + j];
+      }
+    }
+    std::ranges::copy(sum, &sums[p * Matrix::kPanel]);
+  });
+  return sums;
+}
+
+}  // namespace
 
 void KrigingSystem::factor(std::span<const Index> members) {
   members_.assign(members.begin(), members.end());
@@ -98,6 +125,37 @@ void KrigingSystem::explain(std::span<const double> terms, std::span<const Index
   add_product(1, trend_loadings_, out.explained, out.trend_uncertainty);
   out.inducing_uncertainty.zero(inducing_loadings_.columns(), rows.size());
   add_product(1, inducing_loadings_, out.explained, out.inducing_uncertainty, samples_);
+}
+
+std::pair<double, double> KrigingSystem::weighted_sum(const Sites& points, std::span<const double> terms,
+                                                      std::span<const double> weights,
+                                                      std::span<const double> others) const {
+  const Covariance& prior = data_->covariance;
+  const std::size_t count = observations_->basis.size();
+  std::array<Layout, 2> layouts;
+  std::array<std::vector<double>, 2> kept;
+  std::vector<double> summed_terms(2 * count);
+  Projection sums;
+  sums.explained.zero(members_.size(), 2);
+  for (std::size_t side = 0; side < 2; ++side) {
+    const std::span<const double> own = side == 0 ? weights : others;
+    std::vector<Index> rows = all_rows(points.size());
+    std::erase_if(rows, [&](Index i) { return own[i] == 0; });
+    if (rows.empty()) return {0, 0};
+    for (const Index i : rows) {
+      kept[side].push_back(own[i]);
+      for (std::size_t k = 0; k < count; ++k) summed_terms[side * count + k] += own[i] * terms[i * count + k];
+    }
+    prior.lay_out(points, rows, layouts[side]);
+    const std::vector<double> cross = covariances_with_sum(prior, layout_, layouts[side], kept[side]);
+    for (std::size_t i = 0; i < members_.size(); ++i) sums.explained(i, side) = cross[i];
+  }
+  explain(summed_terms, all_rows(2), sums);
+  const std::vector<double> cross = covariances_with_sum(prior, layouts[0], layouts[1], kept[1]);
+  const auto dot = [](const Matrix& columns) { return product(columns, columns)(0, 1); };
+  return {sums.means(0, 0), std::inner_product(kept[0].begin(), kept[0].end(), cross.begin(), 0.0) -
+                                dot(sums.explained) + dot(sums.trend_uncertainty) +
+                                dot(sums.inducing_uncertainty)};
 }
 
 double KrigingSystem::lagrange(std::span<const double> terms, Index row, const Projection& seen,

@@ -42,6 +42,10 @@ class KrigingSystem {
   /// found once, which spares each of the many its own solve.
   [[nodiscard]] Matrix covariance_with_many(const Projection& few, const Sites& many,
                                             std::span<const double> terms) const;
+  /// The mean and covariance of `Posterior::weighted_sum`, without the observations' `level`.
+  [[nodiscard]] std::pair<double, double> weighted_sum(const Sites& points, std::span<const double> terms,
+                                                       std::span<const double> weights,
+                                                       std::span<const double> others) const;
   /// The Lagrange term: the covariance of the trend's estimate at target `row` with the error in `column`.
   [[nodiscard]] double lagrange(std::span<const double> terms, Index row, const Projection& seen,
                                 std::size_t column) const;

@@ -4,14 +4,9 @@
 #include <vector>
 
 #include "libkrige/geometry/grid.hpp"
+#include "libkrige/geometry/ring.hpp"
 
 namespace krige {
-
-/// A line in plan whose last corner joins its first.
-struct Ring {
-  Points corners;
-  bool is_hole = false;
-};
 
 /// Rings, lines and points, indexed to tell quickly what they cover.
 class AreaEdges {

@@ -41,18 +41,13 @@ std::string dxf_place(std::span<const double> place, std::size_t first = 10) {
   return text;
 }
 
-}  // namespace
-
-void write_point_dxf(const std::filesystem::path& file, const PointRows& rows) {
-  std::ofstream stream(file, std::ios::binary);
-  const Extent box = extent_of(rows.places);
-  const double side = std::max(box.width(), box.height());
-  const double height = side > 0 ? side / std::max(50.0, 8 * std::sqrt(rows.places.size())) : 1;
+// `height` is that of labels.
+void start_drawing(std::ofstream& stream, const Crs& crs, double height) {
   stream << fmt::format(
       "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$DWGCODEPAGE\n3\nANSI_1252\n9\n$PDMODE\n70\n34\n9\n$"
       "PDSIZE\n40\n{:.3g}\n",
       height / 2);
-  std::string wkt = rows.crs.wkt;
+  std::string wkt = crs.wkt;
   std::erase(wkt, '\n');
   for (std::size_t start = 0, end = 0; start < wkt.size(); start = end) {
     end = std::min(start + 200, wkt.size());
@@ -60,6 +55,16 @@ void write_point_dxf(const std::filesystem::path& file, const PointRows& rows) {
     stream << fmt::format("999\n{}{}|\n", dxf::kCrsComment, wkt.substr(start, end - start));
   }
   stream << "0\nENDSEC\n0\nSECTION\n2\nENTITIES\n";
+}
+
+}  // namespace
+
+void write_point_dxf(const std::filesystem::path& file, const PointRows& rows) {
+  std::ofstream stream(file, std::ios::binary);
+  const Extent box = extent_of(rows.places);
+  const double side = std::max(box.width(), box.height());
+  const double height = side > 0 ? side / std::max(50.0, 8 * std::sqrt(rows.places.size())) : 1;
+  start_drawing(stream, rows.crs, height);
   const std::vector<std::string> labels = rows.labels();
   for (std::size_t row = 0; row < rows.places.size(); ++row) {
     if (std::isnan(rows.places[row][0])) continue;
@@ -69,6 +74,34 @@ void write_point_dxf(const std::filesystem::path& file, const PointRows& rows) {
     for (std::size_t i = 0; !rows.lines.empty() && i + 1 < rows.lines[row].size(); ++i) {
       stream << fmt::format("0\nLINE\n8\n{}\n{}{}", dxf::kTraceLayer, dxf_place(rows.lines[row][i]),
                             dxf_place(rows.lines[row][i + 1], 11));
+    }
+  }
+  stream << "0\nENDSEC\n0\nEOF\n";
+  check_written(stream, file);
+}
+
+void write_shape_dxf(const std::filesystem::path& file, std::span<const ShapeTable> layers) {
+  // AutoCAD's colours nearest to viridis.
+  constexpr std::array kColours{194, 184, 164, 154, 134, 114, 82, 62, 50};
+  std::ofstream stream(file, std::ios::binary);
+  start_drawing(stream, layers.front().crs, 1);
+  for (const ShapeTable& table : layers) {
+    std::vector<double> levels = table.elevations;
+    std::ranges::sort(levels);
+    levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+    for (std::size_t row = 0; row < table.shapes.size(); ++row) {
+      const double z = table.elevations[row];
+      const auto rank = static_cast<std::size_t>(std::ranges::lower_bound(levels, z) - levels.begin());
+      const int colour = kColours[rank * (kColours.size() - 1) / std::max<std::size_t>(levels.size() - 1, 1)];
+      const std::string layer = "8\n" + dxf_text(table.cad_layers[row]) + '\n';
+      for (const Ring& ring : table.shapes[row]) {
+        stream << fmt::format("0\nPOLYLINE\n{}62\n{}\n66\n1\n{}70\n{}\n", layer, colour,
+                              dxf_place(std::array{0.0, 0.0, z}), table.of_lines ? 0 : 1);
+        for (std::size_t i = 0; i < ring.corners.size(); ++i)
+          stream << "0\nVERTEX\n"
+                 << layer << dxf_place(std::array{ring.corners[i][0], ring.corners[i][1], z});
+        stream << "0\nSEQEND\n" << layer;
+      }
     }
   }
   stream << "0\nENDSEC\n0\nEOF\n";

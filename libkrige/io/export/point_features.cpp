@@ -91,7 +91,9 @@ void write_feature_draft(const std::string& draft, const std::filesystem::path& 
   const gdal::Dataset dataset(GetGDALDriverManager()->GetDriverByName(driver)->Create(
       draft.c_str(), 0, 0, 0, GDT_Unknown, options.List()));
   scope.check(failure, dataset != nullptr);
-  const OGRwkbGeometryType type = !rows.lines.empty()    ? wkbLineString25D
+  const OGRwkbGeometryType type = rows.shapes != nullptr
+                                      ? (rows.shapes->of_lines ? wkbLineString : wkbMultiPolygon)
+                                  : !rows.lines.empty()  ? wkbLineString25D
                                   : rows.places.dims > 2 ? wkbPoint25D
                                                          : wkbPoint;
   OGRLayer* layer = dataset->CreateLayer(file.stem().c_str(), gdal::reference_of(rows.crs).get(), type,
@@ -117,6 +119,8 @@ void write_feature_draft(const std::string& draft, const std::filesystem::path& 
     OGRFeature feature(layer->GetLayerDefn());
     fill_feature(feature, all, rows.places[row], row);
     if (!rows.lines.empty()) set_line(feature, rows.lines[row]);
+    if (rows.shapes != nullptr)
+      feature.SetGeometryDirectly(geometry_of(rows.shapes->shapes[row], rows.shapes->of_lines).release());
     scope.check(failure, layer->CreateFeature(&feature) == OGRERR_NONE);
   }
 }

@@ -142,7 +142,11 @@ void add_columns(const Database& database, const std::string& table, std::span<c
 
 void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z,
                    bool of_lines) {
-  const char* const type = of_lines ? "LINESTRING" : "POINT";
+  create_features(database, table, crs, has_z, of_lines ? "LINESTRING" : "POINT");
+}
+
+void create_features(const Database& database, const std::string& table, const Crs& crs, bool has_z,
+                     const char* type) {
   database.run(fmt::format("CREATE TABLE {} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {})",
                            sql_name(table), type));
   const std::int64_t srs = register_crs(database, crs);
@@ -204,6 +208,16 @@ void Inserter::insert(const Points& line) {
   append_bytes(geometry_, static_cast<std::uint32_t>(line.size()));
   for (const double coordinate : line.coordinates) append_bytes(geometry_, coordinate);
   for (std::size_t i = 0; i < line.size(); ++i) reach(line[i][0], line[i][1]);
+  insert_.bind_blob(1, geometry_);
+  insert_.step();
+}
+
+void Inserter::insert(std::span<const unsigned char> binary, const Extent& box) {
+  start_geometry(geometry_, srs_, 0);
+  geometry_.resize(kHeaderBytes);
+  geometry_.append(binary.begin(), binary.end());
+  reach(box.xmin, box.ymin);
+  reach(box.xmax, box.ymax);
   insert_.bind_blob(1, geometry_);
   insert_.step();
 }

@@ -36,6 +36,9 @@ struct Column {
 /// Makes a table of `fid` and `geom`.
 void create_points(const Database& database, const std::string& table, const Crs& crs, bool has_z,
                    bool of_lines = false);
+/// The same for any type of geometry, by its name in the format.
+void create_features(const Database& database, const std::string& table, const Crs& crs, bool has_z,
+                     const char* type);
 void add_columns(const Database& database, const std::string& table, std::span<const Column> columns);
 
 /// Removes a table with whatever a GIS has attached to it.
@@ -56,6 +59,8 @@ class Inserter {
   void insert(std::span<const double> place);
   /// The vertices are in 3D.
   void insert(const Points& line);
+  /// Any geometry, as well-known binary.
+  void insert(std::span<const unsigned char> binary, const Extent& box);
   /// Records the table's new extent.
   void finish();
 

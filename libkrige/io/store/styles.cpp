@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <functional>
 
 #include "libkrige/io/text.hpp"
 
@@ -31,35 +32,72 @@ std::string dot(std::size_t name, std::string_view fill, double size, std::strin
       name, fill, size, edge, edge_width);
 }
 
+std::string filled(std::size_t name, std::string_view fill, bool has_edge) {
+  return fmt::format(
+      R"(<symbol type="fill" name="{}"><layer class="SimpleFill"><prop k="color" v="{}"/>)"
+      R"(<prop k="outline_color" v="#202020"/><prop k="outline_style" v="{}"/></layer></symbol>)"
+      "\n",
+      name, fill, has_edge ? "solid" : "no");
+}
+
+constexpr std::string_view kPlainLine =
+    R"(<symbol type="line" name="0"><layer class="SimpleLine"><prop k="line_color" v="#202020"/>)"
+    R"(<prop k="line_width" v="0.3"/></layer></symbol>)"
+    "\n";
+
 std::string single(const std::string& symbol) {
   return fmt::format("<renderer-v2 type=\"singleSymbol\"><symbols>\n{}</symbols></renderer-v2>\n", symbol);
 }
 
-// One class for each colour: below the first break, between the breaks, and above the last.
-std::string classes(const std::string& column, const std::vector<double>& breaks,
-                    const std::vector<std::string>& colours, const std::vector<double>& sizes,
-                    std::size_t dark_colours = 0) {
+// The classes are below the first break, between the breaks, above the last, and then for no number.
+std::string graduated(const std::string& column, std::span<const double> breaks,
+                      const std::function<std::string(std::size_t)>& symbol) {
   std::string ranges;
   std::string symbols;
   for (std::size_t k = 0; k <= breaks.size(); ++k) {
     const double lower = k == 0 ? -kBeyondAll : breaks[k - 1];
     const double upper = k == breaks.size() ? kBeyondAll : breaks[k];
-    const std::string label = k == 0               ? fmt::format("up to {:.9g}", upper)
+    const std::string label = breaks.empty()       ? "all"
+                              : k == 0             ? fmt::format("up to {:.9g}", upper)
                               : k == breaks.size() ? fmt::format("over {:.9g}", lower)
                                                    : fmt::format("{:.9g} to {:.9g}", lower, upper);
     ranges += fmt::format("<range lower=\"{}\" upper=\"{}\" symbol=\"{}\" label=\"{}\"/>\n", lower, upper, k,
                           label);
-    symbols += dot(k, colours[k], sizes[k], k < dark_colours ? "#ffffff" : "#202020");
+    symbols += symbol(k);
   }
   // A row with no number, such as one below detection, would otherwise not be drawn at all.
   ranges += fmt::format("<range lower=\"{0}\" upper=\"{0}\" symbol=\"{1}\" label=\"no number\"/>\n",
-                        -2 * kBeyondAll, colours.size());
-  symbols += dot(colours.size(), "#ffffff", 1);
+                        -2 * kBeyondAll, breaks.size() + 1);
+  symbols += symbol(breaks.size() + 1);
   const std::string value = fmt::format("coalesce({}, {})", sql_name(column), -2 * kBeyondAll);
   return document(
       fmt::format("<renderer-v2 type=\"graduatedSymbol\" "
                   "attr=\"{}\">\n<ranges>\n{}</ranges>\n<symbols>\n{}</symbols>\n</renderer-v2>\n",
                   markup_text(value), ranges, symbols));
+}
+
+std::string classes(const std::string& column, const std::vector<double>& breaks,
+                    const std::vector<std::string>& colours, const std::vector<double>& sizes,
+                    std::size_t dark_colours = 0) {
+  return graduated(column, breaks, [&](std::size_t k) {
+    return k < colours.size() ? dot(k, colours[k], sizes[k], k < dark_colours ? "#ffffff" : "#202020")
+                              : dot(k, "#ffffff", 1);
+  });
+}
+
+// At `share` of the way along the colours.
+std::string blended(std::span<const std::string> colours, double share) {
+  const double at = share * static_cast<double>(colours.size() - 1);
+  const std::size_t k = std::min(static_cast<std::size_t>(at), colours.size() - 2);
+  std::string colour = "#";
+  for (const std::size_t start : {1, 3, 5}) {
+    const auto channel = [&](std::size_t i) {
+      return 1.0 * std::stoi(colours[i].substr(start, 2), nullptr, 16);
+    };
+    colour += fmt::format("{:02x}",
+                          std::lround(std::lerp(channel(k), channel(k + 1), at - static_cast<double>(k))));
+  }
+  return colour;
 }
 
 }  // namespace
@@ -80,17 +118,37 @@ std::string raster(const ColourScale& scale) {
 }
 
 std::string plain(bool of_lines) {
-  const std::string line =
-      R"(<symbol type="line" name="0"><layer class="SimpleLine"><prop k="line_color" v="#202020"/>)"
-      R"(<prop k="line_width" v="0.3"/></layer></symbol>)"
-      "\n";
-  return document(single(of_lines ? line : dot(0, "#202020", 1.4, "#ffffff")));
+  return document(single(of_lines ? std::string(kPlainLine) : dot(0, "#202020", 1.4, "#ffffff")));
 }
 
 std::string graded(const std::string& column, const ColourScale& scale) {
   const std::vector<double> breaks(scale.stops.begin() + 1, scale.stops.end());
   return classes(column, breaks, scale.colours, std::vector(scale.colours.size(), 2.0),
                  scale.colours.size() / 2);
+}
+
+std::string graded_areas(const std::string& column, const ColourScale& scale) {
+  return graduated(column, std::span(scale.stops).subspan(1), [&](std::size_t k) {
+    return filled(k, k < scale.colours.size() ? scale.colours[k] : "#ffffff", true);
+  });
+}
+
+std::string contour_lines() {
+  return document(
+      single(std::string(kPlainLine)) +
+          R"(<labeling type="simple"><settings><text-style fieldName="level" fontSize="7" textColor="0,0,0,255" )"
+          R"(textOpacity="1"><text-buffer bufferDraw="1" bufferSize="0.6" bufferColor="255,255,255,255"/></text-style>)"
+          R"(<placement placement="2" placementFlags="1"/><rendering drawLabels="1"/></settings></labeling>)"
+          "\n",
+      true);
+}
+
+std::string contour_bands(std::span<const double> levels) {
+  const std::vector<std::string> colours = colour_scale({}, Palette::value).colours;
+  const auto last = static_cast<double>(std::max<std::size_t>(levels.size(), 1));
+  return graduated("upper", levels, [&](std::size_t k) {
+    return filled(k, k <= levels.size() ? blended(colours, static_cast<double>(k) / last) : "#ffffff", false);
+  });
 }
 
 std::string plan() {

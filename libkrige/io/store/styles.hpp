@@ -15,6 +15,11 @@ std::string raster(const ColourScale& scale);
 std::string plain(bool of_lines);
 /// Dots in the colour of a column.
 std::string graded(const std::string& column, const ColourScale& scale);
+/// The same for polygons.
+std::string graded_areas(const std::string& column, const ColourScale& scale);
+/// Lines labelled by the column `level`, and the bands between them by the column `upper`.
+std::string contour_lines();
+std::string contour_bands(std::span<const double> levels);
 /// Rings, numbered by the column `rank`.
 std::string plan();
 /// Dots by the column `standardised`, with the surprises largest.

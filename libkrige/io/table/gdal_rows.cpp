@@ -12,14 +12,6 @@
 namespace krige {
 namespace {
 
-// A shapefile that names no code page gives its bytes as they are.
-std::string as_utf8(const char* text, const std::string& encoding) {
-  if (CPLIsUTF8(text, -1) != 0) return text;
-  const std::unique_ptr<char, void (*)(void*)> recoded(
-      CPLRecode(text, encoding.empty() ? "CP1252" : encoding.c_str(), CPL_ENC_UTF8), VSIFree);
-  return recoded.get();
-}
-
 // What a layer's text needs that GDAL does not do.
 struct LayerReading {
   std::size_t geometry_columns = 0;
@@ -30,7 +22,8 @@ struct LayerReading {
 std::string field_text(const OGRFeature& feature, int field, const LayerReading& reading) {
   if (!feature.IsFieldSetAndNotNull(field)) return {};
   const OGRFieldDefn& definition = *feature.GetFieldDefnRef(field);
-  if (definition.GetType() != OFTReal) return as_utf8(feature.GetFieldAsString(field), reading.encoding);
+  if (definition.GetType() != OFTReal)
+    return gdal::as_utf8(feature.GetFieldAsString(field), reading.encoding);
   // GDAL's own text would round to 15 digits.
   const double number = feature.GetFieldAsDouble(field);
   return definition.GetSubType() == OFSTFloat32 ? fmt::format("{}", static_cast<float>(number))
@@ -127,7 +120,7 @@ RowSource open_feature_rows(const std::filesystem::path& file, const TableOption
   RowSource source;
   const OGRFeatureDefn& fields = *layer.GetLayerDefn();
   for (int i = 0; i < fields.GetFieldCount(); ++i)
-    source.names.push_back(as_utf8(fields.GetFieldDefn(i)->GetNameRef(), options.encoding));
+    source.names.push_back(gdal::as_utf8(fields.GetFieldDefn(i)->GetNameRef(), options.encoding));
   for (const auto& feature : layer) {
     const auto point = point_of(*feature);
     if (!point) continue;

@@ -250,6 +250,7 @@ void bind_models(py::module_& module) {
       .def_readonly("variance", &Prediction::variance)
       .def("quantile", &Prediction::quantile, Work())
       .def("chance_above", &Prediction::chance_above, Work())
+      .def("chance_below", &Prediction::chance_below, Work())
       .def("model_sd", &Prediction::model_sd, Work());
   py::class_<Mixture>(module, "Mixture")
       .def(

@@ -32,6 +32,7 @@ from ._kernels import (
 )
 from ._model import Model
 from ._optimise import Bound, Optimiser, Optimum, optimise
+from ._polygons import PolygonEstimate
 from ._results import DrillPlan, Estimate, KrigeWarning, Plan, Prediction, Summary, Tonnage, Validation
 
 __version__ = _core.VERSION
@@ -48,6 +49,7 @@ __all__ = [
     "Optimiser",
     "Optimum",
     "Plan",
+    "PolygonEstimate",
     "Prediction",
     "Problem",
     "Summary",

@@ -1,7 +1,7 @@
 """Block models, their tonnage, and the holes that would improve them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from . import _arrays, _core
 from ._arrays import Array
 from ._results import DrillPlan, Tonnage, plan_columns
+
+if TYPE_CHECKING:
+    from ._model import Model
 
 
 class BlockModel:
@@ -46,11 +49,14 @@ class BlockModel:
         density: ArrayLike | Mapping[Any, float],
         realisations: int = 100,
         seed: int = 1,
+        *,
+        thickness: "Model | None" = None,
     ) -> Tonnage:
         """What lies at or above each cut-off, as `krige tonnage` finds it.
 
         `density` is one number, one for each block, or one for each domain by name. It is tonnes for one unit
         of `volumes`: t/m³ if the coordinates are in metres, and in 2D that times the thickness.
+        A `thickness` that is a model with no drifts multiplies it instead, and adds its uncertainty.
         """
         grades = np.atleast_1d(_arrays.numbers("cutoffs", cutoffs))
         if grades.ndim != 1:
@@ -63,6 +69,12 @@ class BlockModel:
             raise ValueError("density is by domain, but the model has no domains")
         else:
             densities = _arrays.column("density", density, len(self), may_share=True)
+        modelled = None
+        if thickness is not None:
+            if not hasattr(thickness, "_mixture") or self.centres.shape[1] != 2:
+                raise TypeError("thickness takes a Model, for 2D blocks. Multiply density by a known one")
+            centres = thickness._places("the blocks' centres", self.centres)
+            modelled = thickness._mixture, thickness._sites(centres, None, None)
         total, *parts = _core.tonnage(
             self._mixture,
             self._core,
@@ -70,6 +82,7 @@ class BlockModel:
             grades,
             _arrays.whole("realisations", realisations, 0, _core.MOST_REALISATIONS),
             _arrays.whole("seed", seed),
+            modelled,
         )
         return _tonnage(
             total, {name: _tonnage(part, {}) for name, part in zip(self._names, parts, strict=False)}

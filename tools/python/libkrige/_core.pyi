@@ -79,6 +79,7 @@ class Prediction:
     variance: Array
     def quantile(self, probability: float, /) -> Array: ...
     def chance_above(self, cutoff: float, /) -> Array: ...
+    def chance_below(self, cutoff: float, /) -> Array: ...
     def model_sd(self) -> Array: ...
 
 class Mixture:
@@ -206,9 +207,23 @@ def surface_through(points: Array, /) -> Topography: ...
 def lay_out_blocks(
     samples: Samples, options: BlockOptions, surface: Topography, locate: Callable[[Array], Sites], /
 ) -> BlockModel: ...
+def average_polygons(
+    mixture: Mixture,
+    polygons: list[list[tuple[Array, bool]]],
+    probabilities: Array,
+    locate: Callable[[Array], Sites] | None,
+    /,
+) -> tuple[list[Array], list[str]]: ...
 def grade_blocks(mixture: Mixture, samples: Samples, blocks: BlockModel, /) -> tuple[Array, list[Array]]: ...
 def tonnage(
-    mixture: Mixture, blocks: BlockModel, tonnes: Array, cutoffs: Array, realisations: int, seed: int, /
+    mixture: Mixture,
+    blocks: BlockModel,
+    tonnes: Array,
+    cutoffs: Array,
+    realisations: int,
+    seed: int,
+    thickness: tuple[Mixture, Sites] | None,
+    /,
 ) -> list[Array]: ...
 def plan(
     mixture: Mixture,

@@ -45,7 +45,9 @@ def text(flag: str, value: Value | None, *, required: bool = False) -> Flags:
     """A flag with one value, or with a list."""
     if value is None and not required:
         return []
-    return [(flag, b",".join(word for _, word in each(flag, value, required=True)))]
+    # A lone contour level is told from a step by its comma.
+    end = b"," if flag == "--contours" and isinstance(value, Iterable) and not isinstance(value, str) else b""
+    return [(flag, b",".join(word for _, word in each(flag, value, required=True)) + end)]
 
 
 def switch(flag: str, value: bool | None, opposite: str | None = None) -> Flags:

@@ -1,7 +1,7 @@
 """A fitted model with its samples."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from ._blocks import BlockModel, plan_options
 from ._data import Data
 from ._holes import Drillholes
 from ._kernels import Kernel
+from ._polygons import PolygonEstimate, average_polygons
 from ._results import Estimate, Plan, Prediction, Summary, Validation, plan_columns, summary_of, warn
 
 Surface = ArrayLike | Literal["collars", "none"]
@@ -96,6 +97,27 @@ class Model:
         self._warn_of_jitter()
         return estimate
 
+    def predict_polygons(
+        self,
+        polygons: Iterable[Any],
+        *,
+        drifts: Callable[[Array], ArrayLike] | None = None,
+        domains: Callable[[Array], ArrayLike] | None = None,
+    ) -> PolygonEstimate:
+        """Estimates the average and the total over each polygon, as `krige predict` does.
+
+        polygons
+            Each is an (n, 2) array of corners; or a list of such rings, the outer one and then its holes; or
+            a list of those lists; or an object with `__geo_interface__`, as Shapely's are.
+        drifts, domains
+            Functions that give them for (m, 2) places. Several threads may call them.
+        """
+        needs_sites = self.domains or self._data.drift_count or drifts is not None or domains is not None
+        locate = self._locator(drifts, domains)
+        estimate = average_polygons(self._mixture, polygons, locate if needs_sites else None)
+        self._warn_of_jitter()
+        return estimate
+
     def block_model(
         self,
         size: ArrayLike,
@@ -124,9 +146,7 @@ class Model:
             Functions that give them for (m, d) places.
         """
         dims = self._data.dims
-        for name, function in (("drifts", drifts), ("domains", domains)):
-            if function is not None and not callable(function):
-                raise TypeError(f"{name} must be a function of the blocks' centres, which are not known yet")
+        locate = self._locator(drifts, domains)
         if json.loads(self._record)["request"]["mixed_units"]:
             raise ValueError("blocks need coordinates that are lengths, but the model has mixed_units")
         largest = _core.LARGEST_COORDINATE
@@ -140,14 +160,6 @@ class Model:
             [] if discretise is None else self._block_points(discretise),
             _arrays.optional("max_distance", max_distance),
         )
-
-        def locate(places: Array) -> _core.Sites:
-            return self._sites(
-                places,
-                None if drifts is None else drifts(places.copy()),
-                None if domains is None else domains(places.copy()),
-            )
-
         blocks = BlockModel(
             self._mixture, self._samples, self.domains, options, self._surface(surface), locate
         )
@@ -371,6 +383,22 @@ class Model:
         if above > _core.MOST_SHARE_ABOVE_SURFACE:
             warn([f"About {above:.0%} of the samples lie above the surface. Check its unit and datum."])
         return surface
+
+    def _locator(
+        self, drifts: Callable[[Array], ArrayLike] | None, domains: Callable[[Array], ArrayLike] | None
+    ) -> Callable[[Array], _core.Sites]:
+        for name, function in (("drifts", drifts), ("domains", domains)):
+            if function is not None and not callable(function):
+                raise TypeError(f"{name} must be a function of places, which are not known yet")
+
+        def locate(places: Array) -> _core.Sites:
+            return self._sites(
+                places,
+                None if drifts is None else drifts(places.copy()),
+                None if domains is None else domains(places.copy()),
+            )
+
+        return locate
 
     def _places(self, name: str, given: ArrayLike) -> Array:
         return _arrays.places(name, given, self._data.dims)

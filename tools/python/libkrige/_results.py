@@ -84,6 +84,10 @@ class Prediction:
     def chance_above(self, cutoff: float) -> Array:
         return self._core.chance_above(_arrays.number("cutoff", cutoff))
 
+    def chance_below(self, cutoff: float) -> Array:
+        """The rest of the chance, so a value on the cut-off counts as below it."""
+        return self._core.chance_below(_arrays.number("cutoff", cutoff))
+
 
 class Estimate(NamedTuple):
     """Of each block's average, in which the nugget averages out."""

@@ -2,7 +2,7 @@ from processing.core.ProcessingConfig import ProcessingConfig, Setting
 from qgis.core import QgsProcessingProvider
 
 from .program import PROGRAM_SETTING
-from .verbs import Fit, Map, Recommend, Run
+from .verbs import Fit, Map, Predict, Recommend, Run
 
 
 class Provider(QgsProcessingProvider):  # type: ignore[misc]
@@ -24,5 +24,5 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
         ProcessingConfig.removeSetting(PROGRAM_SETTING)
 
     def loadAlgorithms(self) -> None:
-        for verb in (Run, Fit, Map, Recommend):
+        for verb in (Run, Fit, Map, Predict, Recommend):
             self.addAlgorithm(verb())

@@ -105,6 +105,10 @@ class Form:
         for name, path in paths.items():
             if name != "variance":
                 self.load(path, f"{mapped['value']}: {name}")
+        if contours := mapped.get("contours"):
+            for file, layer in (contours["bands_path"], "contour_bands"), (contours["path"], "contours"):
+                source = f"{file}|layername={layer}" if file.endswith(".gpkg") else file
+                self.load(source, f"{mapped['value']}: {layer}")
         return {"MEAN": paths["mean"], "VARIANCE": paths["variance"]}
 
     def load_layer(self, project: str, layer: str) -> str:

@@ -1,4 +1,4 @@
-"""The four algorithms."""
+"""The algorithms."""
 
 from qgis.core import (
     QgsProcessing,
@@ -61,15 +61,16 @@ def add_grid_fields(verb: Verb) -> list[str]:
     verb.add(
         number("RESOLUTION", "Cell size"),
         QgsProcessingParameterExtent("EXTENT", "Extent (default: near the samples)", optional=True),
+        text("CONTOURS", "Contours: a step, or levels such as 200,500 (one level ends in a comma)"),
         area("MASK", "Map only within"),
         QgsProcessingParameterFolderDestination("OUT", "Folder for the results"),
     )
-    verb.add(text("ALSO", "More rasters, such as: sd,p90,above:500,model-sd"), advanced=True)
+    verb.add(text("ALSO", "More rasters, such as: sd,p90,above:500,below:100,model-sd"), advanced=True)
     label = "CRS of the rasters and of the cell size (default: the project file's)"
     verb.add(QgsProcessingParameterCrs("OUT_CRS", label, optional=True), advanced=True)
     verb.addOutput(QgsProcessingOutputRasterLayer("MEAN", "Mean"))
     verb.addOutput(QgsProcessingOutputRasterLayer("VARIANCE", "Variance"))
-    return ["RESOLUTION", "EXTENT", "MASK", "ALSO", "OUT_CRS"]
+    return ["RESOLUTION", "EXTENT", "CONTOURS", "MASK", "ALSO", "OUT_CRS"]
 
 
 def add_plan_fields(verb: Verb) -> list[str]:
@@ -151,6 +152,30 @@ class Map(Verb):
         folder = form.destination("OUT")
         answer = form.call("map", form.text("PROJECT"), f"--out={folder}", *form.flags(*self.names))
         return {"OUT": folder, **form.load_rasters(answer)}
+
+
+class Predict(Verb):
+    """Estimates at points, or gives the mean and the total over each polygon, with their uncertainty."""
+
+    title = "Predict at points or over polygons"
+
+    def add_fields(self) -> None:
+        kinds = [QgsProcessing.TypeVectorPolygon, QgsProcessing.TypeVectorPoint]
+        formats = "GeoPackage (*.gpkg);;Shapefile (*.shp);;GeoJSON (*.geojson);;CSV (*.csv)"
+        self.add(
+            project_field(),
+            QgsProcessingParameterFeatureSource("TARGETS", "Polygons or points", kinds),
+            model_field(),
+            QgsProcessingParameterFileDestination("OUT", "File for the estimates", formats),
+        )
+        self.add(text("ALSO", "More columns, such as: sd,p90,above:500,below:100"), advanced=True)
+        self.addOutput(QgsProcessingOutputVectorLayer("ESTIMATES", "Estimates"))
+
+    def work(self, form: Form) -> Answer:
+        file = form.destination("OUT")
+        words = form.text("PROJECT"), form.layer_file("TARGETS"), f"--out={file}"
+        answer = form.call("predict", *words, *form.flags("MODEL", "ALSO"))
+        return {"OUT": file, "ESTIMATES": form.load(file, f"{answer['value']}: estimates")}
 
 
 class Recommend(Verb):

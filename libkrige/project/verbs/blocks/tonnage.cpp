@@ -1,6 +1,7 @@
 #include "libkrige/project/verbs/blocks/tonnage.hpp"
 
 #include "libkrige/core/statistics.hpp"
+#include "libkrige/io/columns/lab_value.hpp"
 #include "libkrige/io/text.hpp"
 #include "libkrige/io/units.hpp"
 #include "libkrige/project/describe.hpp"
@@ -13,6 +14,49 @@ namespace krige {
 namespace {
 
 constexpr double kTroyOuncesInATonne = 1e6 / kGramsInATroyOunce;
+
+// Tonnes of metal in a tonne of rock of grade 1.
+double metal_share(const std::string& grade_unit) {
+  return grade_unit == "fraction" ? 1 : unit_in(grade_unit)->parts_per_billion / 1e9;
+}
+
+// The words of --thickness, for some blocks.
+class BlockThickness {
+ public:
+  BlockThickness(Job& job, const TonnageRequest& request, const OpenModel& grade, const Sites& blocks,
+                 double metres, Result& result)
+      : factor(request.thickness.empty() ? 1 : plain_number(request.thickness)) {
+    if (!std::isnan(factor)) return;
+    const Job::Subject subject = job.subject();
+    Result opened;
+    const OpenModel& model =
+        model_.emplace(job, ModelChoice{.model = request.thickness, .exact = request.model.exact}, opened);
+    job.return_to(subject);
+    result.warn(opened.warnings);
+    if (model.name == grade.name)
+      throw Error("model '{}' cannot be both the grade and the thickness. Name the grade's with --model",
+                  model.name);
+    if (model.frame().dims() != 2 || !same_crs(model.frame().working, grade.frame().working))
+      throw Error("model '{}' is not in the coordinates of model '{}', so it cannot be its thickness",
+                  model.name, grade.name);
+    const double own_metres = metres_named(model.loaded.query.value + ' ' + value_unit(model.loaded));
+    factor = own_metres > 0 ? own_metres / metres : 1;
+    modelled.emplace(model.mixture(), model.sites(blocks.places), blocks);
+    result.say("The thickness is model '{}', read in {}. Its mean over the blocks is {} m.", model.name,
+               own_metres > 0 ? "the unit that its column names" : "the coordinates' unit",
+               rounded(mean() * metres));
+    result.json.set("thickness_model", model.name);
+  }
+
+  /// In the coordinates' unit.
+  [[nodiscard]] double mean() const { return factor * (modelled ? mean_of(modelled->estimates) : 1); }
+
+  double factor;  ///< The thickness itself, or what turns the model's into the coordinates' unit.
+  std::optional<Thickness> modelled;
+
+ private:
+  std::optional<OpenModel> model_;
+};
 
 // 0 if it is unknown.
 double coordinate_metres(const OpenModel& model, const std::string& given, Result& result) {
@@ -32,7 +76,7 @@ std::string settled_grade_unit(const OpenModel& model, const std::string& given,
   const std::string& value = model.loaded.query.value;
   std::string stated = grade_unit_in(value + ' ' + value_unit(model.loaded));
   if (given.empty()) return stated;
-  if (!stated.empty() && unit_in(stated)->parts_per_billion != unit_in(given)->parts_per_billion)
+  if (!stated.empty() && metal_share(stated) != metal_share(given))
     result.warn({fmt::format("Column '{}' says that it is in {}, but it is taken as {} (--grade-unit).",
                              value, stated, given)});
   return given;
@@ -41,9 +85,9 @@ std::string settled_grade_unit(const OpenModel& model, const std::string& given,
 void check_tonnage_flags(const TonnageRequest& request) {
   check_csv_format(request.out);
   TonnageOptions{request.cutoffs, request.realisations}.check();
-  if (!request.grade_unit.empty() && !is_among(request.grade_unit, "pct ppm g/t ppb opt"))
-    throw UsageError("--grade-unit takes pct, ppm, g/t, ppb or opt");
-  if (!(request.thickness.value_or(1) > 0)) throw UsageError("--thickness must be above zero");
+  if (!request.grade_unit.empty() && !is_among(request.grade_unit, "pct ppm g/t ppb opt fraction"))
+    throw UsageError("--grade-unit takes pct, ppm, g/t, ppb, opt or fraction");
+  if (plain_number(request.thickness) <= 0) throw UsageError("--thickness must be above zero");
 }
 
 // With thousands marked, to four digits: the rest would be false precision.
@@ -58,7 +102,7 @@ std::string mass_text(double tonnes) {
 class TonnageTable {
  public:
   TonnageTable(const std::string& grade_unit, bool has_domains, Result& result)
-      : metal_(unit_in(grade_unit)->parts_per_billion / 1e9),
+      : metal_(metal_share(grade_unit)),
         in_ounces_(is_among(grade_unit, "g/t opt")),
         has_domains_(has_domains),
         result_(result) {
@@ -136,27 +180,31 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
   const double metres = coordinate_metres(model, request.units, result);
   const std::string grade_unit = settled_grade_unit(model, request.grade_unit, result);
   const bool is_flat = model.frame().dims() == 2;
-  if (request.thickness && !is_flat) throw UsageError("--thickness is for a 2D model");
+  if (!request.thickness.empty() && !is_flat) throw UsageError("--thickness is for a 2D model");
   std::string open = open_unassayed_question(job.store(), model.loaded.layer.name, value);
   const auto ask = [&](const std::string& question) { open += (open.empty() ? "" : "\n") + question; };
   if (metres == 0)
     ask("The coordinates have no CRS, so their unit is unknown. Give --units m or --units ft.");
   if (grade_unit.empty())
-    ask(
-        fmt::format("The name '{}' does not give the grade's unit. Give --grade-unit pct, ppm, g/t, ppb or "
-                    "opt (troy ounces in a short ton).",
-                    value));
-  if (is_flat && !request.thickness) ask("The model is 2D. Give --thickness, in the coordinates' unit.");
+    ask(fmt::format(
+        "The name '{}' does not give the grade's unit. Give --grade-unit pct, ppm, g/t, ppb, fraction or "
+        "opt (troy ounces in a short ton).",
+        value));
+  if (is_flat && request.thickness.empty())
+    ask("The model is 2D. Give --thickness, in the coordinates' unit or as a model's name.");
   if (!open.empty()) throw Error("{}", open);
   if (grade_unit == "pct" && mean_of(model.samples.values) > 100)
     throw Error("the mean of '{}' is over 100, so it is not in percent. Check --grade-unit", value);
+  if (grade_unit == "fraction" && mean_of(model.samples.values) > 1)
+    throw Error("the mean of '{}' is over 1, so it is not a fraction. Check --grade-unit", value);
 
   const OpenBlocks opened(job, find_block_rules(job.store(), request.blocks, result), model, result);
   const BlockModel& blocks = opened.blocks;
   std::vector<double> tonnes = block_densities(job, request.density, opened, model, result);
   const double density = mean_of(tonnes);
-  const double to_cubic_metres = request.thickness.value_or(1) * std::pow(metres, 3);
-  const double volume = blocks.volume(blocks.lattice.size) * to_cubic_metres;
+  const BlockThickness thickness(job, request, model, blocks.sites, metres, result);
+  const double to_cubic_metres = thickness.factor * std::pow(metres, 3);
+  const double volume = blocks.volume(blocks.lattice.size) * thickness.mean() * std::pow(metres, 3);
   const std::vector<double> volumes = blocks.volumes();
   for (std::size_t i = 0; i < tonnes.size(); ++i) tonnes[i] *= volumes[i] * to_cubic_metres;
   // Checked anew, as the model may have changed since the blocks were made.
@@ -169,7 +217,8 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
                                .realisations = request.realisations,
                                .seed = job.context().seed,
                                .progress = job.context().progress,
-                               .estimates = grades.mean};
+                               .estimates = grades.mean,
+                               .thickness = thickness.modelled ? &*thickness.modelled : nullptr};
   const Tonnage found = grade_and_tonnage(model.mixture(), blocks.sites, tonnes, options);
 
   result.say("A whole block is {} m³, at a mean density of {} t/m³.\n", rounded(volume, 6), rounded(density));
@@ -186,11 +235,12 @@ Result report_tonnage(Job& job, const TonnageRequest& request) {
         "which "
         "no estimate can pick out (tonnes_p10 and so on). Both are over {}{}, and take the model, domains "
         "and "
-        "density as known.",
+        "density as known.{}",
         counted(request.realisations, "realisation"),
         found.simulated < tonnes.size()
             ? fmt::format(" of {} that stand for all", counted(found.simulated, "block"))
-            : "");
+            : "",
+        thickness.modelled ? " The thickness is drawn too, independently of the grade." : "");
   }
   result.say("Wrote {}.", request.out.string());
   result.json.set("path", request.out.string())

@@ -9,9 +9,9 @@ struct TonnageRequest {
   std::string blocks;                ///< A stored layout. By default the last.
   std::vector<std::string> density;  ///< In t/m³: a number, a column, or DOMAIN=NUMBER for each domain.
   std::vector<double> cutoffs;
-  std::string units;                ///< m or ft, for coordinates with no CRS.
-  std::string grade_unit;           ///< pct, ppm, g/t or ppb. By default from the column's name.
-  std::optional<double> thickness;  ///< Of 2D blocks.
+  std::string units;       ///< m or ft, for coordinates with no CRS.
+  std::string grade_unit;  ///< pct, ppm, g/t, ppb, opt or fraction. By default from the column's name.
+  std::string thickness;   ///< Of 2D blocks: a number, or a model's name.
   std::size_t realisations = 100;
   std::filesystem::path out;
 };

@@ -9,6 +9,7 @@ void claim_map_files(Job& job, const MapOptions& options) {
   const std::string extension = options.grid.format.extension();
   for (const Quantity& quantity : quantities_for(options.also))
     job.output(options.out / (quantity.name + extension), "map");
+  claim_contour_files(job, options.contours, options.out);
 }
 
 Result make_map(Job& job, const MapOptions& options) {
@@ -63,6 +64,7 @@ void make_map(Job& job, const MapOptions& options, const OpenModel& model, Resul
     result.say("Wrote {}: {}, from {} to {}.", file, quantities[k].description(value), rounded(found.minimum),
                rounded(found.maximum));
   }
+  write_contours(job, options.contours, file_of(quantities[0]), grid.crs(), statistics[0][0], result);
   result.json.set("exact", model.is_exact()).set("files", files);
   model.warn_of_jitter(result);
   model.warn_of_runaway(statistics[0][0].maximum, result);

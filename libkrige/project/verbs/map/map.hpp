@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "libkrige/project/verbs/map/map_contours.hpp"
 #include "libkrige/project/verbs/report/report_maps.hpp"
 
 namespace krige {
@@ -11,8 +12,9 @@ namespace krige {
 struct MapOptions {
   ModelChoice model;
   GridOptions grid;
-  std::vector<std::string> also;  ///< sd, median, pNN, above:C, model-sd, distance
+  std::vector<std::string> also;  ///< sd, median, pNN, above:C, below:C, model-sd, distance
   std::filesystem::path out;      ///< A folder.
+  ContourOptions contours = {};
 };
 
 /// Writes rasters of the mean, the variance and any extras. Needs Access::record.

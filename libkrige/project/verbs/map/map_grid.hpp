@@ -61,6 +61,7 @@ class MapGrid {
   MapGrid(Job& job, const GridOptions& options, const OpenModel& model);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Crs& crs() const { return crs_; }
   [[nodiscard]] const Footprint& footprint() const;
 
   /// Starts a raster on this grid in the chosen format, with the model in its metadata, and gives its number.

@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/area_file.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/verbs/map/predict_polygons.hpp"
 #include "libkrige/project/verbs/map/quantities.hpp"
 
 namespace krige {
@@ -57,9 +59,16 @@ Result predict_points(Job& job, const PredictOptions& options) {
   Result result;
   const OpenModel model(job, options.model, result);
   check_points_format(options.out, model.frame());
-  const std::filesystem::path file = job.input(options.file);
+  const auto [name_of_file, layer] = file_and_layer(options.file.string());
+  PointOptions reading = options.points;
+  if (!layer.empty()) reading.table.sheet = layer;
+  const std::filesystem::path file = job.input(name_of_file);
   const std::filesystem::path draft = job.output(options.out, "predict");
-  Targets targets(file, options.points, model.frame());
+  if (std::optional<PolygonLayer> polygons = PolygonLayer::read(file, reading, model.frame())) {
+    predict_polygons(job, options, model, std::move(*polygons), result);
+    return result;
+  }
+  Targets targets(file, reading, model.frame());
   Sites sites = model.sites(targets);
   const Footprint footprint = model.footprint(options.max_distance);
   const Progress& progress = job.context().progress;

@@ -19,7 +19,8 @@ struct PredictOptions {
   std::filesystem::path out;
 };
 
-/// Writes a table's rows in order, with the prediction at each. Needs Access::record.
+/// Writes a table's rows in order, with the prediction at each point or over each polygon. Needs
+/// Access::record.
 Result predict_points(Job& job, const PredictOptions& options);
 
 /// Counts the places outside the footprint, under `outside`, and warns of them.

@@ -17,9 +17,10 @@ Quantity parse_quantity(const std::string& given) {
   if (word == "median") return {Kind::quantile, word, 0.5};
   if (word == "model-sd") return {Kind::model_sd, word};
   if (word == "distance") return {Kind::distance, word};
-  if (word.starts_with("above:")) {
+  if (word.starts_with("above:") || word.starts_with("below:")) {
     const double cutoff = plain_number(word.substr(6));
-    if (!std::isnan(cutoff)) return {Kind::above, "above_" + word.substr(6), cutoff};
+    if (!std::isnan(cutoff))
+      return {word[0] == 'a' ? Kind::above : Kind::below, word.substr(0, 5) + '_' + word.substr(6), cutoff};
   }
   if (word.starts_with('p')) {
     const double percent = plain_number(word.substr(1));
@@ -27,7 +28,7 @@ Quantity parse_quantity(const std::string& given) {
   }
   throw UsageError(
       "--also cannot be '{}'. It takes sd, median, a percentile such as p10 or p97.5, above:CUTOFF, "
-      "model-sd and distance",
+      "below:CUTOFF, model-sd and distance",
       given);
 }
 
@@ -51,6 +52,8 @@ std::vector<double> Quantity::at(const Sites& sites, const Prediction& predictio
       return prediction.quantile(number);
     case Kind::above:
       return prediction.chance_above(number);
+    case Kind::below:
+      return prediction.chance_below(number);
     case Kind::model_sd:
       return prediction.model_sd();
     case Kind::distance:
@@ -77,6 +80,8 @@ std::string Quantity::description(const std::string& value) const {
       return fmt::format("Percentile {:g} of {}", 100 * number, value);
     case Kind::above:
       return fmt::format("Chance that {} is above {}", value, number_text(number));
+    case Kind::below:
+      return fmt::format("Chance that {} is below {}", value, number_text(number));
     case Kind::model_sd:
       return fmt::format("Standard deviation of the ground's {}, in the model's units", value);
     case Kind::distance:
@@ -87,13 +92,13 @@ std::string Quantity::description(const std::string& value) const {
 
 Palette Quantity::palette() const {
   if (kind == Kind::mean || kind == Kind::quantile) return Palette::value;
-  return kind == Kind::above ? Palette::chance : Palette::uncertainty;
+  return is_chance() ? Palette::chance : Palette::uncertainty;
 }
 
 std::string Quantity::unit(const std::string& of_values, const std::string& of_distances,
                            const Transform& transform) const {
   if (kind == Kind::distance) return of_distances;
-  if (kind == Kind::above || (kind == Kind::model_sd && transform.kind != Transform::Kind::kNone)) return {};
+  if (is_chance() || (kind == Kind::model_sd && transform.kind != Transform::Kind::kNone)) return {};
   return kind == Kind::variance && !of_values.empty() ? '(' + of_values + ")^2" : of_values;
 }
 

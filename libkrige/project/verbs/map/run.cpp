@@ -33,6 +33,8 @@ void sum_up(const OpenModel& model, const std::filesystem::path& project, Result
       {json["report"]["path"].text(), "start here: the maps, the plan and the evidence; opens in a browser"},
       {files[0]["path"].text(), "the best estimate in each cell"},
       {files[1]["path"].text(), "how unsure that is"}};
+  if (!json["map"]["contours"].is_null())
+    made.emplace_back(json["map"]["contours"]["path"].text(), "contours of the estimate");
   made.emplace_back(json["recommend"]["files"].texts().front(), "where to drill next, best first");
   made.emplace_back(project.string(), "the samples, the model and the plan; opens in a GIS");
   std::size_t widest = 0;
