@@ -12,7 +12,7 @@
 namespace krige {
 namespace {
 
-constexpr double kCellsForEachSample = 8;
+constexpr double kCellsForEachSample = 7;
 constexpr double kFewestPolygonCells = 36;
 constexpr double kMostPolygonCells = 1e6;
 constexpr double kMostFineCells = 4e6;
@@ -88,6 +88,7 @@ class PolygonDistribution {
   void add(const Posterior& posterior, const WeightedPoints& cells, double side, const WeightedPoints& fine) {
     const AreaAverage& part = parts_.emplace_back(posterior, cells, side, fine);
     mean += part.mean;
+    refinement += part.refinement;
     variance += part.variance;
     const Transform& transform = posterior.model().transform;
     least_ = std::min(least_, transform.floor.value_or(-HUGE_VAL));
@@ -121,7 +122,7 @@ class PolygonDistribution {
     return normal_cdf(-(low + high) / 2);
   }
 
-  double mean = 0, variance = 0;
+  double mean = 0, variance = 0, refinement = 0;
 
  private:
   std::vector<AreaAverage> parts_;
@@ -130,13 +131,13 @@ class PolygonDistribution {
 };
 
 void average_polygon(const Mixture& mixture, const Polygon& polygon, double side,
-                     const PolygonOptions& options, std::size_t p, PolygonAverages& out) {
+                     const PolygonOptions& options, std::size_t p, PolygonAverages& out, int halvings = 2) {
   const ModelledCells cells(polygon, side, options);
   // A step between domains, or a drift's detail, may be far larger than the average's standard deviation.
   const auto finer = [&](double times) {
     return ModelledCells(polygon, std::max(side / times, std::sqrt(out.area[p] / kMostFineCells)), options);
   };
-  ModelledCells fine = finer(cells.is_mixed ? 10 : cells.sites.drifts.empty() ? 2 : 4);
+  ModelledCells fine = finer(cells.is_mixed ? 10 : cells.sites.drifts.empty() ? 1.6 : 4);
   if (fine.is_mixed && !cells.is_mixed) fine = finer(10);
   if (fine.weights.empty()) return;
   out.covered[p] = fine.covered;
@@ -156,6 +157,10 @@ void average_polygon(const Mixture& mixture, const Polygon& polygon, double side
     for (double& weight : own.weights) weight *= scale;
     sum.add(mixture[c], own, side, own_fine);
   }
+  // Smooth ground with little noise is known so well that its curvature within a cell matters.
+  const bool is_too_coarse = !fine.is_mixed && std::abs(sum.refinement) > 0.05 * std::sqrt(sum.variance);
+  if (is_too_coarse && halvings > 0 && cells.weights.size() <= AreaAverage::kMostDenseCells)
+    return average_polygon(mixture, polygon, side / 2, options, p, out, halvings - 1);
   out.mean[p] = sum.mean;
   out.variance[p] = sum.variance;
   for (std::size_t k = 0; k < options.probabilities.size(); ++k)

@@ -104,8 +104,14 @@ struct PathCutter {
 }  // namespace
 
 double area_of(const Polygon& polygon) {
-  const Extent box = extent_of_rings(polygon);
-  return PathMoments(path_of(polygon, {box.xmin, box.ymin}, 1), {}).area;
+  double area = 0;
+  for (const Ring& ring : polygon) {
+    PlanPath path;
+    for (std::size_t i = 0; i < ring.corners.size(); ++i)
+      path.push_back({ring.corners[i][0], ring.corners[i][1]});
+    if (!path.empty()) area += (ring.is_hole ? -1 : 1) * std::abs(PathMoments(path, path[0]).area);
+  }
+  return area;
 }
 
 double perimeter_of(const Polygon& polygon) {

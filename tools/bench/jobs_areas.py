@@ -25,11 +25,11 @@ def between(a: Array, b: Array) -> Array:
     return ground.covariance(np.hypot(a[:, None, 0] - b[:, 0], a[:, None, 1] - b[:, 1]))
 
 
-def gauss_points(box: Box) -> tuple[Array, Array]:
+def gauss_points(box: Box, most: int) -> tuple[Array, Array]:
     """A Gauss-Legendre rule over the box."""
     axes = []
     for low, high in box[::2], box[1::2]:
-        nodes, weights = np.polynomial.legendre.leggauss(int(min(12 + (high - low) / 40, 110)))  # type: ignore[no-untyped-call]
+        nodes, weights = np.polynomial.legendre.leggauss(int(min(12 + (high - low) / 40, most)))  # type: ignore[no-untyped-call]
         axes.append((low + (high - low) * (nodes + 1) / 2, weights / 2))
     (x, across), (y, up) = axes
     return np.c_[np.repeat(x, len(y)), np.tile(y, len(x))], np.outer(across, up).ravel()
@@ -42,7 +42,7 @@ def dense_averages(places: Array, values: Array, boxes: list[Box], is_log: bool)
     level = ones @ values / ones.sum()
     answers = []
     for box in boxes:
-        points, weights = gauss_points(box)
+        points, weights = gauss_points(box, 90 if is_log else 150)
         slabs = np.array_split(np.arange(len(points)), len(points) // 500 + 1)
         cross = np.concatenate([between(points[rows], places) for rows in slabs])
         means, lack = level + cross @ (inverse @ (values - level)), (1 - cross @ ones) / np.sqrt(ones.sum())
@@ -62,14 +62,14 @@ def dense_averages(places: Array, values: Array, boxes: list[Box], is_log: bool)
     return np.array(answers)
 
 
-def accuracy(bench: Bench) -> None:
+def polygons(bench: Bench) -> None:
     """From a tenth of a spacing to the whole survey: the mean within 0.1 sd, and the variance within 10%"""
     random = np.random.default_rng(5)
     boxes: list[Box] = [(0, 0, ground.SIDE, ground.SIDE), (500, 4000, 9500, 4040), (9000, 9000, 12000, 12000)]
     for side in np.geomspace(15, 4000, 16):
         west, south = random.uniform(0, ground.SIDE - side, 2)
         boxes.append((west, south, west + side, south + side))
-    for transform, count in ("none", 5000), ("log", 2000):
+    for transform, count in ("none", 4000), ("log", 1600):
         places, values = ground.samples(bench.count(count, least=500))
         project = bench.load(places, np.exp(values) if transform == "log" else values, transform)
         bench.krige("fit", project, "--value", "v", "--kernel", ground.KERNEL, "--transform", transform)
@@ -82,7 +82,7 @@ def accuracy(bench: Bench) -> None:
         bench.figure(f"transform {transform}: worst error of the variance", shares.max(), most=0.1)
 
 
-def thousand(bench: Bench) -> None:
+def licences(bench: Bench) -> None:
     """A thousand polygons that tile 10,000 samples: under twice the time of a million-cell map"""
     places, values = ground.samples(bench.count(10_000))
     project = bench.load(places, np.exp(values))
@@ -97,4 +97,4 @@ def thousand(bench: Bench) -> None:
         bench.figure(f"transform {transform}: time over the map's", averaged.seconds / mapped.seconds, most=2)
 
 
-JOBS = {"accuracy": accuracy, "thousand": thousand}
+JOBS = {job.__name__: job for job in (polygons, licences)}

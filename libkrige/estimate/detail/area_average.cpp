@@ -47,34 +47,40 @@ const auto& hermite_weights() {
   return table;
 }
 
-/// Points of a lattice see variation that is finer than its cells, which the integral does not. For each
-/// point that adds the lattice's sum of the covariance less its integral, here within a Gaussian window.
-double aliased_variance(const Covariance& prior, const Sites& sites, Index row, double side) {
+/// Offsets in cells, whose weights give a function's sum over a lattice less its integral, within a Gaussian
+/// window. Half of the plane serves, as a covariance is symmetric.
+Support aliasing_rule() {
   constexpr int kReach = 5;
-  constexpr int kParts = 3;
-  std::vector<double> weights;
-  Points places;
+  constexpr double kWindow = 1.5;
+  Support rule;
   const auto add_lattice = [&](int parts, double shift, double sign) {
-    const std::size_t first = weights.size();
+    const std::size_t first = rule.size();
     for (int i = 0; i <= kReach * parts; ++i) {
       for (int j = -kReach * parts; j <= kReach * parts; ++j) {
         const double u = (i + shift) / parts;
         const double v = (j + shift) / parts;
         if (u * u + v * v > kReach * kReach) continue;
-        const auto [x, y] = PolygonCells::offset(u * side, v * side);
-        places.push_back(std::array{sites.places[row][0] + x, sites.places[row][1] + y});
-        // Half of the plane serves, as a covariance is symmetric.
-        weights.push_back((u == 0 ? 1 : 2) * std::exp(-(u * u + v * v) / 1.5));
+        rule.offsets.push_back(PolygonCells::offset(u, v));
+        rule.weights.push_back((u == 0 ? 1 : 2) * std::exp(-(u * u + v * v) / kWindow));
       }
     }
-    const auto own = std::span(weights).subspan(first);
+    const auto own = std::span(rule.weights).subspan(first);
     const double sum = std::accumulate(own.begin(), own.end(), 0.0);
-    for (double& weight : own) weight *= sign * 1.5 * std::numbers::pi / sum;
+    for (double& weight : own) weight *= sign * kWindow * std::numbers::pi / sum;
   };
   add_lattice(1, 0, 1);
-  add_lattice(kParts, 0.5, -1);
+  add_lattice(3, 0.5, -1);
+  return rule;
+}
+
+/// The points of a lattice see variation that is finer than its cells, which the integral does not. This is
+/// what that adds to each one's variance, at the usual local scale.
+double aliased_variance(const Covariance& prior, const Sites& sites, Index row, double side) {
+  static const Support rule = aliasing_rule();
+  const std::vector<double>& weights = rule.weights;
   Sites around = sites.subset(std::vector<Index>(weights.size(), row));
-  around.places = std::move(places);
+  for (std::size_t k = 0; k < rule.offsets.coordinates.size(); ++k)
+    around.places.coordinates[k] += side * rule.offsets.coordinates[k];
   const std::vector<double> scales(weights.size(), prior.scale_at(sites.places[row]));
   Layout centre, others;
   prior.lay_out(sites, {&row, 1}, centre);
@@ -253,6 +259,7 @@ AreaAverage::AreaAverage(const Posterior& posterior, const WeightedPoints& cells
   gaussians_ = local.predict(cells.sites);
   mean_of_cells_ = sum_at(gaussians_, weights_);
   mean = sum_at(local.predict(fine.sites), fine.weights);
+  refinement = mean - mean_of_cells_;
   const Expansion terms(*transform_, gaussians_, weights_,
                         aliased_variances(local.prior(), cells.sites, side));
   if (is_dense) {

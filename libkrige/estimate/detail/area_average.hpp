@@ -28,6 +28,7 @@ class AreaAverage {
               const WeightedPoints& fine);
 
   double mean = 0, variance = 0;
+  double refinement = 0;  ///< How far the fine cells moved the mean.
 
   /// Its quantile at this normal score, less its mean.
   [[nodiscard]] double deviation(double score) const;

@@ -75,7 +75,7 @@ void describe_polygons_outside(std::span<const Polygon> polygons, std::span<cons
   });
   std::vector<std::size_t> wholly, partly;
   for (std::size_t p = 0; p < shares.size(); ++p) {
-    if (shares[p] > 0) (shares[p] > 0.999 ? wholly : partly).push_back(p);
+    if (shares[p] > 0.01) (shares[p] > 0.999 ? wholly : partly).push_back(p);
   }
   result.json.set("outside", wholly.size())
       .set("partly_outside", partly.size())
