@@ -56,6 +56,7 @@ def test_bad_levels(krige, fitted):
     for levels in "0", "1,x":
         assert "--contours" in krige.fails(*fitted, "--contours", levels, status=2)
     assert "larger step" in krige.fails(*fitted, "--contours", 1e-6)
+    krige(*fitted, "--contours", 1)
     report = krige(*fitted, "--contours", "50,60")
     assert (report["contours"]["lines"], report["contours"]["bands"]) == (0, 1)
     assert "2 levels" in report["warnings"][-1]

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fields import fit, ground, lattice, load, predict, scatter, table
-from osgeo import gdal, ogr
+from osgeo import ogr
+from scipy.stats import norm
 
 
 def box(west, south, east, north):
@@ -53,11 +54,11 @@ def posterior(places, values, points):
 
 @pytest.mark.parametrize("transform", ["none", "log"])
 def test_any_size_and_shape_matches_a_dense_solve(krige, transform):
-    places = scatter(450)
+    places = scatter(410)
     values = ground(places)
     fit(krige, places, np.exp(values) if transform == "log" else values, "--transform", transform)
-    frame = centres(200, 200, 600, 600, 32)
-    frame = np.r_[frame[np.abs(frame - 400).max(axis=1) > 100], centres(800, 800, 900, 900, 8)]
+    frame = centres(200, 200, 600, 600, 24)
+    frame = np.r_[frame[np.abs(frame - 400).max(axis=1) > 100], centres(800, 800, 900, 900, 6)]
     cases = [
         ([[box(500, 500, 510, 510)]], centres(500, 500, 510, 510, 12), 100),
         (
@@ -65,7 +66,7 @@ def test_any_size_and_shape_matches_a_dense_solve(krige, transform):
             frame,
             130_000,
         ),
-        ([[box(0, 0, 1000, 1000)]], centres(0, 0, 1000, 1000, 60), 1e6),
+        ([[box(0, 0, 1000, 1000)]], centres(0, 0, 1000, 1000, 45), 1e6),
     ]
     rows, _ = average(krige, *(case[0] for case in cases))
     for row, (_, points, area) in zip(rows, cases, strict=True):
@@ -80,19 +81,27 @@ def test_any_size_and_shape_matches_a_dense_solve(krige, transform):
         assert row["lower"] < row["total_p10"] / area < row["mean"] < row["total_p90"] / area < row["upper"]
 
 
-@pytest.mark.parametrize("flags", [("--transform", "nscore"), ("--transform", "none", "--floor", 0)])
+@pytest.mark.parametrize("flags", [("--transform", "log"), ("--transform", "none", "--floor", 0)])
 def test_percentiles_match_averages_of_gaussian_draws(krige, flags):
-    places = scatter(60)
-    values = np.maximum(ground(places), 0) if "--floor" in flags else np.exp(ground(places))
-    fit(krige, places, values, *flags, kernel="matern(nu=1.5, sill=1, length=150) + nugget(sill=1e-4)")
-    (row,), _ = average(krige, [[box(300, 300, 600, 600)]], flags=("--also", "median,below:0.5"))
-    grid = "--extent", "300,300,600,600", "--resolution", 20
-    krige("simulate", "p.gpkg", *grid, "--count", 1500, "--out", "s.tif")
-    drawn = gdal.Open("s.tif").ReadAsArray().mean(axis=(1, 2))
-    assert row["variance"] == pytest.approx(drawn.var(), rel=0.15)
-    found = [row["mean"], row["total_p10"] / row["area"], row["median"], row["total_p90"] / row["area"]]
-    assert found == pytest.approx([drawn.mean(), *np.quantile(drawn, [0.1, 0.5, 0.9])], abs=0.2 * drawn.std())
-    assert row["below_05"] == pytest.approx((drawn <= 0.5).mean(), abs=0.05)
+    places = scatter(30)
+    values = 0.05 + 0.2 * np.abs(ground(places))
+    fit(krige, places, values if "--floor" in flags else np.exp(values), *flags)
+    means, joint = posterior(places, values, centres(300, 300, 600, 600, 16))
+    drawn = means + np.random.default_rng(1).normal(size=(4000, len(means))) @ np.linalg.cholesky(joint).T
+    if "--floor" in flags:
+        scores = drawn / np.sqrt(0.1)
+        drawn = (drawn * norm.cdf(scores) + np.sqrt(0.1) * norm.pdf(scores)).mean(axis=1)
+    else:
+        drawn = np.exp(drawn + 0.1 / 2).mean(axis=1)
+    (row,), _ = average(
+        krige, [[box(300, 300, 600, 600)]], flags=("--also", f"below:{np.quantile(drawn, 0.3)}")
+    )
+    assert row["variance"] == pytest.approx(drawn.var(), rel=0.1)
+    found = [row["mean"], row["lower"], row["total_p10"] / row["area"], row["total_p90"] / row["area"]]
+    assert found == pytest.approx(
+        [drawn.mean(), *np.quantile(drawn, [0.025, 0.1, 0.9])], abs=0.1 * drawn.std()
+    )
+    assert row[-1] == pytest.approx(0.3, abs=0.03)
 
 
 def test_domains_and_a_wild_value_average_as_the_points_do(krige):

@@ -94,7 +94,8 @@ std::vector<std::string> other_layers(const std::filesystem::path& file) {
     const Database database(file, false, file.string());
     return first_cells(
         database.query("SELECT table_name FROM gpkg_contents WHERE table_name COLLATE NOCASE NOT IN (?1, "
-                       "'points_' || ?1, 'layer_styles', 'ogr_empty_table')",
+                       "'points_' || ?1, 'layer_styles', 'ogr_empty_table') "
+                       "AND NOT (?1 = 'contours' AND table_name = 'contour_bands')",  // Written together.
                        file.stem().string()));
   } catch (const Error&) {
     return {};  // A GeoPackage only in name.
