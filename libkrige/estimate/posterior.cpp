@@ -1,6 +1,7 @@
 #include "libkrige/estimate/posterior.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "libkrige/core/box.hpp"
 #include "libkrige/core/parallel.hpp"
@@ -243,6 +244,15 @@ std::optional<Sites> Posterior::with_specimens(const Sites& targets) const {
   Sites known = targets;
   known.sources = std::move(sources);
   return known;
+}
+
+Posterior::WeightedSum Posterior::weighted_sum(const Sites& points, std::span<const double> weights,
+                                               std::span<const double> others) const {
+  const Posterior local = around(points.places);
+  const auto [mean, covariance] =
+      local.state_->whole->weighted_sum(points, terms_at(*state_->data, points), weights, others);
+  return {mean + state_->observations.level * std::accumulate(weights.begin(), weights.end(), 0.0),
+          covariance};
 }
 
 Posterior Posterior::around(const Points& focus, const Points& others) const {

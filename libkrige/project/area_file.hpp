@@ -7,8 +7,8 @@
 
 namespace krige {
 
-/// Sets `name` and `layer` from the FILE or FILE:LAYER of a flag.
-AreaOptions with_file_and_layer(const std::string& given, AreaOptions options = {});
+/// Splits FILE:LAYER. The layer may be empty.
+std::pair<std::string, std::string> file_and_layer(const std::string& given);
 
 /// Reads the FILE or FILE:LAYER of a flag, and says in `result` what was left out. A file of the whole name
 /// wins.

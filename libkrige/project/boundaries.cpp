@@ -81,7 +81,8 @@ void read_mapped_domains(Job& job, const Layer& layer, ModelColumns& columns, Re
   if (equals == 0 || equals + 1 == given.size())
     throw UsageError("--domain takes COL or COL=FILE, not '{}'", given);
   require_map(layer.frame, false, "polygons");
-  const AreaOptions named = with_file_and_layer(given.substr(equals + 1));
+  AreaOptions named;
+  std::tie(named.name, named.layer) = file_and_layer(given.substr(equals + 1));
   BoundaryFile read =
       read_domain_polygons(job.input(named.name), given.substr(0, equals), layer.frame, named);
   result.say_each(read.notes);
@@ -119,7 +120,8 @@ void read_faults(Job& job, const std::string& given, const Frame& frame, const P
                  ModelRecord& record, Result& result) {
   if (given.empty() || samples.empty()) return;
   require_map(frame, record.request.mixed_units, "faults");
-  const AreaOptions named = with_file_and_layer(given);
+  AreaOptions named;
+  std::tie(named.name, named.layer) = file_and_layer(given);
   const BoundaryFile read = read_fault_lines(job.input(named.name), frame, named);
   Points corners;
   for (const Points& line : read.lines) corners.push_back(line.coordinates);

@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "libkrige/io/text.hpp"
+#include "libkrige/project/area_file.hpp"
 #include "libkrige/project/describe.hpp"
+#include "libkrige/project/verbs/map/predict_polygons.hpp"
 #include "libkrige/project/verbs/map/quantities.hpp"
 #include "libkrige/project/verbs/suite/suite.hpp"
 
@@ -76,18 +78,46 @@ void add_predictions(Job& job, const PredictOptions& options, const OpenModel& m
   model.warn_of_jitter(result);
 }
 
+/// The user's points or polygons, which gain columns from each model in turn.
+class PredictedFile {
+ public:
+  PredictedFile(Job& job, const PredictOptions& options, const Frame& frame) : job_(job), options_(options) {
+    check_points_format(options.out, frame);
+    const auto [name_of_file, layer] = file_and_layer(options.file.string());
+    PointOptions reading = options.points;
+    if (!layer.empty()) reading.table.sheet = layer;
+    const std::filesystem::path file = job.input(name_of_file);
+    draft_ = job.output(options.out, "predict");
+    polygons_ = PolygonLayer::read(file, reading, frame);
+    if (!polygons_) points_.emplace(file, reading, frame);
+  }
+
+  void add(const OpenModel& model, const std::string& prefix, Result& result) {
+    if (polygons_) predict_polygons(job_, options_, model, prefix, *polygons_, result);
+    if (points_) add_predictions(job_, options_, model, prefix, *points_, result);
+  }
+
+  void write(Result& result) {
+    if (polygons_) write_shapes(draft_, {std::move(polygons_->table)});
+    if (!points_) return;
+    write_points(draft_, points_->table);
+    result.warn(points_->warnings);
+  }
+
+ private:
+  Job& job_;
+  const PredictOptions& options_;
+  std::filesystem::path draft_;
+  std::optional<PolygonLayer> polygons_;
+  std::optional<Targets> points_;
+};
+
 Result predict_suite(Job& job, const PredictOptions& options) {
   Suite suite(job, options.model);
-  const Frame frame = suite.members.front().model.frame();
-  check_points_format(options.out, frame);
-  Targets targets(job.input(options.file), options.points, frame);
-  const std::filesystem::path draft = job.output(options.out, "predict");
-  suite.for_each([&](Suite::Member& member) {
-    add_predictions(job, options, member.model, member.model.name + '_', targets, member.result);
-  });
-  write_points(draft, targets.table);
+  PredictedFile file(job, options, suite.members.front().model.frame());
+  suite.for_each([&](Suite::Member& member) { file.add(member.model, member.model.name + '_', member.result); });
+  file.write(suite.results.shared);
   suite.results.shared.json.set("path", options.out.string());
-  suite.results.shared.warn(targets.warnings);
   return suite.finish();
 }
 
@@ -114,13 +144,9 @@ Result predict_points(Job& job, const PredictOptions& options) {
   if (is_suite(job.store(), options.model)) return predict_suite(job, options);
   Result result;
   const OpenModel model(job, options.model, result);
-  check_points_format(options.out, model.frame());
-  const std::filesystem::path file = job.input(options.file);
-  const std::filesystem::path draft = job.output(options.out, "predict");
-  Targets targets(file, options.points, model.frame());
-  add_predictions(job, options, model, "", targets, result);
-  write_points(draft, targets.table);
-  result.warn(targets.warnings);
+  PredictedFile file(job, options, model.frame());
+  file.add(model, "", result);
+  file.write(result);
   return result;
 }
 
