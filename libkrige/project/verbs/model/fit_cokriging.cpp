@@ -7,7 +7,7 @@
 #include "libkrige/project/describe.hpp"
 #include "libkrige/project/variables.hpp"
 #include "libkrige/project/verbs/model/describe_fit.hpp"
-#include "libkrige/libkrige/project/verbs/suite/suite_verbs.hpp"
+#include "libkrige/project/verbs/suite/suite_verbs.hpp"
 
 namespace krige {
 namespace {
