@@ -2,6 +2,8 @@
 
 #include <ogr_geometry.h>
 
+#include <algorithm>
+
 #include "libkrige/core/error.hpp"
 #include "libkrige/io/area/area_rings.hpp"
 #include "libkrige/io/export/point_writers.hpp"

@@ -1,5 +1,6 @@
 #include "libkrige/project/verbs/map/predict_polygons.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
