@@ -26,8 +26,8 @@ void check_variables(const std::vector<Samples>& samples, const CokrigingOptions
     throw UsageError("Co-kriging takes from 2 to {} variables, not {}.", kMostVariables, samples.size());
   const FitOptions& fit = options.fit;
   const Sites& sites = samples[0].sites;
-  if (fit.mean || fit.faults || fit.trend_degree.value_or(0) > 0 || !sites.drifts.empty() || !sites.batches.empty() ||
-      !sites.domains.empty() || !sites.directions.empty())
+  if (fit.mean || fit.faults || fit.trend_degree.value_or(0) > 0 || !sites.drifts.empty() ||
+      !sites.batches.empty() || !sites.domains.empty() || !sites.directions.empty())
     throw UsageError(
         "Co-kriging gives each variable a constant mean. It cannot go with --mean, --trend, --drift, "
         "--offset-by, --domain, --faults or slopes.");

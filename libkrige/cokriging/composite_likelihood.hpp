@@ -13,8 +13,7 @@ class CompositeLikelihood {
  public:
   CompositeLikelihood(const Observations& observations, std::size_t variables);
 
-  /// The kernel with the likeliest matrices, and with each range that is not fixed scaled to its best. Gives
-  /// the log-likelihood too.
+  /// The kernel with the likeliest matrices, and with each range that is not fixed scaled to its best.
   [[nodiscard]] Kernel maximise(Kernel kernel) const;
 
  private:

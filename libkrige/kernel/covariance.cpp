@@ -289,7 +289,8 @@ std::vector<double> Covariance::variances_of_alike(const Sites& sites, bool with
 
 std::vector<double> Covariance::variances(const Sites& sites, bool with_nugget) const {
   if (kernel_.is_stationary() && sites.directions.empty() && sites.support_ids.empty() &&
-sites.lengths.empty() && sites.sources.empty() && sites.variables.empty() && (!faults_ || sites.supports.empty()))
+      sites.lengths.empty() && sites.sources.empty() && sites.variables.empty() &&
+      (!faults_ || sites.supports.empty()))
     return variances_of_alike(sites, with_nugget);
   std::vector<double> found(sites.size());
   const std::vector<Index> rows = all_rows(sites.size());

@@ -45,7 +45,7 @@ struct Trend {
 /// The trend's terms for one set of samples: centred, scaled, and without any that the rest already explain.
 class TrendBasis {
  public:
-enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kVariable, kBatch, kThrow };
+  enum class Kind { kConstant, kLinear, kQuadratic, kDrift, kVariable, kBatch, kThrow };
   struct Term {
     Kind kind;
     std::size_t first = 0;   ///< A coordinate, drift or batch.

@@ -211,8 +211,8 @@ std::vector<double> score_candidates(const Mixture& mixture, const Candidates& c
   options.budget.reset();
   std::vector<double> scores =
       criterion.curve != nullptr
-          ? score_jointly(measuring_all(all, mixture[0]), MixtureValues(mixture, blocks, criterion, options.goal, options.others),
-                           options)
+          ? score_jointly(measuring_all(all, mixture[0]),
+                          MixtureValues(mixture, blocks, criterion, options.goal, options.others), options)
 
           : score_pointwise(mixture[0], all, criterion, options);
   scores.resize(candidates.size());

@@ -63,7 +63,7 @@ def test_a_dense_variable_in_another_layer_helps_a_sparse_one_in_every_verb(krig
     hidden = np.isnan(SPARSE)
     found = predict(krige, PLACES[hidden])
     assert rms(found["mean"] - A[hidden]) < 0.3
-    assert 0.88 < np.mean((found["lower"] < A[hidden]) & (A[hidden] < found["upper"]))
+    assert np.mean((found["lower"] < A[hidden]) & (A[hidden] < found["upper"])) > 0.88
     krige("simulate", "p.gpkg", "--points", save("few.csv", PLACES[1:4]), "--count", 300, "--out", "sim.csv")
     drawn = np.loadtxt("sim.csv", delimiter=",", skiprows=1)[:, -300:]
     assert_allclose(drawn.mean(axis=1), found["mean"][:3], atol=0.06)

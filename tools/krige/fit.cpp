@@ -62,7 +62,7 @@ void add_fit_flags(Verb& verb, FitRequest& request) {
   verb.option("--value COL", request.query.value,
               "The column to model; a list, A,B,C; or a formula, ratio=Cu/Zn")
       .required();
-  
+
   verb.option("--name NAME", request.name, "The model's name. Default: the column's");
   verb.group("Model (without --kernel, what is left out is chosen from the data)");
   auto& kernel = verb.make<std::string>();

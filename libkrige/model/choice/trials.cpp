@@ -33,11 +33,10 @@ double penalty_for(std::size_t parameters, std::size_t samples) {
 Trend screening_trend(const FitOptions& options) {
   const bool is_plain =
       options.transform ? options.transform == Transform::Kind::kNone : options.kernel.has_value();
-  return {options.trend_degree.value_or(0),
-          is_plain ? options.mean : std::nullopt,
-          {},
-          options.reference,
-          options.faults};
+  return {.degree = options.trend_degree.value_or(0),
+          .mean = is_plain ? options.mean : std::nullopt,
+          .reference = options.reference,
+          .faults = options.faults};
 }
 
 bool Trials::bends_drifts() const {

@@ -86,7 +86,8 @@ ConditionalFields::ConditionalFields(const Posterior& given, const SimulationOpt
   const Posterior& posterior = posterior_;
   const Kernel& kernel = posterior.model().kernel;
   const auto draw = [&](bool local) {
-    return PriorField::draw(kernel, posterior.samples().dims(), options_.seed, options.first, options.count, local, posterior.model().trend.faults.get());
+    return PriorField::draw(kernel, posterior.samples().dims(), options_.seed, options.first, options.count,
+                            local, posterior.model().trend.faults.get());
   };
   if (posterior.model().co.size() > 0) {
     coregionalised_.emplace(kernel, posterior.samples().dims(), options_);

@@ -27,7 +27,8 @@ def cokrige(
     """A model of the first of `variables` that draws on the others, unless it validates better alone.
 
     Each is (points, values), or a dict of `points`, `values` and any of `lower`, `upper` and `errors`. Rows
-    whose value is NaN, with no bound, are left out. `matrices` (terms, k, k) fixes one for each term of `kernel`.
+    whose value is NaN, with no bound, are left out. `matrices` (terms, k, k) fixes one for each term of
+    `kernel`.
     """
     return _fit(variables, kernel, transform, matrices, exact, False, None)[0]
 
@@ -41,7 +42,7 @@ def fit_joint(
     total: float | None = None,
     exact: bool = False,
 ) -> dict[str, Model]:
-    """As `cokrige`, but with a model of each. With one seed their realisations are joint, and sum to any `total`."""
+    """As `cokrige`, with a model of each. From one seed their realisations are joint, and keep `total`."""
     return dict(zip(variables, _fit(variables, kernel, transform, matrices, exact, True, total), strict=True))
 
 

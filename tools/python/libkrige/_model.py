@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-
 from functools import cached_property
 from typing import Any, Literal
 

@@ -5,7 +5,6 @@ from .program import PROGRAM_SETTING
 from .verbs import Anomalies, Fit, Map, Predict, Recommend, Run
 
 
-
 class Provider(QgsProcessingProvider):  # type: ignore[misc]
     def id(self) -> str:
         return "krige"
@@ -26,5 +25,4 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
 
     def loadAlgorithms(self) -> None:
         for verb in (Run, Fit, Map, Predict, Anomalies, Recommend):
-
             self.addAlgorithm(verb())

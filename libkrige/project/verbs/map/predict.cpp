@@ -73,7 +73,8 @@ void add_predictions(Job& job, const PredictOptions& options, const OpenModel& m
   if (without_drift > 0)
     result.warn({fmt::format("{} left blank, for lack of a drift.", counted(without_drift, "row"))});
   if (const auto unmodelled = std::ranges::count(sites.domains, -1); unmodelled > 0)
-    result.warn({fmt::format("{} left blank, in {}a domain that has no model.", counted(unmodelled, "row"), model.record.columns.domain_map ? "no polygon or in " : "")});
+    result.warn({fmt::format("{} left blank, in {}a domain that has no model.", counted(unmodelled, "row"),
+                             model.record.columns.domain_map ? "no polygon or in " : "")});
   describe_outside(footprint, sites.places, model, result);
   model.warn_of_jitter(result);
 }
@@ -115,7 +116,8 @@ class PredictedFile {
 Result predict_suite(Job& job, const PredictOptions& options) {
   Suite suite(job, options.model);
   PredictedFile file(job, options, suite.members.front().model.frame());
-  suite.for_each([&](Suite::Member& member) { file.add(member.model, member.model.name + '_', member.result); });
+  suite.for_each(
+      [&](Suite::Member& member) { file.add(member.model, member.model.name + '_', member.result); });
   file.write(suite.results.shared);
   suite.results.shared.json.set("path", options.out.string());
   return suite.finish();

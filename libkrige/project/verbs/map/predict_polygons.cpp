@@ -130,8 +130,8 @@ void add_result_field(std::vector<Field>& fields, Field field, const std::string
 
 }  // namespace
 
-void predict_polygons(Job& job, const PredictOptions& options, const OpenModel& model, const std::string& prefix, PolygonLayer& layer,
-                      Result& result) {
+void predict_polygons(Job& job, const PredictOptions& options, const OpenModel& model,
+                      const std::string& prefix, PolygonLayer& layer, Result& result) {
   if (options.gradient) throw UsageError("--gradient is for points, not polygons");
   if (model.frame().dims() != 2)
     throw Error("polygons need a model with two coordinates, and this has {}. Use blocks and tonnage",
@@ -171,7 +171,8 @@ void predict_polygons(Job& job, const PredictOptions& options, const OpenModel& 
                                         [](double a, double b) { return std::fmax(a, b); }),
                         result);
   model.warn_of_jitter(result);
-  if (layer.table.style.empty()) layer.table.style = style::graded_areas(prefix + "mean", colour_scale(found.mean, Palette::value));
+  if (layer.table.style.empty())
+    layer.table.style = style::graded_areas(prefix + "mean", colour_scale(found.mean, Palette::value));
 }
 
 }  // namespace krige

@@ -6,7 +6,7 @@
 namespace krige {
 
 /// Adds columns of the average and the total over each polygon. Their names start with `prefix`.
-void predict_polygons(Job& job, const PredictOptions& options, const OpenModel& model, const std::string& prefix, PolygonLayer& layer,
-                      Result& result);
+void predict_polygons(Job& job, const PredictOptions& options, const OpenModel& model,
+                      const std::string& prefix, PolygonLayer& layer, Result& result);
 
 }  // namespace krige

@@ -179,12 +179,14 @@ void refuse_undetected(const LoadedSamples& loaded) {
 }  // namespace
 
 Result fit_model(Job& job, const FitRequest& request) {
-  if (const std::optional<FitRequest> first = first_of_joint(job.store(), request)) return fit_model(job, *first);
+  if (const std::optional<FitRequest> first = first_of_joint(job.store(), request))
+    return fit_model(job, *first);
   if (request.query.value.empty()) throw UsageError("--value is required: the column to model");
   if (listed_values(job.store(), request.query).size() > 1) return fit_suite(job, request);
   PreparedFit prepared = prepare_fit(job, request);
   if (request.with.empty()) return finish_fit(job, prepared);
-  fit_and_describe_cokriging(job, request, prepared.name, prepared.loaded, prepared.samples, prepared.record, prepared.result);
+  fit_and_describe_cokriging(job, request, prepared.name, prepared.loaded, prepared.samples, prepared.record,
+                             prepared.result);
   return prepared.result;
 }
 

@@ -14,11 +14,11 @@ struct FitRequest {
   std::vector<std::string> drifts;     ///< Each COL or COL=RASTER, added to those of `columns`.
   FitOptions options;                  ///< Its `names`, `progress` and `mixed_units` are filled in.
   std::optional<bool> mixed_units;     ///< By default, as the layer was imported.
-  std::string faults = {};  ///< FILE or FILE:LAYER. Likewise `columns.domain` may be COL=FILE.
- std::string name;                    ///< By default the value column's.
+  std::string faults = {};             ///< FILE or FILE:LAYER. Likewise `columns.domain` may be COL=FILE.
+  std::string name;                    ///< By default the value column's.
   std::vector<std::string> with = {};  ///< Other variables to co-krige it with, each COL or LAYER.COL.
   /// `query.value` lists several columns, which are fitted together and each stored as a model.
- bool joint = false;
+  bool joint = false;
   std::optional<double> total = {};              ///< What those sum to.
   std::filesystem::path coregionalisation = {};  ///< JSON that fixes a matrix for each term of the kernel.
 };

@@ -39,7 +39,8 @@ Result plan_for_suite(Job& job, RecommendOptions options, Suite& suite) {
     if (!is_joint || &member.model == &first) continue;
     if (!reads_the_same_sites(first, member.model) || first.has_mixed_units()) {
       result.warn(
-          {fmt::format("The plan does not value {}, whose domains, drifts, units or co-kriged variables are not those of {}.",
+          {fmt::format("The plan does not value {}, whose domains, drifts, units or co-kriged variables are "
+                       "not those of {}.",
                        member.model.name, first.name)});
       continue;
     }
