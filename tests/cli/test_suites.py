@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from osgeo import gdal, ogr
 from scipy.stats import spearmanr
 
@@ -34,6 +35,7 @@ def suite(krige, project):
     ("words", "name"),
     [
         (("predict", "site.gpkg", "meuse.csv"), "mean"),
+        (("predict", "site.gpkg", ROOT / "data/meuse_licence.geojson"), "total"),
         (("validate", "site.gpkg"), "residual"),
         (("blocks", "site.gpkg", "--size", "200,200"), "variance"),
         (("simulate", "site.gpkg", "--points", "meuse.csv"), "sim_1"),
@@ -189,3 +191,21 @@ def test_an_anomaly_in_low_ground_is_outlined_and_followed_up(krige):
         point = ogr.CreateGeometryFromWkt("POINT({} {})".format(*hole["place"]))
         assert any(area.geometry().Contains(point) for area in source.GetLayer())
     assert krige("anomalies", "p.gpkg", "--threshold", 50, "--out", "none.csv")["anomalies"] == []
+
+
+def test_a_joint_run_maps_and_plans_for_every_element(krige, project):
+    ran = krige(
+        "run",
+        "meuse.csv",
+        "--crs",
+        "EPSG:28992",
+        "--value",
+        "zinc,lead",
+        "--joint",
+        *KERNEL,
+        "--out",
+        "joint",
+    )
+    assert ran["planned_for"] == ["zinc", "lead"]
+    assert Path("joint/lead/mean.tif").exists()
+    assert "give --joint" in krige.fails("fit", project, "--value", "zinc,lead", "--with", "copper", status=2)

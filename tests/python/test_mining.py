@@ -240,7 +240,11 @@ def test_each_domain_answers_from_its_own_samples():
     assert_allclose(FLAT.predict(targets, domains="east").mean, alone.predict(targets).mean)
     assert_allclose(FLAT.predict(targets).variance[own], alone.predict(targets[own]).variance)
     assert_allclose(FLAT.predict_blocks(targets, 30).mean[own], alone.predict_blocks(targets[own], 30).mean)
-    assert_allclose(FLAT.validate().mean[east], alone.validate().mean)
+    # A left-out sample takes the domain of its nearest neighbour.
+    neighbours = SIDES[np.linalg.norm(POINTS[:, None] - POINTS, axis=2).argsort(axis=1)[:, 1]]
+    left_out, stays = FLAT.validate().mean[east], neighbours[east] == "east"
+    assert_allclose(left_out[stays], alone.validate().mean[stays])
+    assert_allclose(left_out[~stays], FLAT.predict(POINTS[east][~stays], domains="west").mean)
     covariance = FLAT.covariance(targets)
     assert_allclose(covariance[np.ix_(own, own)], alone.covariance(targets[own]))
     assert_array_equal(covariance[np.ix_(own, ~own)], 0)

@@ -107,7 +107,9 @@ def flight_lines(seed: int) -> Survey:
     level = rng.uniform(0.3, 1.5)
     values = [20 * read(line) + rng.normal(0, level) + rng.normal(0, 0.05, len(line)) for line in lines]
     targets = rng.uniform(100, 1900, (1500, 2))
-    return Survey(np.concatenate(lines), 100 + np.concatenate(values), targets, 100 + 20 * read(targets))
+    return Survey(
+        np.concatenate(lines), 100.0 + np.concatenate(values, dtype=float), targets, 100 + 20 * read(targets)
+    )
 
 
 def contours(seed: int) -> Survey:

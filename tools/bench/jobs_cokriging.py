@@ -66,7 +66,8 @@ def sparse(bench: Bench) -> None:
     for name, (rows, test) in cases.items():
         names = list("abcd"[: rows.shape[1] - 2])
         project, errors = load_variables(bench, rows, names), []
-        for flags in [["--with", ",".join(names[1:])], []]:
+        for is_cokriged in True, False:
+            flags = ["--with", ",".join(names[1:])] if is_cokriged else []
             bench.krige("fit", project, "--value", "a", *flags)
             bench.krige("predict", project, bench.save("targets.csv", test[:, :2]), "--out", "got.csv")
             errors.append(rms(bench.read("got.csv", "mean")[:, 0] - test[:, 2]))
@@ -104,7 +105,8 @@ def cokriging_map(bench: Bench) -> None:
     rows[np.arange(len(rows)) % 5 != 0, 2] = np.nan
     bench.krige("fit", load_variables(bench, rows, list("abc")), "--value", "a", "--with", "b,c")
     found = []
-    for flags in [[], ["--exact"]]:
+    for is_exact in False, True:
+        flags = ["--exact"] if is_exact else []
         bench.krige("predict", project, "targets.csv", "--out", "got.csv", "--also", "model-sd", *flags)
         found.append(bench.read("got.csv", "mean", "model-sd"))
     bench.figure(

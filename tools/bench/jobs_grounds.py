@@ -221,7 +221,7 @@ def drift_errors(bench: Bench, rows: Array, folds: int) -> list[float]:
             "none",
         )
         found = []
-        for drifts in [names[3 : 3 + count], [], names[3 + count :]]:
+        for drifts in (names[3 : 3 + count], names[:0], names[3 + count :]):
             bench.krige(
                 "fit", "p.gpkg", "--value", "v", *(word for name in drifts for word in ("--drift", name))
             )

@@ -1,5 +1,7 @@
 #include "libkrige/io/store/core_columns.hpp"
 
+#include <fmt/format.h>
+
 #include "libkrige/drillhole/composite.hpp"
 #include "libkrige/io/json.hpp"
 #include "libkrige/io/store/records.hpp"
