@@ -235,3 +235,13 @@ def test_a_suite_is_mapped_and_searched_for_anomalies():
         "anomalies", PROJECT=results["PROJECT"], MODEL="zinc,lead", THRESHOLD=1.5, OUT="high.gpkg"
     )
     assert layers["Anomalous samples"].featureCount() >= layers["Anomalous areas"].featureCount() > 0
+
+
+def test_other_variables_and_batches_reach_the_fit():
+    subprocess.run([PROGRAM, "import", "p.gpkg", ROOT / "data/meuse.csv", "--crs", "EPSG:28992"], check=True)
+    given = {"PROJECT": "p.gpkg", "VALUE": "zinc", "KERNEL": "exponential() + nugget()"}
+    run("fit", **given, WITH="lead,copper", MORE="--name together")
+    run("fit", **given, OFFSET_BY="soil", REFERENCE="2")
+    said = subprocess.run([PROGRAM, "info", "p.gpkg"], check=True, capture_output=True, text=True).stdout
+    for flag in "--with=lead,copper", "--offset-by=soil", "--reference=2":
+        assert flag in said
