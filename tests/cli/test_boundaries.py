@@ -53,6 +53,10 @@ def scattered(count, seed=1, dims=2):
     return np.random.default_rng(seed).uniform(0, 1000, (count, dims))
 
 
+def fit_fixed(krige, *flags):
+    return krige("fit", "p.gpkg", "--value", "v", "--kernel", FIXED, *flags)
+
+
 def predict(krige, targets, *flags):
     report = krige("predict", "p.gpkg", table("t.csv", targets), "--out", "o.csv", "--overwrite", *flags)
     return np.genfromtxt("o.csv", delimiter=",", names=True), report
@@ -73,13 +77,8 @@ def test_each_side_is_kriged_from_its_own_samples(krige, flag, dims):
     places, targets = survey(krige, scattered(90, dims=dims)), scattered(200, 2, dims)
     lines = shapes("f.geojson", "LineString", ("", FAULT))
     polygons = shapes("d.geojson", "Polygon", ("w", WEST), ("e", EAST))
-    krige(
-        "fit",
-        "p.gpkg",
-        "--value",
-        "v",
-        "--kernel",
-        FIXED,
+    fit_fixed(
+        krige,
         flag,
         lines if flag == "--faults" else f"rock={polygons}",
     )
@@ -123,16 +122,7 @@ def test_the_default_model_keeps_a_throw_in_every_verb(krige):
 def test_a_sparse_side_is_not_crowded_out_by_a_dense_one(krige):
     places = scattered(3000)
     survey(krige, places[is_west(places) | (np.arange(3000) < 150)])
-    krige(
-        "fit",
-        "p.gpkg",
-        "--value",
-        "v",
-        "--kernel",
-        FIXED,
-        "--faults",
-        shapes("f.geojson", "LineString", ("", FAULT)),
-    )
+    fit_fixed(krige, "--faults", shapes("f.geojson", "LineString", ("", FAULT)))
     targets = scattered(500, 2) * [0.3, 1] + [350, 0]
     fast, exact = predict(krige, targets)[0], predict(krige, targets, "--exact")[0]
     assert np.abs((fast["mean"] - exact["mean"]) / np.sqrt(exact["variance"])).max() < 0.15
@@ -141,7 +131,7 @@ def test_a_sparse_side_is_not_crowded_out_by_a_dense_one(krige):
 def test_validation_knows_a_mapped_domain(krige):
     survey(krige, scattered(100))
     polygons = shapes("d.geojson", "Polygon", ("w", WEST), ("e", EAST))
-    krige("fit", "p.gpkg", "--value", "v", "--kernel", FIXED, "--domain", f"rock={polygons}")
+    fit_fixed(krige, "--domain", f"rock={polygons}")
     krige("validate", "p.gpkg", "--out", "left.csv")
     left = np.genfromtxt("left.csv", delimiter=",", names=True)
     assert np.abs(left["mean"] - seam(np.c_[left["x"], left["y"]])).max() < 2
@@ -151,7 +141,7 @@ def test_flawed_polygons_are_counted(krige):
     places = survey(krige, scattered(100))
     bow_tie = [[100, 100], [300, 300], [300, 100], [100, 300], [100, 100]]
     polygons = shapes("d.geojson", "Polygon", ("w", WEST), ("tie", bow_tie), ("", EAST))
-    fitted = krige("fit", "p.gpkg", "--value", "v", "--kernel", FIXED, "--domain", f"rock={polygons}")
+    fitted = fit_fixed(krige, "--domain", f"rock={polygons}")
     assert fitted["without_domain"] == np.sum(~is_west(places))
     for words in "1 invalid polygon", "2 overlaps", "1 feature", "in no polygon":
         assert words in " ".join(fitted["warnings"])
@@ -174,16 +164,7 @@ def test_files_that_cannot_serve_are_refused(krige):
 
 def test_a_model_outlives_its_file_and_says_when_that_changes(krige):
     survey(krige, scattered(40))
-    krige(
-        "fit",
-        "p.gpkg",
-        "--value",
-        "v",
-        "--kernel",
-        FIXED,
-        "--faults",
-        shapes("f.geojson", "LineString", ("", FAULT)),
-    )
+    fit_fixed(krige, "--faults", shapes("f.geojson", "LineString", ("", FAULT)))
     targets = scattered(20, 2)
     before = predict(krige, targets)[0]["mean"]
     shapes("f.geojson", "LineString", ("", [[0, 500], [1000, 500]]))
